@@ -1,0 +1,3 @@
+module github.com/rustgo/rustgo
+
+go 1.24.0

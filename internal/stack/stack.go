@@ -1,0 +1,41 @@
+// Package stack supplies the large, guarded stacks that foreign code runs on.
+package stack
+
+// HeaderOffset is the distance from a stack's header up to its top.
+const HeaderOffset = 4096
+
+// Stack is the header of a foreign stack. It lives in the stack's own mapping,
+// which the collector does not scan, so it must hold no Go pointer. Foreign
+// frames grow down from its address, which is 16-byte aligned.
+//
+// Generated stubs use the fields up to Out by offset: never move them.
+type Stack struct {
+	// Busy is non-zero while a call that can lose its P owns the stack. A call
+	// that cannot be preempted uses its P's stack without setting it.
+	Busy uint32
+	// Blocking is non-zero while the owner is inside entersyscall.
+	Blocking uint32
+
+	// GoSP, GoBP and GoPC are the stack pointer, frame pointer and link register
+	// with which Go entered the assembly routine that switched here. On amd64
+	// GoSP points to the return address, and GoPC is not used.
+	GoSP, GoBP, GoPC uintptr
+
+	// Entry is the address of the rt.Entry whose stub switched here, or 0.
+	Entry uintptr
+	// Value and Status are what a Rust shim returned.
+	Value, Status uint64
+	// Request is the address of a paused call's request, or 0.
+	Request uintptr
+	// Out receives results of more than one word.
+	Out [8]uint64
+
+	// ForeignSP is where a paused call saved its registers.
+	ForeignSP uintptr
+	// Mark is the address of the profiler's mark that the running call set.
+	Mark uintptr
+	// Calls counts calls through the slow path, to time only some of them.
+	Calls uint64
+	// Words holds a call's arguments on their way to registers.
+	Words [72]uint64
+}
