@@ -1,0 +1,100 @@
+//! What the machine-code stages are given, and what they give back.
+
+use std::path::PathBuf;
+
+use serde::Serialize;
+
+use crate::entry::{Entry, File};
+
+/// A CPU architecture that images are built for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Arch {
+    /// x86-64.
+    Amd64,
+    /// AArch64.
+    Arm64,
+}
+
+impl Arch {
+    /// Its `GOARCH`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Arch::Amd64 => "amd64",
+            Arch::Arm64 => "arm64",
+        }
+    }
+}
+
+/// The crate, compiled for one architecture and CPU level.
+#[derive(Clone, Debug)]
+pub struct Build {
+    /// The architecture.
+    pub arch: Arch,
+    /// The amd64 level, 1 to 4; 1 on arm64.
+    pub level: u8,
+    /// The crate's static library.
+    pub archive: PathBuf,
+    /// The OS layer's static library.
+    pub os_archive: PathBuf,
+}
+
+/// One package's worth of work.
+#[derive(Clone, Debug)]
+pub struct Job {
+    /// The Go package's name.
+    pub package: String,
+    /// The functions that Go calls.
+    pub entries: Vec<Entry>,
+    /// Bytes of address space for each Rust stack.
+    pub stack: u64,
+    /// One image is made from each.
+    pub builds: Vec<Build>,
+    /// The path of `rust-lld`.
+    pub linker: PathBuf,
+    /// A folder for intermediate files.
+    pub scratch: PathBuf,
+}
+
+/// The generated files, and how they came about.
+#[derive(Debug)]
+pub struct Output {
+    /// Go and assembly files.
+    pub files: Vec<File>,
+    /// One for each build.
+    pub reports: Vec<Report>,
+}
+
+/// What `explain` says about one image.
+#[derive(Clone, Debug, Serialize)]
+pub struct Report {
+    /// The image's architecture.
+    pub arch: Arch,
+    /// Its CPU level.
+    pub level: u8,
+    /// Bytes of code and constants.
+    pub text_size: u64,
+    /// Bytes of statics.
+    pub data_size: u64,
+    /// How each export is called.
+    pub exports: Vec<ExportReport>,
+    /// Bytes of code from each crate, largest first.
+    pub crates: Vec<(String, u64)>,
+}
+
+/// How one export is called, and why.
+#[derive(Clone, Debug, Serialize)]
+pub struct ExportReport {
+    /// Its Go name.
+    pub name: String,
+    /// `direct`, `switched` or `blocking`.
+    pub way: String,
+    /// The reason for that way.
+    pub reason: String,
+    /// The calls that lead to what keeps it from being direct.
+    pub chain: Vec<String>,
+    /// The most stack that it can use, in bytes, where that is proved.
+    pub stack_bound: Option<u64>,
+    /// Bytes of code that it is seen to reach.
+    pub code_size: u64,
+}
