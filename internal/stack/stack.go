@@ -1,6 +1,8 @@
 // Package stack supplies the large, guarded stacks that foreign code runs on.
 package stack
 
+import "unsafe"
+
 // HeaderOffset is the distance from a stack's header up to its top.
 const HeaderOffset = 4096
 
@@ -38,4 +40,33 @@ type Stack struct {
 	Calls uint64
 	// Words holds a call's arguments on their way to registers.
 	Words [72]uint64
+
+	// G is the goroutine that switched here, or 0. On arm64 a routine whose callee
+	// may change x28 sets it, so that a fault can find its way back.
+	G uintptr
+	// Limit is the lowest usable address. The guard lies below it.
+	Limit uintptr
+
+	// guard is the lowest address of the guard.
+	guard uintptr
+	// next links all stacks of the process, for the fault handler.
+	next *Stack
 }
+
+// The header shares its page with 2048 bytes that belong to foreign code.
+const _ = uint(HeaderOffset - 2048 - unsafe.Sizeof(Stack{}))
+
+// Values of Stack.Busy. Code outside this package tells only 0 from the rest,
+// and stores only 0 and 1.
+const (
+	free     = iota
+	owned    // a call has it
+	stale    // nothing claimed it since the last sweep; a short call may still be on it
+	trimming // its pages are being given back
+	trimmed  // idle, and holds only its header
+)
+
+// Top returns the address just above the stack's mapping.
+//
+//go:nosplit
+func (s *Stack) Top() uintptr { return uintptr(unsafe.Pointer(s)) + HeaderOffset }

@@ -1,0 +1,40 @@
+package goruntime
+
+import (
+	"slices"
+	"strings"
+	"syscall"
+)
+
+// Checks names the start-up checks, for RUSTGO_DEBUG=fail=name,name. The name
+// "all" stands for every one.
+var Checks = []string{"bounds", "m", "types", "p", "mark", "cgo", "preempt", "libcall", "systemstack", "gsignal", "vdso"}
+
+var forced = func() []string {
+	setting, _ := syscall.Getenv("RUSTGO_DEBUG")
+	return parseForced(setting)
+}()
+
+// Forced reports whether RUSTGO_DEBUG makes the named check fail.
+func Forced(check string) bool {
+	return slices.Contains(forced, check) || slices.Contains(forced, "all")
+}
+
+// parseForced returns the names after "fail=", up to the next key.
+func parseForced(setting string) (names []string) {
+	key := ""
+	for item := range strings.SplitSeq(setting, ",") {
+		if k, value, ok := strings.Cut(item, "="); ok {
+			key, item = k, value
+		}
+		if key != "fail" || item == "" {
+			continue
+		}
+		if item != "all" && !slices.Contains(Checks, item) {
+			print("rustgo: RUSTGO_DEBUG names no check \"", item, "\"; use all, ", strings.Join(Checks, ", "), "\n")
+			continue
+		}
+		names = append(names, item)
+	}
+	return names
+}

@@ -1,0 +1,11 @@
+//go:build !(linux && amd64)
+
+package goruntime
+
+// Supported reports whether rustgo has assembly for this platform.
+const Supported = false
+
+// StackBounds returns the whole address space: nothing is known here.
+//
+//go:nosplit
+func StackBounds() (lo, hi uintptr) { return 0, ^uintptr(0) }

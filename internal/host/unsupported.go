@@ -1,0 +1,17 @@
+//go:build !(linux && amd64)
+
+// Package host has nothing to offer on this platform.
+package host
+
+// Table returns a table of zeros.
+func Table() [8]uintptr { return [8]uintptr{} }
+
+// Wait returns at once.
+//
+//go:nosplit
+func Wait(addr uintptr, value uint32, nanos int64) {}
+
+// Wake does nothing.
+//
+//go:nosplit
+func Wake(addr uintptr, all bool) {}

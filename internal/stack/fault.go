@@ -1,0 +1,80 @@
+//go:build linux && amd64
+
+package stack
+
+import (
+	"slices"
+	"strconv"
+	"sync"
+	"sync/atomic"
+
+	"github.com/rustgo/rustgo/internal/goruntime"
+)
+
+// markOffset and libcallOffset are goruntime.Layout's Mark and Libcall, for
+// assembly. They are 0 when unknown.
+var markOffset, libcallOffset uintptr
+
+var catching sync.Once
+
+// catchFaults puts the fault handler in front of Go's.
+func catchFaults() {
+	catching.Do(func() {
+		markOffset, libcallOffset = goruntime.Layout.Mark, goruntime.Layout.Libcall
+		installHandler()
+	})
+}
+
+// handlerAddress returns the address of the assembly that the OS calls.
+func handlerAddress() uintptr
+
+// faulted is where a fault in foreign code resumes, as though the routine that
+// left Go had called it, with the mark cleared. s is nil after a direct call.
+//
+//go:nosplit
+//go:norace
+//lint:ignore U1000 called from assembly
+func faulted(cause, address, pc, sp uintptr, s *Stack) {
+	if s != nil && s.Blocking != 0 {
+		goruntime.ExitSyscall()
+	}
+	report(cause, address, pc, sp, s)
+}
+
+//go:noinline
+func report(cause, address, pc, sp uintptr, s *Stack) {
+	if s == nil || sp >= s.Limit && (address < s.guard || address >= s.Limit) {
+		Fatal(causeText(cause, address) + " in " + place(pc))
+	}
+	message := "stack overflow in " + place(pc) + ": the call needs more than its " + sizeText(s.Top()-s.Limit) + " of stack"
+	for _, p := range allPools() {
+		p.mu.Lock()
+		if p.Advice != "" && slices.Contains(p.all, s) {
+			message += "\n" + p.Advice
+		}
+		p.mu.Unlock()
+	}
+	Fatal(message)
+}
+
+// place names the function at pc as well as it can.
+func place(pc uintptr) string {
+	name := "foreign code"
+	for c := (*code)(atomic.LoadPointer(&codes)); c != nil; c = c.next {
+		if c.start <= pc && pc < c.end && c.describe != nil {
+			if text := c.describe(pc); text != "" {
+				name = text
+			}
+			break
+		}
+	}
+	return name + " (pc=" + hex(pc) + ")"
+}
+
+func hex(n uintptr) string { return "0x" + strconv.FormatUint(uint64(n), 16) }
+
+// claimFree sets Busy on the current P's stack and returns it if it was free,
+// and otherwise returns nil.
+//
+//go:noescape
+func claimFree(p *Pool) *Stack

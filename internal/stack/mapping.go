@@ -1,0 +1,52 @@
+package stack
+
+import (
+	"strconv"
+	"sync/atomic"
+	"syscall"
+	"unsafe"
+)
+
+// stacks heads the list of every stack. Entries are only ever put in front, so
+// the fault handler can walk it at any moment.
+var stacks unsafe.Pointer
+
+// grow maps a new stack and returns it with Busy set.
+func (p *Pool) grow() *Stack {
+	// C need not probe its frames, so a wide guard catches more. It costs only
+	// address space.
+	guard := min(max(p.size/8&^(granule-1), 2*granule), 1<<20)
+	top, err := mapStack(p.size, guard, p.mask)
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if err != nil {
+		Fatal("cannot map a stack of " + sizeText(p.size) + " beside " + strconv.Itoa(len(p.all)) + " others: " + err.Error() +
+			"\nEach call in progress needs one. Make fewer calls at once, use smaller stacks, or raise the process's limits on memory and mappings.")
+	}
+	header := top - HeaderOffset
+	s := *(**Stack)(unsafe.Pointer(&header)) // outside Go's heap, and never unmapped
+	s.Busy, s.Limit, s.guard = owned, top-p.size, top-p.size-guard
+	p.all = append(p.all, s)
+	for {
+		s.next = (*Stack)(atomic.LoadPointer(&stacks))
+		if atomic.CompareAndSwapPointer(&stacks, unsafe.Pointer(s.next), unsafe.Pointer(s)) {
+			return s
+		}
+	}
+}
+
+// discard gives back the whole pages below the header. Nothing may be running
+// on the stack.
+func (s *Stack) discard() {
+	end := uintptr(unsafe.Pointer(s)) &^ uintptr(syscall.Getpagesize()-1)
+	if end > s.Limit {
+		discardPages(s.Limit, end-s.Limit)
+	}
+}
+
+func sizeText(size uintptr) string {
+	if size%(1<<20) == 0 {
+		return strconv.FormatUint(uint64(size>>20), 10) + " MiB"
+	}
+	return strconv.FormatUint(uint64(size>>10), 10) + " KiB"
+}

@@ -1,0 +1,150 @@
+package stack
+
+import (
+	"math/bits"
+	"sync"
+	"sync/atomic"
+
+	"github.com/rustgo/rustgo/internal/goruntime"
+)
+
+// Slots is the number of Ps that can keep a stack at hand. GOMAXPROCS has no
+// upper limit, so assembly must compare a P's id with it.
+const Slots = 1024
+
+// granule is a multiple of every supported page size.
+const granule = 64 << 10
+
+// A Pool is a set of stacks of one size. It lives as long as the process.
+type Pool struct {
+	// Slots holds each P's stack, and is never nil. Only the holder of a P touches
+	// its slot. Code that cannot be preempted may run on the stack while its Busy
+	// is 0; to go on without the P, it sets Busy to 1 first.
+	Slots [Slots]*Stack
+	// Advice ends the message about an overflow. Set it before the first call.
+	Advice string
+
+	// pOffset is goruntime.Layout.P, or 0 without Layout.OK.
+	pOffset    uintptr
+	size, mask uintptr
+
+	mu sync.Mutex
+	// all only grows.
+	all []*Stack
+	// evicted holds the stacks that are in no slot, busy or not, oldest first
+	// but for removals. No call runs on one without setting Busy.
+	evicted []*Stack
+	// cursor is where the last search of evicted stopped.
+	cursor int
+}
+
+// empty fills the slots that have no stack.
+var empty = Stack{Busy: owned}
+
+// NewPool returns a pool of stacks that each have size bytes, rounded up to
+// 64 KiB. It maps nothing yet.
+func NewPool(size uintptr) *Pool {
+	if size > ^uintptr(0)>>2 {
+		Fatal("the stack size exceeds the address space")
+	}
+	p := &Pool{size: (max(size, 1) + granule - 1) &^ (granule - 1)}
+	p.mask = 1<<bits.Len(uint(p.size-1)) - 1
+	if goruntime.Layout.OK {
+		p.pOffset = goruntime.Layout.P
+	}
+	for i := range p.Slots {
+		p.Slots[i] = &empty
+	}
+	catchFaults()
+	register(p)
+	return p
+}
+
+// Mask returns m such that (sp|m)+1 is the top of the stack that holds sp.
+func (p *Pool) Mask() uintptr { return p.mask }
+
+// Acquire returns a stack with Busy set, which the caller must Release.
+func (p *Pool) Acquire() *Stack {
+	if s := claimFree(p); s != nil {
+		return s
+	}
+	return p.acquireSlow()
+}
+
+func (p *Pool) acquireSlow() *Stack {
+	s, was := p.claimSlot()
+	if s != nil {
+		// A stack in constant use is trimmed here, once for each sweep.
+		if was == stale {
+			s.discard()
+		}
+		return s
+	}
+	if s = p.claimEvicted(); s == nil {
+		s = p.grow()
+	}
+	if old := p.install(s); old != &empty {
+		p.mu.Lock()
+		p.evicted = append(p.evicted, old)
+		p.mu.Unlock()
+		sweepSoon()
+	}
+	return s
+}
+
+// claim takes a stack on which no call can be running unannounced, and returns
+// its former state.
+func (s *Stack) claim() (was uint32, ok bool) {
+	was = atomic.LoadUint32(&s.Busy)
+	return was, was != owned && was != trimming && atomic.CompareAndSwapUint32(&s.Busy, was, owned)
+}
+
+// claimSlot takes the current P's stack if it can. Holding the P orders the
+// accesses to a slot, which the race detector cannot see.
+//
+//go:norace
+func (p *Pool) claimSlot() (s *Stack, was uint32) {
+	if id := goruntime.ProcPin(); id < Slots && p.Slots[id] != &empty {
+		var ok bool
+		if was, ok = p.Slots[id].claim(); ok {
+			s = p.Slots[id]
+		}
+	}
+	goruntime.ProcUnpin()
+	return s, was
+}
+
+// install puts s in the current P's slot, and returns the stack left without one.
+//
+//go:norace
+func (p *Pool) install(s *Stack) *Stack {
+	if id := goruntime.ProcPin(); id < Slots {
+		s, p.Slots[id] = p.Slots[id], s
+	}
+	goruntime.ProcUnpin()
+	return s
+}
+
+// claimEvicted takes an idle stack that is in no slot, or returns nil. It looks
+// at the newest, which nested calls free first, and then at a bounded number of
+// the others in turn, so that thousands of paused calls do not slow it down.
+func (p *Pool) claimEvicted() *Stack {
+	const newest, others = 8, 256
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	n := len(p.evicted)
+	for try := range min(n, newest+others) {
+		i := n - 1 - try
+		if try >= newest {
+			p.cursor = (p.cursor + 1) % (n - newest)
+			i = p.cursor
+		}
+		s := p.evicted[i]
+		if _, ok := s.claim(); ok {
+			p.evicted[i] = p.evicted[n-1]
+			p.evicted = p.evicted[:n-1]
+			return s
+		}
+	}
+	return nil
+}
