@@ -1,4 +1,4 @@
-//go:build linux && amd64
+//go:build linux || darwin || windows || freebsd
 
 #include "go_asm.h"
 #include "textflag.h"

@@ -1,4 +1,4 @@
-//go:build linux && amd64
+//go:build (linux || darwin || windows || freebsd) && (amd64 || arm64)
 
 // Package host supplies the operating system's services that foreign code may
 // use without running Go code: the host table of docs/contract.md.
@@ -19,12 +19,3 @@ func Table() [8]uintptr {
 	prepared.Do(prepare)
 	return functions
 }
-
-// Wait sleeps while the uint32 at addr has the given value, for at most nanos
-// nanoseconds unless that is negative. It may return early. Call it between
-// EnterSyscallBlock and ExitSyscall: it is nosplit, and holds its thread.
-func Wait(addr uintptr, value uint32, nanos int64)
-
-// Wake ends one or all Waits on addr, as the table's wake does. It is nosplit,
-// and may be called inside or outside a syscall state.
-func Wake(addr uintptr, all bool)

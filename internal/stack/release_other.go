@@ -1,4 +1,4 @@
-//go:build !amd64
+//go:build !amd64 && !(arm64 && (linux || darwin || windows || freebsd))
 
 package stack
 
@@ -8,8 +8,6 @@ import "sync/atomic"
 // come before ExitSyscall.
 //
 //go:nosplit
-//go:norace
 func (s *Stack) Release() {
-	// With go:norace this stays one instruction in a race build too.
 	atomic.StoreUint32(&s.Busy, free)
 }

@@ -44,6 +44,10 @@ type Stack struct {
 	// G is the goroutine that switched here, or 0. On arm64 a routine whose callee
 	// may change x28 sets it, so that a fault can find its way back.
 	G uintptr
+	// TEB holds, while a routine on Windows has replaced them, the thread's
+	// StackBase, StackLimit and DeallocationStack. A fault puts them back unless
+	// the first is 0.
+	TEB [3]uintptr
 	// Limit is the lowest usable address. The guard lies below it.
 	Limit uintptr
 
@@ -55,6 +59,10 @@ type Stack struct {
 
 // The header shares its page with 2048 bytes that belong to foreign code.
 const _ = uint(HeaderOffset - 2048 - unsafe.Sizeof(Stack{}))
+
+// InSyscallN is the value of Stack.Blocking when, on Windows, the routine that
+// switched was called through syscall.SyscallN, and so not by Go code.
+const InSyscallN = 2
 
 // Values of Stack.Busy. Code outside this package tells only 0 from the rest,
 // and stores only 0 and 1.

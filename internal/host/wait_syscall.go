@@ -1,0 +1,12 @@
+//go:build (linux || freebsd) && (amd64 || arm64)
+
+package host
+
+// Wait sleeps while the uint32 at addr has the given value, for at most nanos
+// nanoseconds unless that is negative. It may return early. Call it between
+// EnterSyscallBlock and ExitSyscall: it is nosplit, and holds its thread.
+func Wait(addr uintptr, value uint32, nanos int64)
+
+// Wake ends one or all Waits on addr, as the table's wake does. It is nosplit,
+// and may be called inside or outside a syscall state.
+func Wake(addr uintptr, all bool)

@@ -1,0 +1,69 @@
+//go:build amd64 || arm64
+
+package stack
+
+import (
+	"runtime"
+	"syscall"
+	"unsafe"
+)
+
+const (
+	stackFlags = 0
+	onStack    = 1    // SA_ONSTACK
+	withInfo   = 0x40 // SA_SIGINFO
+)
+
+//go:cgo_import_dynamic libc_mmap mmap "/usr/lib/libSystem.B.dylib"
+//go:cgo_import_dynamic libc_munmap munmap "/usr/lib/libSystem.B.dylib"
+//go:cgo_import_dynamic libc_madvise madvise "/usr/lib/libSystem.B.dylib"
+//go:cgo_import_dynamic libc_sigaction sigaction "/usr/lib/libSystem.B.dylib"
+
+// The addresses of jumps to those functions.
+var mmapAddress, munmapAddress, madviseAddress, sigactionAddress uintptr
+
+// callInt and callPointer call a C function whose result has that type. Go
+// keeps them linkable for golang.org/x/sys.
+
+//go:linkname callInt syscall.syscall6
+func callInt(function, a, b, c, d, e, f uintptr) (r1, r2 uintptr, err syscall.Errno)
+
+//go:linkname callPointer syscall.syscall6X
+func callPointer(function, a, b, c, d, e, f uintptr) (r1, r2 uintptr, err syscall.Errno)
+
+func mmap(address, size, protection, flags uintptr) (uintptr, error) {
+	address, _, errno := callPointer(mmapAddress, address, size, protection, flags, ^uintptr(0), 0)
+	if errno != 0 {
+		return 0, errno
+	}
+	return address, nil
+}
+
+// A failure of munmap or madvise only leaves memory in use.
+
+func munmap(address, size uintptr) { _, _, _ = callInt(munmapAddress, address, size, 0, 0, 0, 0) }
+
+func discardPages(address, size uintptr) {
+	const reusable = 7 // MADV_FREE_REUSABLE, the one advice that lowers the footprint
+	_, _, _ = callInt(madviseAddress, address, size, reusable, 0, 0, 0)
+}
+
+// macOS has no transparent huge pages.
+func avoidHugePages(address, size uintptr) {}
+
+// action is libSystem's struct sigaction.
+type action struct {
+	handler uintptr
+	_       uint32 // mask
+	flags   int32
+}
+
+func sigaction(signal syscall.Signal, set, old *action) bool {
+	// Pinning moves both off the stack, where an address would not hold.
+	var pinner runtime.Pinner
+	defer pinner.Unpin()
+	pinner.Pin(set)
+	pinner.Pin(old)
+	_, _, errno := callInt(sigactionAddress, uintptr(signal), uintptr(unsafe.Pointer(set)), uintptr(unsafe.Pointer(old)), 0, 0, 0)
+	return errno == 0
+}
