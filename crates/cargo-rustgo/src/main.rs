@@ -1,5 +1,27 @@
-//! The generator: turns a Rust crate into a Go package.
+//! The generator: turns a Rust crate into a Go package. `pipeline` lists the stages.
 
+mod api;
+mod cli;
+mod commands;
 mod entry;
+mod files;
+mod go;
+mod machine;
+mod output;
+mod pipeline;
+mod rust;
+mod settings;
+mod terminal;
 
-fn main() {}
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    let result = match rust::wrapper::is_requested() {
+        true => rust::wrapper::run(),
+        false => cli::run().map(|()| ExitCode::SUCCESS),
+    };
+    result.unwrap_or_else(|error| {
+        terminal::note(format_args!("{error:#}"));
+        ExitCode::FAILURE
+    })
+}

@@ -1,0 +1,51 @@
+//! `rustgo check`.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+
+use crate::files;
+use crate::go::package::Package;
+use crate::output::manifest::Manifest;
+use crate::pipeline::Project;
+use crate::rust::workbench::Mode;
+
+/// Fails if the package in `folder` is not what `generate` would write.
+pub fn run(folder: &Path, rebuild: bool) -> Result<()> {
+    let package = Package::read(folder)?;
+    let manifest = Manifest::read(&package.folder)?.with_context(|| {
+        format!("nothing has been generated in {}: run `go generate`", folder.display())
+    })?;
+    let changes = manifest.changes(&package)?;
+    ensure!(
+        changes.is_empty(),
+        "the generated files are out of date:\n    {}\nRun `go generate`.",
+        changes.join("\n    ")
+    );
+    if rebuild { compare_with_rebuild(folder, manifest) } else { Ok(()) }
+}
+
+/// Anyone can edit the manifest along with a file, so only this shows that the code matches its source.
+fn compare_with_rebuild(folder: &Path, manifest: Manifest) -> Result<()> {
+    let project = Project::open(folder, manifest.flags)?;
+    let (theirs, ours) = (&manifest.rustc, &project.toolchain.release);
+    ensure!(
+        theirs == ours,
+        "the package was generated with Rust {theirs}, and this is {ours}, which gives other bytes: \
+         run `rustup toolchain install {theirs}`, and set RUSTUP_TOOLCHAIN={theirs}"
+    );
+    let mut different = Vec::new();
+    for file in project.compile(Mode::Verify)?.generate()?.files {
+        let found = files::read_if_present(&folder.join(&file.name))?;
+        if found.is_none_or(|bytes| files::plain(&bytes) != file.text.as_bytes()) {
+            different.push(file.name);
+        }
+    }
+    ensure!(
+        different.is_empty(),
+        "building the crate again gives other bytes for:\n    {}\n\
+         Run `go generate` and review the difference.",
+        different.join("\n    ")
+    );
+    Ok(())
+}

@@ -1,0 +1,7 @@
+//! The Go side of a package: its hand-written files, and Go's own tools.
+
+pub mod gofmt;
+pub mod module;
+pub mod package;
+mod scan;
+mod tokens;

@@ -1,0 +1,166 @@
+//! The record of what a package was generated from. `docs/commands.md` gives the format.
+//!
+//! Plain `check` must work without Rust, so `cmd/rustgo` has a twin of [`Manifest::changes`].
+
+use std::collections::BTreeMap;
+use std::fmt::Write;
+use std::path::Path;
+
+use anyhow::{Context, Result, bail};
+
+use super::header;
+use crate::files;
+use crate::go::package::Package;
+use crate::settings::Overrides;
+
+/// The manifest's name in the package.
+pub const NAME: &str = "rustgo_manifest.txt";
+/// The version of this generator, and a digest of its sources.
+pub const GENERATOR: &str = concat!(env!("CARGO_PKG_VERSION"), " ", env!("RUSTGO_FINGERPRINT"));
+const ABSENT: &str = "absent";
+
+/// What went into a generated package, and what came out.
+#[derive(Debug, Default, PartialEq)]
+pub struct Manifest {
+    /// The [`GENERATOR`] that wrote it.
+    pub generator: String,
+    /// The compiler's release.
+    pub rustc: String,
+    /// The flags that `generate` was given.
+    pub flags: Overrides,
+    /// The arguments of the package's `//go:generate` lines.
+    pub directives: Vec<String>,
+    /// The [`state`] of each source, by its path from the package.
+    pub inputs: BTreeMap<String, String>,
+    /// The digest of each generated file.
+    pub outputs: BTreeMap<String, String>,
+}
+
+impl Manifest {
+    /// Reads the manifest in a package's folder, if it has one.
+    pub fn read(folder: &Path) -> Result<Option<Self>> {
+        let path = folder.join(NAME);
+        if !path.exists() {
+            return Ok(None);
+        }
+        let parsed = Self::parse(&files::read_text(&path)?);
+        parsed
+            .map(Some)
+            .with_context(|| format!("{NAME} is damaged: run `go generate` to write it again"))
+    }
+
+    fn parse(text: &str) -> Result<Self> {
+        let mut manifest = Manifest::default();
+        for (line, number) in text.lines().zip(1..) {
+            let (kind, rest) = line.split_once(' ').unwrap_or((line, ""));
+            let pair = rest.split_once(' ').map(|(a, b)| (a.to_owned(), b.to_owned()));
+            match (kind, pair) {
+                ("" | "#", _) => {}
+                ("rustgo", _) => manifest.generator = rest.to_owned(),
+                ("rustc", _) => manifest.rustc = rest.to_owned(),
+                ("directive", _) => manifest.directives.push(rest.to_owned()),
+                ("flag", Some((name, value))) => drop(manifest.flags.insert(name, value)),
+                ("input", Some((state, path))) => drop(manifest.inputs.insert(path, state)),
+                ("output", Some((state, name))) => drop(manifest.outputs.insert(name, state)),
+                _ => bail!("line {number} is not understood"),
+            }
+        }
+        anyhow::ensure!(!manifest.outputs.is_empty(), "it lists no output");
+        Ok(manifest)
+    }
+
+    /// The manifest's text, without a header.
+    pub fn text(&self) -> String {
+        let mut text = format!("rustgo {}\nrustc {}\n", self.generator, self.rustc);
+        let mut line =
+            |kind: &str, rest: String| writeln!(text, "{kind} {rest}").expect("strings grow");
+        self.flags.iter().for_each(|(name, value)| line("flag", format!("{name} {value}")));
+        self.directives.iter().for_each(|arguments| line("directive", arguments.clone()));
+        self.inputs.iter().for_each(|(path, state)| line("input", format!("{state} {path}")));
+        self.outputs.iter().for_each(|(name, state)| line("output", format!("{state} {name}")));
+        text
+    }
+
+    /// Says, a line each, how the package differs from this record.
+    pub fn changes(&self, package: &Package) -> Result<Vec<String>> {
+        let mut changes = Vec::new();
+        if self.generator != GENERATOR {
+            changes.push(format!("rustgo has changed from {} to {GENERATOR}", self.generator));
+        }
+        if self.directives != package.directives {
+            changes.push("the //go:generate line has changed".to_owned());
+        }
+        for (path, recorded) in self.inputs.iter().chain(&self.outputs) {
+            let verb = match state(&package.folder.join(path))?.as_str() {
+                now if now == recorded => continue,
+                ABSENT => "is missing",
+                _ if recorded == ABSENT => "is new",
+                _ => "has changed",
+            };
+            changes.push(format!("{path} {verb}"));
+        }
+        for name in header::marked_files(&package.folder)? {
+            if name != NAME && !self.outputs.contains_key(&name) {
+                changes.push(format!("{name} is left over"));
+            }
+        }
+        Ok(changes)
+    }
+}
+
+/// Identifies what is at `path`: a file by its contents, a folder by its names, or nothing.
+pub fn state(path: &Path) -> Result<String> {
+    if path.is_dir() {
+        return Ok(files::digest(watched_names(path)?.join("\n")));
+    }
+    if !path.exists() {
+        return Ok(ABSENT.to_owned());
+    }
+    Ok(files::read_if_present(path)?.map_or(ABSENT.to_owned(), |bytes| state_of(&bytes)))
+}
+
+/// Identifies a file's contents, however git and editors on Windows have saved them.
+pub fn state_of(bytes: &[u8]) -> String {
+    files::digest(files::plain(bytes))
+}
+
+/// The names in a watched folder, without those that building and editing leave there.
+pub fn watched_names(folder: &Path) -> Result<Vec<String>> {
+    let mut names = files::names(folder)?;
+    names.retain(|name| !name.starts_with('.') && !name.starts_with("rustgo_") && name != "target");
+    Ok(names)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn sample() -> Manifest {
+        Manifest {
+            generator: GENERATOR.into(),
+            rustc: "1.94.0".into(),
+            flags: [("crate".into(), "my crate".into()), ("features".into(), String::new())].into(),
+            directives: vec!["generate --cpu v3".into()],
+            inputs: [("é b/lib.rs".into(), ABSENT.into())].into(),
+            outputs: [("rustgo_api.go".into(), state_of(b""))].into(),
+        }
+    }
+
+    #[test]
+    fn text_reads_back() {
+        assert_eq!(Manifest::parse(&sample().text()).unwrap(), sample());
+    }
+
+    #[test]
+    fn any_damage_is_refused_or_reads_back() {
+        let chars: Vec<char> = sample().text().chars().collect();
+        for start in 0..chars.len() {
+            for end in start..chars.len() {
+                let text: String = chars[..start].iter().chain(&chars[end..]).collect();
+                if let Ok(manifest) = Manifest::parse(&text) {
+                    assert_eq!(Manifest::parse(&manifest.text()).unwrap(), manifest);
+                }
+            }
+        }
+    }
+}

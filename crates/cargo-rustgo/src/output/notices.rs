@@ -1,0 +1,120 @@
+//! The licence notices of the Rust code in a package.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+
+use crate::entry::File;
+use crate::files;
+use crate::rust::metadata::{Metadata, Package};
+use crate::rust::support;
+
+const INTRODUCTION: &str = "\
+The machine code in this package was compiled from its own crate and from the
+Rust code listed here. Programs that import the package contain that code, so
+distribute these notices with them. Each text is printed once, after the list.
+";
+
+/// One crate's terms.
+#[derive(Deserialize, Serialize, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Notice {
+    name: String,
+    licence: String,
+    authors: Vec<String>,
+    texts: Vec<String>,
+}
+
+/// The notices of the `linked` packages, leaving out rustgo's own and the crate in `root`.
+pub fn of_packages(
+    metadata: &Metadata,
+    linked: &BTreeSet<String>,
+    root: &Path,
+) -> Result<Vec<Notice>> {
+    let root = files::resolve(root)?;
+    let theirs =
+        |package: &&Package| package.folder() != root && !support::is_ours(package.folder());
+    metadata
+        .packages
+        .iter()
+        .filter(|package| linked.contains(&package.id))
+        .filter(theirs)
+        .map(read)
+        .collect()
+}
+
+fn read(package: &Package) -> Result<Notice> {
+    let mut paths =
+        BTreeSet::from_iter(package.license_file.iter().map(|f| package.folder().join(f)));
+    for name in files::names(package.folder())? {
+        let (upper, path) = (name.to_uppercase(), package.folder().join(&name));
+        if ["LICEN", "UNLICEN", "COPYING", "COPYRIGHT", "NOTICE"]
+            .iter()
+            .any(|s| upper.starts_with(s))
+        {
+            match path.is_dir() {
+                true => paths.extend(files::names(&path)?.iter().map(|name| path.join(name))),
+                false => drop(paths.insert(path)),
+            }
+        }
+    }
+    let texts = paths.iter().filter(|path| path.is_file()).map(|path| files::read_text(path));
+    Ok(Notice {
+        name: format!("{} {}", package.name, package.version),
+        licence: package.license.clone().unwrap_or_else(|| "no licence is named".to_owned()),
+        authors: package.authors.clone(),
+        texts: texts.collect::<Result<_>>()?,
+    })
+}
+
+/// Writes the notices out, after those of `std` and rustgo.
+pub fn file(mut notices: Vec<Notice>, rustc: &str) -> File {
+    let apache = include_str!("licenses/apache.txt");
+    let own = |name: String, texts: [&str; 2]| Notice {
+        name,
+        licence: "MIT OR Apache-2.0".to_owned(),
+        authors: Vec::new(),
+        texts: texts.map(str::to_owned).into(),
+    };
+    notices.sort();
+    notices.dedup();
+    notices.insert(
+        0,
+        own(
+            format!("the Rust standard library {rustc}"),
+            [include_str!("licenses/std.txt"), apache],
+        ),
+    );
+    notices.insert(
+        1,
+        own(
+            format!("rustgo {}", env!("CARGO_PKG_VERSION")),
+            [include_str!("licenses/mit.txt"), apache],
+        ),
+    );
+
+    let (mut list, mut texts, mut numbers) = (String::new(), String::new(), BTreeMap::new());
+    for notice in &notices {
+        list += &format!("\n{}\n    {}\n", notice.name, notice.licence);
+        // With no text there is no copyright line, and the authors are all that is known.
+        if notice.texts.is_empty() {
+            list.extend(notice.authors.iter().map(|author| format!("    by {author}\n")));
+        }
+        for text in &notice.texts {
+            let next = numbers.len() + 1;
+            let words = text.split_whitespace().collect::<Vec<_>>().join(" ");
+            let number = *numbers.entry(words).or_insert(next);
+            if number == next {
+                let text = text.replace('\r', "");
+                texts += &format!(
+                    "\n{:=^80}\n\n{}\n",
+                    format!(" text {number} "),
+                    text.trim_matches('\n')
+                );
+            }
+            list += &format!("    see text {number}\n");
+        }
+    }
+    File { name: "rustgo_licenses.txt".to_owned(), text: format!("{INTRODUCTION}{list}{texts}") }
+}

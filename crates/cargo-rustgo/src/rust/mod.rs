@@ -1,0 +1,15 @@
+//! The first stage: from the user's crate to static libraries.
+
+mod cargo;
+mod flags;
+mod freshness;
+pub mod inputs;
+pub mod krate;
+pub mod metadata;
+pub mod os_layer;
+pub mod support;
+pub mod toolchain;
+pub mod workbench;
+pub mod wrapper;
+
+pub use flags::Target;

@@ -1,0 +1,95 @@
+//! The Rust toolchain that a crate's folder selects.
+
+use std::env::{self, consts::EXE_SUFFIX};
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result, bail, ensure};
+
+/// The oldest Rust 1.x that works. `cmd/rustgo` knows it too.
+const MIN_MINOR: u32 = 94;
+const INSTALL: &str = "install Rust 1.94 or later from https://rustup.rs";
+
+/// One installation of Rust.
+pub struct Toolchain {
+    /// Such as `1.94.0`.
+    pub release: String,
+    /// The compiler's commit, which names `std`'s sources.
+    pub commit: String,
+    /// The target that the compiler runs on.
+    pub host: String,
+    /// Where it is installed.
+    pub sysroot: PathBuf,
+}
+
+impl Toolchain {
+    /// Finds the toolchain for `folder`, where a `rust-toolchain.toml` may choose it.
+    pub fn find(folder: &Path) -> Result<Self> {
+        let about = ask_rustc(folder, "-vV")?;
+        let field = |name: &str| {
+            let value = about.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix(": "));
+            value.map(str::to_owned).with_context(|| format!("`rustc -vV` gives no {name}"))
+        };
+        let release = field("release")?;
+        let minor = release.split('.').nth(1).and_then(|minor| minor.parse::<u32>().ok());
+        ensure!(
+            minor.is_some_and(|minor| minor >= MIN_MINOR),
+            "Rust {release} is too old: run `rustup update`, or {INSTALL}"
+        );
+        let sysroot = ask_rustc(folder, "--print=sysroot")?.trim_end().into();
+        Ok(Toolchain { release, commit: field("commit-hash")?, host: field("host")?, sysroot })
+    }
+
+    /// Whether `std` for `triple` is installed.
+    pub fn has_target(&self, triple: &str) -> bool {
+        self.rustlib(triple).join("lib").is_dir()
+    }
+
+    /// The linker that Rust ships, or else LLVM's own, which distributions prefer.
+    pub fn linker(&self) -> Result<PathBuf> {
+        let shipped = self.rustlib(&self.host).join("bin").join(format!("rust-lld{EXE_SUFFIX}"));
+        let path = env::var_os("PATH").unwrap_or_default();
+        let others = env::split_paths(&path).map(|folder| folder.join(format!("lld{EXE_SUFFIX}")));
+        [shipped].into_iter().chain(others).find(|linker| linker.is_file()).with_context(|| {
+            format!("this Rust toolchain has no rust-lld: put LLVM's lld on PATH, or {INSTALL}")
+        })
+    }
+
+    /// A cargo command in `folder` that uses this toolchain, whichever that folder would select.
+    pub fn cargo(&self, folder: &Path) -> Command {
+        let own = |name: &str| {
+            Some(self.sysroot.join("bin").join(format!("{name}{EXE_SUFFIX}")))
+                .filter(|p| p.is_file())
+        };
+        let mut command = Command::new(own("cargo").unwrap_or_else(|| "cargo".into()));
+        if let (None, Some(rustc)) = (env::var_os("RUSTC"), own("rustc")) {
+            command.env("RUSTC", rustc);
+        }
+        command.current_dir(folder);
+        command
+    }
+
+    /// The folder that holds one target's libraries, or `src`.
+    pub fn rustlib(&self, name: &str) -> PathBuf {
+        self.sysroot.join("lib").join("rustlib").join(name)
+    }
+}
+
+/// Explains why `program` did not start.
+pub fn not_started(program: &str, error: std::io::Error) -> anyhow::Error {
+    match error.kind() {
+        ErrorKind::NotFound => anyhow::anyhow!("{program} is not on PATH: {INSTALL}"),
+        _ => anyhow::Error::new(error).context(format!("cannot run {program}")),
+    }
+}
+
+fn ask_rustc(folder: &Path, question: &str) -> Result<String> {
+    let rustc = env::var_os("RUSTC").unwrap_or_else(|| "rustc".into());
+    let answer = Command::new(rustc).arg(question).current_dir(folder).output();
+    let answer = answer.map_err(|error| not_started("rustc, which comes with cargo,", error))?;
+    if !answer.status.success() {
+        bail!("rustc does not run:\n{}", String::from_utf8_lossy(&answer.stderr).trim_end());
+    }
+    Ok(String::from_utf8_lossy(&answer.stdout).into_owned())
+}

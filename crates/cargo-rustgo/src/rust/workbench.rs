@@ -1,0 +1,148 @@
+//! Builds the user's crate, in a folder of its own inside cargo's target folder.
+
+use std::collections::BTreeSet;
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+
+use super::freshness::Ledger;
+use super::krate::Crate;
+use super::metadata::{Metadata, Package};
+use super::toolchain::{Toolchain, not_started};
+use super::{Target, cargo, flags, inputs, support, wrapper};
+use crate::settings::Settings;
+use crate::{files, terminal};
+
+/// How far a build may trust and change what is there.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Mode {
+    /// Reuses earlier work, and updates the lock file.
+    Update,
+    /// Compiles the user's packages again, and holds them to the lock file.
+    Verify,
+}
+
+/// A crate that is ready to build. No other rustgo uses its target folder meanwhile.
+pub struct Workbench<'a> {
+    krate: &'a Crate,
+    toolchain: &'a Toolchain,
+    /// The features and lock-file flags of every cargo command.
+    options: Vec<String>,
+    mode: Mode,
+    folder: PathBuf,
+    _lock: File,
+    /// The crate's dependencies.
+    pub metadata: Metadata,
+    /// A folder for this Go package's intermediate files, which lasts between runs.
+    pub scratch: PathBuf,
+}
+
+/// The crate, built for every target.
+pub struct Archives {
+    /// A static library for each target, in order.
+    pub paths: Vec<PathBuf>,
+    /// Cargo's identifiers of the packages in them.
+    pub linked: BTreeSet<String>,
+    /// The user's files that they came from.
+    pub inputs: BTreeSet<PathBuf>,
+}
+
+impl<'a> Workbench<'a> {
+    /// Writes the support crates, resolves dependencies and takes the target folder.
+    pub fn open(
+        krate: &'a Crate,
+        toolchain: &'a Toolchain,
+        settings: &Settings,
+        triples: &[&str],
+        go_package: &Path,
+        mode: Mode,
+    ) -> Result<Self> {
+        if let Some(folder) = &krate.dependency_folder {
+            support::install(folder)?;
+        }
+        let mut options = vec![format!("--features={}/image", krate.dependency)];
+        options.extend(settings.features.iter().map(|feature| format!("--features={feature}")));
+        options.extend((!settings.default_features).then(|| "--no-default-features".into()));
+        options.extend((mode == Mode::Verify).then(|| "--locked".into()));
+        let metadata = Metadata::read(toolchain.cargo(&krate.folder), triples, &options)?;
+
+        let folder = metadata.target_directory.join("rustgo");
+        let _lock = files::lock(&folder)?;
+        // Neither git nor `go build ./...` should look inside.
+        files::update(&folder.join(".gitignore"), b"*\n")?;
+        files::update(&folder.join("go.mod"), b"module rustgo.invalid/target\n")?;
+        let name = files::short_digest(go_package.as_os_str().as_encoded_bytes());
+        let scratch = folder.join("packages").join(name);
+        files::create_folder(&scratch)?;
+        terminal::step(format_args!("working in {}", scratch.display()));
+        Ok(Workbench { krate, toolchain, options, mode, folder, _lock, metadata, scratch })
+    }
+
+    /// Builds a static library for each target.
+    pub fn build(&self, targets: &[Target]) -> Result<Archives> {
+        let mut ledger = Ledger::read(&self.folder);
+        let suspect = |package: &&Package| {
+            ledger.suspects(package)
+                || self.mode == Mode::Verify && !support::is_ours(package.folder())
+        };
+        let suspects: Vec<_> = self.metadata.local().filter(suspect).collect();
+        self.forget(&suspects)?;
+        suspects.iter().for_each(|package| ledger.reset(package));
+        ledger.write(&self.folder)?;
+
+        let mut all =
+            Archives { paths: Vec::new(), linked: BTreeSet::new(), inputs: BTreeSet::new() };
+        for same_arch in targets.chunk_by(|a, b| a.arch == b.arch) {
+            let user_flags = flags::user_flags(&self.krate.folder, same_arch[0].triple())?;
+            for &target in same_arch {
+                let built = self.build_one(target, &user_flags)?;
+                inputs::collect(&self.metadata, &built, &mut all.inputs)?;
+                ledger.record(&self.metadata, &self.krate.folder, &all.inputs);
+                ledger.write(&self.folder)?;
+                all.paths.push(keep(&built.archive, self.scratch.join(format!("{target}.a")))?);
+                all.linked.extend(built.linked);
+            }
+        }
+        Ok(all)
+    }
+
+    fn build_one(&self, target: Target, user_flags: &[String]) -> Result<cargo::Built> {
+        terminal::step(format_args!("building the crate for {target}"));
+        let mut command = self.toolchain.cargo(&self.krate.folder);
+        let rust_flags = [user_flags, &target.rust_flags()].concat();
+        cargo::configure(&mut command, target.triple(), &rust_flags, &self.folder);
+        cargo::add_c_flags(&mut command, target.triple(), &target.c_flags());
+        wrapper::attach(&mut command, self.toolchain, &self.metadata.twins())?;
+        command.args(&self.options).args(terminal::cargo_flags());
+        command.args(flags::PROFILE.map(|setting| format!("--config=profile.release.{setting}")));
+        cargo::build(command, target.triple(), &self.folder)
+    }
+
+    /// Has cargo delete what it built for these packages, for the host and every target.
+    fn forget(&self, packages: &[&Package]) -> Result<()> {
+        if packages.is_empty() {
+            return Ok(());
+        }
+        let mut command = self.toolchain.cargo(&self.krate.folder);
+        command.args(["clean", "--quiet", "--release", "--offline"]);
+        command.args(packages.iter().map(|package| format!("--package={}", package.id)));
+        let built = |name: &&String| self.folder.join(name).join("release").is_dir();
+        command.args(
+            files::names(&self.folder)?.iter().filter(built).map(|t| format!("--target={t}")),
+        );
+        cargo::build_in(&mut command, &self.folder);
+        let answer = command.output().map_err(|error| not_started("cargo", error))?;
+        let message = String::from_utf8_lossy(&answer.stderr);
+        ensure!(answer.status.success(), "cargo cannot remove an outdated build:\n{message}");
+        Ok(())
+    }
+}
+
+/// Gives an archive a second name, which the next build leaves alone.
+fn keep(archive: &Path, name: PathBuf) -> Result<PathBuf> {
+    files::remove(&name)?;
+    let kept = fs::hard_link(archive, &name).or_else(|_| fs::copy(archive, &name).map(drop));
+    kept.with_context(|| format!("cannot write {}", name.display()))?;
+    Ok(name)
+}
