@@ -2,11 +2,128 @@
 
 package goruntime
 
-import "testing"
+import (
+	"reflect"
+	"runtime"
+	"slices"
+	"sync"
+	"testing"
+	"unsafe"
+)
 
-func TestLayout(t *testing.T) {
-	if !Layout.OK {
-		t.Fatalf("%+v", Layout)
+func TestEveryCheckPasses(t *testing.T) {
+	l := Layout
+	if !l.OK || !l.Bounds || slices.Contains([]uintptr{l.P, l.Mark, l.Cgo, l.PreemptStop, l.SystemSP, l.Signal}, 0) ||
+		(l.Libcall != 0) != (runtime.GOOS == "windows") {
+		t.Fatalf("%s: %+v", runtime.Version(), l)
 	}
-	t.Logf("%+v", Layout)
+}
+
+// In a library or a plugin, start-up runs on whatever thread there is.
+func TestEveryThreadAgrees(t *testing.T) {
+	var group sync.WaitGroup
+	for i := range 32 {
+		group.Add(1)
+		go func() {
+			defer group.Done()
+			if i%2 == 0 {
+				runtime.LockOSThread() // the thread ends with the goroutine
+			}
+			for range 20 {
+				if found := inspect(); found != Layout {
+					t.Errorf("got %+v, want %+v", found, Layout)
+				}
+				runtime.Gosched()
+			}
+		}()
+	}
+	runtime.GC()
+	group.Wait()
+}
+
+func TestForcedFailures(t *testing.T) {
+	defer func(old []string) { forced = old }(forced)
+	slow := Offsets{Bounds: true, SystemSP: Layout.SystemSP, Signal: Layout.Signal}
+	noSystemSP, noSignal := Layout, Layout
+	noSystemSP.SystemSP, noSignal.Signal = 0, 0
+	want := map[string]Offsets{
+		"all": {}, "bounds": {}, "m": {Bounds: true}, "types": {Bounds: true},
+		"p": slow, "mark": slow, "cgo": slow, "preempt": slow, "libcall": Layout,
+		"systemstack": noSystemSP, "gsignal": noSignal, "vdso": Layout,
+	}
+	if runtime.GOOS == "windows" {
+		want["libcall"] = slow
+	}
+	for _, name := range append(Checks, "all") {
+		forced = []string{name}
+		if found := inspect(); found != want[name] {
+			t.Errorf("%s: got %+v, want %+v", name, found, want[name])
+		}
+	}
+}
+
+func TestSetting(t *testing.T) {
+	for setting, want := range map[string][]string{
+		"":                         nil,
+		"p":                        nil,
+		"fail=":                    nil,
+		"fail=p,mark":              {"p", "mark"},
+		"x=1,m,fail=all,y=2,types": {"all"},
+	} {
+		if got := parseForced(setting); !slices.Equal(got, want) {
+			t.Errorf("%q: got %q, want %q", setting, got, want)
+		}
+	}
+}
+
+func TestWrongGuessesFindNothing(t *testing.T) {
+	large := new([1024]*byte) // has a type in front, but another
+	for _, address := range []uintptr{0, 1 << 16, 1 << 46, getg(), uintptr(unsafe.Pointer(large))} {
+		if g, _, _ := describe(address); g != nil {
+			t.Errorf("%#x gave %v", address, g)
+		}
+	}
+	runtime.KeepAlive(large)
+}
+
+func TestMovedFieldsAreRefused(t *testing.T) {
+	type apart struct {
+		_, vdsoSP, _, vdsoPC uintptr
+		preemptGen           uint32
+	}
+	type narrow struct {
+		_          uintptr
+		vdsoSP     uint32
+		vdsoPC     uintptr
+		preemptGen uint32
+	}
+	for _, m := range []any{apart{vdsoSP: 0, vdsoPC: 0, preemptGen: 0}, narrow{vdsoSP: 0, vdsoPC: 0, preemptGen: 0}, struct{}{}} {
+		if offset := findMark(reflect.TypeOf(m)); offset != 0 {
+			t.Errorf("%T: found the mark at %d", m, offset)
+		}
+	}
+}
+
+func TestStackBoundsFollowTheStack(t *testing.T) {
+	var descend func(depth int) uintptr
+	descend = func(depth int) uintptr {
+		var local [256]byte
+		lo, hi := StackBounds()
+		if address := uintptr(unsafe.Pointer(&local)); address < lo || address >= hi {
+			t.Fatalf("%#x is outside [%#x, %#x)", address, lo, hi)
+		}
+		if depth == 0 {
+			return hi - lo
+		}
+		return descend(depth - 1)
+	}
+	if size := descend(1000); size < 256*1000 || size > 4<<20 {
+		t.Errorf("the stack has %d bytes", size)
+	}
+}
+
+func BenchmarkInspect(b *testing.B) {
+	for b.Loop() {
+		inspect()
+	}
 }

@@ -5,6 +5,7 @@ package goruntime
 import (
 	"reflect"
 	"runtime"
+	"runtime/debug"
 	"unsafe"
 )
 
@@ -15,6 +16,7 @@ import (
 // P, and the other two types are reachable from there. Unlike a linkname, this
 // cannot break the build on a later Go.
 func describe(address uintptr) (g, m, p reflect.Type) {
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	defer func() { _ = recover() }() // address is a guess
 	descriptor := peek(address - 8)
 	if start, end := typeSection(); descriptor < start || descriptor >= end {

@@ -10,6 +10,8 @@ import (
 	"github.com/rustgo/rustgo/internal/goruntime"
 )
 
+const tagVDSO = 33 // AT_SYSINFO_EHDR
+
 // vdsoClock is the vDSO's clock_gettime, or 0 to make the system call.
 var vdsoClock uintptr
 
@@ -17,7 +19,6 @@ var vdsoClock uintptr
 var signalOffset uintptr
 
 func prepare() {
-	const tagVDSO = 33 // AT_SYSINFO_EHDR
 	name := "__vdso_clock_gettime"
 	if runtime.GOARCH == "arm64" {
 		name = "__kernel_clock_gettime"

@@ -25,8 +25,8 @@ func catchFaults() {
 	})
 }
 
-// handlerAddress returns the address of the assembly that the OS calls.
-func handlerAddress() uintptr
+// handlerAddress is the address of the assembly that the OS calls.
+var handlerAddress uintptr
 
 // faulted is where a fault in foreign code resumes, as though the routine that
 // left Go had called it, with the mark cleared. s is nil after a direct call.

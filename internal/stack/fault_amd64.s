@@ -193,10 +193,8 @@ TEXT continuer<>(SB), NOSPLIT|NOFRAME|TOPFRAME, $0
 	DECL AX
 	RET
 
-TEXT ·continuerAddress(SB), NOSPLIT, $0-8
-	LEAQ continuer<>(SB), AX
-	MOVQ AX, ret+0(FP)
-	RET
+DATA ·continuerAddress(SB)/8, $continuer<>(SB)
+GLOBL ·continuerAddress(SB), NOPTR, $8
 
 #else
 
@@ -226,7 +224,5 @@ chain:
 
 #endif
 
-TEXT ·handlerAddress(SB), NOSPLIT, $0-8
-	LEAQ handler<>(SB), AX
-	MOVQ AX, ret+0(FP)
-	RET
+DATA ·handlerAddress(SB)/8, $handler<>(SB)
+GLOBL ·handlerAddress(SB), NOPTR, $8

@@ -182,10 +182,8 @@ TEXT continuer<>(SB), NOSPLIT|NOFRAME|TOPFRAME, $0
 	CSETM EQ, R0
 	RET
 
-TEXT ·continuerAddress(SB), NOSPLIT, $0-8
-	MOVD $continuer<>(SB), R0
-	MOVD R0, ret+0(FP)
-	RET
+DATA ·continuerAddress(SB)/8, $continuer<>(SB)
+GLOBL ·continuerAddress(SB), NOPTR, $8
 
 #else
 
@@ -222,7 +220,5 @@ chain:
 
 #endif
 
-TEXT ·handlerAddress(SB), NOSPLIT, $0-8
-	MOVD $handler<>(SB), R0
-	MOVD R0, ret+0(FP)
-	RET
+DATA ·handlerAddress(SB)/8, $handler<>(SB)
+GLOBL ·handlerAddress(SB), NOPTR, $8

@@ -28,7 +28,7 @@ func installHandler() {
 			continue
 		}
 		previous[signal] = a.handler
-		a.handler = handlerAddress()
+		a.handler = handlerAddress
 		a.flags |= onStack | withInfo
 		sigaction(signal, &a, nil)
 	}

@@ -35,8 +35,8 @@ var fatalCodes [len(fatalExceptions) + 1]uint32
 // reportCallback is report as a C function: see InSyscallN.
 var reportCallback uintptr
 
-// continuerAddress returns the address of the vectored continue handler.
-func continuerAddress() uintptr
+// continuerAddress is the address of the vectored continue handler.
+var continuerAddress uintptr
 
 func installHandler() {
 	for i, exception := range fatalExceptions {
@@ -47,8 +47,8 @@ func installHandler() {
 		return 0
 	})
 	const first = 1
-	_, _, _ = kernel32.NewProc("AddVectoredContinueHandler").Call(first, continuerAddress())
-	_, _, _ = kernel32.NewProc("AddVectoredExceptionHandler").Call(first, handlerAddress())
+	_, _, _ = kernel32.NewProc("AddVectoredContinueHandler").Call(first, continuerAddress)
+	_, _, _ = kernel32.NewProc("AddVectoredExceptionHandler").Call(first, handlerAddress)
 }
 
 func causeText(cause, address uintptr) string {
