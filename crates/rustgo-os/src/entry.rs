@@ -1,0 +1,53 @@
+//! The one function through which Go calls the OS layer.
+
+use core::ffi::{c_char, c_int};
+
+use crate::{cpu, env, heap, host, stack, thread};
+
+const START: u64 = 0;
+const RUN_THREAD: u64 = 1;
+const HEAP_STATS: u64 = 2;
+const HEAP_SCAVENGE: u64 = 3;
+
+type Constructor = unsafe extern "C" fn(c_int, *mut *mut c_char, *mut *mut c_char);
+
+unsafe extern "C" {
+    static rustgo_init_array_start: [Constructor; 0];
+    static rustgo_init_array_end: [Constructor; 0];
+    fn rustgo_start();
+}
+
+#[repr(C)]
+struct Outcome {
+    value: u64,
+    status: u64,
+}
+
+/// Runs one of the operations that docs/contract.md lists.
+#[unsafe(no_mangle)]
+unsafe extern "C" fn rustgo_os_main(op: u64, a: usize, b: usize, _c: usize) -> Outcome {
+    let mut value = 0;
+    match op {
+        START => start(a as *const host::Table, b),
+        RUN_THREAD => thread::run(a as *mut thread::Thread),
+        HEAP_STATS => value = heap::stats::publish() as u64,
+        HEAP_SCAVENGE => heap::scavenge(a as i64),
+        _ => value = u64::MAX,
+    }
+    Outcome { value, status: 0 }
+}
+
+unsafe fn start(table: *const host::Table, mask: usize) {
+    host::rustgo_host = table;
+    stack::rustgo_stack_mask = mask;
+    cpu::detect();
+    let (argc, argv, envp) = env::start();
+
+    // Addresses, because the compiler may assume that two statics are never the same one.
+    let first = core::hint::black_box(&raw const rustgo_init_array_start as usize);
+    let end = core::hint::black_box(&raw const rustgo_init_array_end as usize);
+    for slot in (first..end).step_by(size_of::<Constructor>()) {
+        (*(slot as *const Constructor))(argc, argv, envp);
+    }
+    rustgo_start();
+}

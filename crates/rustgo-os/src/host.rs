@@ -1,0 +1,46 @@
+//! The runtime's host table: the few things that can be had without running Go code.
+
+use crate::service::Request;
+
+/// Mappings are multiples of this.
+pub const GRANULE: usize = 64 << 10;
+
+/// The functions, in the order that docs/contract.md fixes.
+#[repr(C)]
+pub struct Table {
+    pub pause: unsafe extern "C" fn(top: usize, request: *mut Request),
+    pub map: extern "C" fn(size: usize) -> *mut u8,
+    pub unmap: unsafe extern "C" fn(address: *mut u8, size: usize),
+    pub discard: unsafe extern "C" fn(address: *mut u8, size: usize),
+    pub remap: unsafe extern "C" fn(address: *mut u8, old: usize, new: usize) -> *mut u8,
+    pub clock: extern "C" fn(kind: usize) -> i64,
+    pub random: unsafe extern "C" fn(address: *mut u8, size: usize) -> bool,
+    pub wake: extern "C" fn(address: *const u32, all: usize),
+}
+
+/// The stack analysis never calls a function directly that refers to this.
+#[unsafe(no_mangle)]
+pub static mut rustgo_host: *const Table = core::ptr::null();
+
+/// The host table.
+#[inline(always)]
+pub fn table() -> &'static Table {
+    // SAFETY: written once, before any other call, with a table that lives for ever.
+    unsafe { &*rustgo_host }
+}
+
+/// Nanoseconds since 1970.
+pub fn wall_clock() -> i64 {
+    (table().clock)(0)
+}
+
+/// Nanoseconds on a clock that never goes back.
+pub fn monotonic_clock() -> i64 {
+    (table().clock)(1)
+}
+
+/// Wakes one or all of the waiters on `address`.
+#[unsafe(no_mangle)]
+pub extern "C" fn rustgo_wake(address: *const u32, all: bool) {
+    (table().wake)(address, all.into());
+}

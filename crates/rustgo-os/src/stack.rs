@@ -1,0 +1,49 @@
+//! The OS layer's share of each Rust stack, which takes the place of a thread register.
+
+use core::arch::asm;
+
+use crate::{heap, thread, unwind};
+
+const AREA_SIZE: usize = 2048;
+
+/// What lies just below a stack's top. All zeros is its initial state.
+#[repr(C)]
+pub struct Area {
+    pub cache: heap::Cache,
+    pub thread: thread::State,
+    pub frames: *mut unwind::FrameCache,
+    /// The size of the last allocation that failed, or 0.
+    pub failed_allocation: usize,
+    /// Whether `std` has reported that failure, which it does only on its way to `abort`.
+    pub out_of_memory: bool,
+}
+
+const _: () = assert!(size_of::<Area>() <= AREA_SIZE);
+
+/// How far below the top the pointer to the thread-local block is.
+#[cfg(target_arch = "aarch64")]
+pub const LOCALS_BELOW_TOP: usize = AREA_SIZE - core::mem::offset_of!(Area, thread.locals);
+
+/// The stack analysis never calls a function directly that refers to this.
+#[unsafe(no_mangle)]
+pub static mut rustgo_stack_mask: usize = 0;
+
+/// The top of the running stack.
+#[inline(always)]
+pub fn top() -> usize {
+    let sp: usize;
+    // SAFETY: only reads the stack pointer, and a mask that is written once before any other call.
+    unsafe {
+        #[cfg(target_arch = "x86_64")]
+        asm!("mov {}, rsp", out(reg) sp, options(pure, nomem, nostack, preserves_flags));
+        #[cfg(target_arch = "aarch64")]
+        asm!("mov {}, sp", out(reg) sp, options(pure, nomem, nostack, preserves_flags));
+        (sp | rustgo_stack_mask) + 1
+    }
+}
+
+/// The running stack's area. Only the code on that stack writes it.
+#[inline(always)]
+pub fn area() -> *mut Area {
+    (top() - AREA_SIZE) as *mut Area
+}

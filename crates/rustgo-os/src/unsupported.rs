@@ -1,0 +1,58 @@
+//! What an image cannot do. `std` turns `ENOSYS` into `ErrorKind::Unsupported`.
+
+use core::ffi::{c_char, c_int, c_void};
+
+use crate::errno;
+
+/// Defines functions that ignore their arguments.
+macro_rules! constant {
+    ($result:ty = $value:expr; $($name:ident)*) => {$(
+        #[unsafe(no_mangle)]
+        extern "C" fn $name() -> $result {
+            $value
+        }
+    )*};
+}
+
+// Sockets and waiting on descriptors.
+constant! { isize = errno::fail(libc::ENOSYS);
+    socket socketpair bind listen accept accept4 connect shutdown getsockname getpeername
+    getsockopt setsockopt send sendto sendmsg recv recvfrom recvmsg __res_init res_init getifaddrs
+    poll ppoll select epoll_create1 epoll_ctl epoll_wait eventfd timerfd_create inotify_init1
+}
+
+// Processes and signals, which belong to Go.
+constant! { isize = errno::fail(libc::ENOSYS);
+    fork execv execve execvp waitid waitpid kill killpg raise pause chroot dup2 dup3 setgid
+    setgroups setpgid setsid setuid prctl getrlimit getrlimit64 setrlimit setrlimit64 getrusage
+    sigaction sigaltstack sigprocmask signal sched_setaffinity sched_getcpu uname sysinfo
+}
+
+// Memory maps, special files, and the shortcuts that `io::copy` can do without.
+constant! { isize = errno::fail(libc::ENOSYS);
+    mmap mmap64 munmap mremap mprotect madvise msync mlock munlock memfd_create mkfifo mknod
+    sendfile sendfile64 splice copy_file_range fallocate fallocate64 renameat2
+    statfs statfs64 fstatfs fstatfs64 statvfs statvfs64 fstatvfs fstatvfs64 tcgetattr tcsetattr
+}
+
+// These return the error's number.
+constant! { c_int = libc::ENOSYS;
+    posix_spawn posix_spawnp posix_spawnattr_init posix_spawnattr_setflags
+    posix_spawnattr_setpgroup posix_spawnattr_setsigdefault posix_spawn_file_actions_init
+    posix_spawn_file_actions_adddup2 pthread_sigmask pthread_kill posix_fallocate posix_fallocate64
+}
+
+// These only prepare for a call that fails, clean up after one, or give advice.
+constant! { c_int = 0;
+    posix_spawnattr_destroy posix_spawn_file_actions_destroy sigemptyset sigaddset freeaddrinfo
+    freeifaddrs dlclose posix_fadvise posix_fadvise64
+}
+
+constant! { *mut c_void = errno::fail_null(libc::ENOSYS); dlopen }
+constant! { *const c_char = c"Function not implemented".as_ptr(); gai_strerror }
+
+#[unsafe(no_mangle)]
+extern "C" fn getaddrinfo() -> c_int {
+    errno::fail::<c_int>(libc::ENOSYS);
+    libc::EAI_SYSTEM
+}

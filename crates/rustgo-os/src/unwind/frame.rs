@@ -1,0 +1,140 @@
+//! The rules that lead from a frame to its caller's, decoded from `.eh_frame` and cached.
+
+use gimli::{
+    BaseAddresses, CfaRule, EhFrame, EhFrameHdr, LittleEndian, Register, RegisterRule,
+    UnwindContext, UnwindContextStorage, UnwindSection, UnwindTableRow,
+};
+
+use super::arch::{self, Registers};
+use crate::{heap, stack};
+
+unsafe extern "C" {
+    static rustgo_text_start: u8;
+    static rustgo_text_end: u8;
+    static rustgo_eh_frame_hdr: u8;
+}
+
+/// The rules at one return address. Compilers describe a call site by a register and offsets; a
+/// frame that needs more ends the walk.
+#[derive(Clone, Copy)]
+pub struct Frame {
+    pc: usize,
+    pub function: usize,
+    pub lsda: usize,
+    /// Arguments that were pushed for the call, which a landing pad does not expect.
+    pub argument_bytes: u32,
+    /// The caller's stack pointer is this far from a saved register, or else from the stack pointer.
+    offset: isize,
+    base: Option<u8>,
+    /// Where the return address and each saved register are, from there. 0: the register has it.
+    return_address: i32,
+    saved: [i32; arch::SAVED.len()],
+}
+
+const CACHE_BITS: u32 = 8;
+
+/// Frames that one stack has met, indexed by a hash of `pc`. All zeros is empty.
+pub struct FrameCache([Frame; 1 << CACHE_BITS]);
+
+impl Frame {
+    /// Turns this frame's registers into its caller's.
+    pub unsafe fn restore_caller(&self, registers: &mut Registers) {
+        let base = self
+            .base
+            .map_or(registers.sp, |slot| registers.saved[slot as usize]);
+        let sp = base.wrapping_add_signed(self.offset);
+        let load = |offset: i32| *(sp.wrapping_add_signed(offset as isize) as *const usize);
+        for (register, &offset) in registers.saved.iter_mut().zip(&self.saved) {
+            if offset != 0 {
+                *register = load(offset);
+            }
+        }
+        // A function that has made a call and not saved its return address has no caller to find.
+        registers.pc = if self.return_address == 0 {
+            0
+        } else {
+            load(self.return_address)
+        };
+        registers.sp = sp;
+    }
+}
+
+/// The frame that returns to `pc`, valid until the next call on this stack.
+pub unsafe fn find<'a>(pc: usize) -> Option<&'a Frame> {
+    if pc <= &raw const rustgo_text_start as usize || pc > &raw const rustgo_text_end as usize {
+        return None;
+    }
+    let area = stack::area();
+    if (*area).frames.is_null() {
+        let cache: *mut FrameCache = heap::must_allocate(size_of::<FrameCache>(), 8).cast();
+        cache.write_bytes(0, 1);
+        (*area).frames = cache;
+    }
+    let hash = pc.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (usize::BITS - CACHE_BITS);
+    let slot = &mut (*(*area).frames).0[hash];
+    if slot.pc != pc {
+        *slot = decode(pc)?;
+    }
+    Some(slot)
+}
+
+struct OnStack;
+
+impl UnwindContextStorage<usize> for OnStack {
+    type Rules = [(Register, RegisterRule<usize>); 32];
+    type Stack = [UnwindTableRow<usize, Self>; 4];
+}
+
+/// The bytes from `address` on. The tables do not give their lengths, but end themselves.
+unsafe fn table(address: u64) -> &'static [u8] {
+    core::slice::from_raw_parts(address as *const u8, i32::MAX as usize)
+}
+
+#[inline(never)]
+unsafe fn decode(pc: usize) -> Option<Frame> {
+    let index = &raw const rustgo_eh_frame_hdr as u64;
+    let bases = BaseAddresses::default().set_eh_frame_hdr(index);
+    let index = EhFrameHdr::new(table(index), LittleEndian)
+        .parse(&bases, 8)
+        .ok()?;
+    let entries = index.eh_frame_ptr().direct().ok()?;
+    let bases = bases.set_eh_frame(entries);
+    let entries = EhFrame::new(table(entries), LittleEndian);
+
+    let call = pc as u64 - 1;
+    let entry = index
+        .table()?
+        .fde_for_address(&entries, &bases, call, EhFrame::cie_from_offset)
+        .ok()?;
+    let mut context = UnwindContext::<usize, OnStack>::new_in();
+    let row = entry
+        .unwind_info_for_address(&entries, &bases, &mut context, call)
+        .ok()?;
+
+    let CfaRule::RegisterAndOffset { register, offset } = *row.cfa() else {
+        return None;
+    };
+    let base = match register.0 {
+        arch::SP => None,
+        other => Some(arch::SAVED.iter().position(|&saved| saved == other)? as u8),
+    };
+    let place = |register| match row.register(register) {
+        RegisterRule::Undefined | RegisterRule::SameValue => Some(0),
+        RegisterRule::Offset(offset) => i32::try_from(offset).ok(),
+        _ => None,
+    };
+    let mut saved = [0; _];
+    for (offset, register) in saved.iter_mut().zip(arch::SAVED) {
+        *offset = place(Register(register))?;
+    }
+    Some(Frame {
+        pc,
+        function: entry.initial_address() as usize,
+        lsda: entry.lsda().map_or(Some(0), |lsda| lsda.direct().ok())? as usize,
+        argument_bytes: row.saved_args_size() as u32,
+        offset: offset as isize,
+        base,
+        return_address: place(entry.cie().return_address_register())?,
+        saved,
+    })
+}
