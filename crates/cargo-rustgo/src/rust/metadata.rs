@@ -8,6 +8,7 @@ use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 
 use super::toolchain::not_started;
+use crate::terminal;
 
 /// A workspace and every package that it uses.
 #[derive(Deserialize)]
@@ -44,7 +45,7 @@ pub struct Package {
 impl Metadata {
     /// Asks `cargo`, which resolves and downloads what the `triples` need.
     pub fn read(mut cargo: Command, triples: &[&str], options: &[String]) -> Result<Self> {
-        cargo.args(["metadata", "--format-version=1"]).args(options);
+        cargo.args(["metadata", "--format-version=1"]).args(options).args(terminal::cargo_flags());
         cargo.args(triples.iter().map(|triple| format!("--filter-platform={triple}")));
         let answer =
             cargo.stderr(Stdio::inherit()).output().map_err(|e| not_started("cargo", e))?;

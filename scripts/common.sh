@@ -1,0 +1,43 @@
+# shellcheck shell=sh
+# What the scripts beside this one share. Each runs from the repository's root.
+
+failed=
+
+# sources PATTERN... lists the repository's own files, committed yet or not.
+sources() {
+	git ls-files --cached --others --exclude-standard -- "$@" ':!*/testdata/*' | sort -u |
+		while read -r file; do [ ! -e "$file" ] || echo "$file"; done
+}
+
+# folders reads paths and prints their folders.
+folders() { while read -r file; do dirname "$file"; done | sort -u; }
+
+go_modules() { sources go.mod '*/go.mod' | folders; }
+
+cargo_workspaces() { sources '*/Cargo.lock' | folders; }
+
+# lacks TOOL reports whether scripts/setup could not install it.
+lacks() {
+	case " ${RUSTGO_MISSING:-} " in
+	*" $1 "*) return 0 ;;
+	*) return 1 ;;
+	esac
+}
+
+# attempt FOLDER COMMAND... runs a command there, and carries on if it fails.
+attempt() {
+	folder=$1
+	shift
+	start=$(date +%s)
+	echo "--- $folder: $*"
+	(cd "$folder" && "$@") || failed="$failed
+    $folder: $*"
+	echo "    $(($(date +%s) - start)) s"
+}
+
+# conclude exits, naming the attempts that failed.
+conclude() {
+	[ -n "$failed" ] || exit 0
+	echo "FAILED:$failed" >&2
+	exit 1
+}
