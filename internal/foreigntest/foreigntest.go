@@ -4,6 +4,8 @@
 // tests of internal/stack and internal/host. Only tests import it.
 package foreigntest
 
+//lint:file-ignore U1000 used by assembly
+
 import (
 	"unsafe"
 
@@ -43,7 +45,7 @@ type frame struct {
 	damage uintptr
 }
 
-//lint:ignore U1000 used by assembly
+// For the assembly.
 const (
 	goSP  = unsafe.Offsetof(stack.Stack{}.GoSP)
 	goBP  = unsafe.Offsetof(stack.Stack{}.GoBP)

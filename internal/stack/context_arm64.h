@@ -20,9 +20,7 @@
 #define CONTEXT_R0 0
 #define CONTEXT_R2 16
 #define CONTEXT_R4 32
-#define CONTEXT_R5 40
-#define CONTEXT_R6 48
-#define CONTEXT_R7 56
 #define CONTEXT_G 224
+#define CONTEXT_FP 232
 #define CONTEXT_SP 248
 #define CONTEXT_PC 256

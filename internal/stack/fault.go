@@ -13,6 +13,8 @@ import (
 
 // markOffset and libcallOffset are goruntime.Layout's Mark and Libcall, for
 // assembly. They are 0 when unknown.
+//
+//lint:ignore U1000 used by assembly
 var markOffset, libcallOffset uintptr
 
 var catching sync.Once

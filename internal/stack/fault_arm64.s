@@ -75,7 +75,7 @@ ours:
 	MOVD CONTEXT_PC(R8), R11
 	STP  (R11, R13), CONTEXT_R2(R8)
 	STP  (R12, R14), CONTEXT_R4(R8)
-	STP  (R15, R16), CONTEXT_R6(R8)
+	STP  (R16, R15), CONTEXT_FP(R8)
 	MOVD $land<>(SB), R11
 	MOVD R11, CONTEXT_PC(R8)
 	MOVD R17, R27
@@ -86,12 +86,9 @@ notOurs:
 	MOVD R17, R27
 	RET
 
-// land has faulted's arguments in R0 to R4, and Go's stack pointer, link
-// register and frame pointer in R5 to R7.
+// land has faulted's arguments in R0 to R4, and Go's stack pointer in R5.
 TEXT land<>(SB), NOSPLIT|NOFRAME|TOPFRAME, $0
 	MOVD R5, RSP
-	MOVD R6, R30
-	MOVD R7, R29
 
 #ifdef GOOS_windows
 	CBZ   R4, goroutine
