@@ -1,14 +1,73 @@
 //! From static libraries to Go assembly.
+//!
+//! Each build is linked into an image, inspected, adapted to Go's linker,
+//! written out as assembly, and checked against what Go makes of that.
 
+mod amd64;
+mod analysis;
+mod arm64;
+mod contract;
+mod emit;
+mod image;
 mod job;
+mod link;
+mod load;
+mod patch;
+mod plan;
 mod records;
+mod report;
+mod source_map;
+mod verify;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result};
 
 pub use job::{Arch, Build, ExportReport, Job, Output, Report};
 pub use records::records;
 
-/// Turns each build into Go assembly, and writes the Go file that binds it.
+use crate::entry::File;
+use source_map::SourceMap;
+
+/// The analysis recurses along call chains, which a host's default stack may not hold.
+const THREAD_STACK: usize = 256 << 20;
+
+/// Turns each build into Go assembly, and writes the Go files that bind it.
 pub fn generate(job: &Job) -> Result<Output> {
-    bail!("cannot link package {} yet", job.package)
+    std::fs::create_dir_all(&job.scratch)
+        .with_context(|| format!("cannot create {}", job.scratch.display()))?;
+    let images = std::thread::scope(|scope| {
+        let mut threads = Vec::new();
+        for build in &job.builds {
+            let builder = std::thread::Builder::new().stack_size(THREAD_STACK);
+            threads.push(builder.spawn_scoped(scope, || translate(job, build))?);
+        }
+        let joined = threads.into_iter().map(|thread| thread.join());
+        joined
+            .map(|result| result.unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+            .collect::<Result<Vec<_>>>()
+    })?;
+    let (mut files, reports): (Vec<_>, Vec<_>) = images.into_iter().unzip();
+    files.extend(emit::go_files(job));
+    Ok(Output { files, reports })
+}
+
+/// The whole pipeline for one image.
+fn translate(job: &Job, build: &Build) -> Result<(File, Report)> {
+    let elf = link::link(job, build)?;
+    let sources = SourceMap::read(&elf)?;
+    let mut image = load::load(&elf, build.arch, &sources)?;
+    match build.arch {
+        Arch::Amd64 => amd64::inspect(&mut image)?,
+        Arch::Arm64 => arm64::inspect(&mut image)?,
+    }
+    let mut analysis = analysis::Analysis::new(&image);
+    let plans = plan::plan(&job.entries, &image, &mut analysis)?;
+    let report = report::report(build, &image, &plans, &mut analysis, &sources);
+    let stubs = emit::stubs(&image, &plans);
+    let patches = match build.arch {
+        Arch::Amd64 => amd64::relocate(&mut image)?,
+        Arch::Arm64 => arm64::relocate(&mut image)?,
+    };
+    let file = emit::assembly(job, build, &image, &plans, &stubs, &patches, &sources)?;
+    verify::verify(job, build, &image, &patches, &file)?;
+    Ok((file, report))
 }

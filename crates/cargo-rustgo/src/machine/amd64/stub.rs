@@ -1,0 +1,282 @@
+//! Writes an entry's fast path for amd64.
+//!
+//! Go calls a stub through a func value: arguments are in Go's registers, DX is
+//! the `rt.Entry`, R14 is g, and X15 must be zero again on return. Until the
+//! shim runs, a stub changes none of those, so it can always fall back to `rt`.
+
+use std::collections::BTreeSet;
+
+use iced_x86::{Code, ConditionCode};
+
+use super::decoder;
+use crate::machine::emit::{Assembly, raw_bytes};
+use crate::machine::image::{Image, operand};
+use crate::machine::plan::{Plan, Way, Word};
+
+const GO: [&str; 9] = ["AX", "BX", "CX", "DI", "SI", "R8", "R9", "R10", "R11"];
+const C: [&str; 6] = ["DI", "SI", "DX", "CX", "R8", "R9"];
+
+/// Macros that the stubs use.
+pub const MACROS: &str = "\
+// SP is written with raw bytes, or Go would refuse to unwind through the rest of a stub.
+// It is only ever moved while the profiler's mark is set.
+#define SP_FROM_R13 WORD $0x894c; BYTE $0xec
+#define SP_BELOW_R15 LONG $0xf8678d49
+#define SP_LOWER(n) WORD $0x8148; BYTE $0xec; LONG $n
+#define SP_ALIGN LONG $0xf0e48348
+";
+
+/// Writes the body of the plan's stub.
+pub fn stub(out: &mut Assembly, image: &Image, plan: &Plan) {
+    let mut stub = Stub { out, plan };
+    match &plan.way {
+        Way::Inline(body) => stub.inline(image, body),
+        Way::Direct { room } => stub.direct(*room),
+        Way::Switched => stub.switched(),
+        Way::Blocking => {}
+    }
+}
+
+struct Stub<'a> {
+    out: &'a mut Assembly,
+    plan: &'a Plan<'a>,
+}
+
+impl Stub<'_> {
+    /// The shim's own instructions, run with no frame at all.
+    fn inline(&mut self, image: &Image, body: &BTreeSet<u64>) {
+        let (refuses, adaptive) = (self.plan.entry.can_refuse, self.plan.adaptive);
+        if self.plan.facts.unbounded {
+            self.out.code("CMPQ SP, g_stackguard(R14); JLS slow");
+        }
+        self.check_limits();
+        self.spill();
+        if refuses || adaptive {
+            self.out.code("MOVQ DX, R13");
+        }
+        if adaptive {
+            self.out.code(
+                "MOVQ g_m(R14), R12; ADDQ entry_markOffset(DX), R12; MOVL mark_signals(R12), R15",
+            );
+        }
+        self.move_arguments();
+        let label = |address: u64| format!("rust{}", address - self.plan.shim);
+        let instructions: Vec<_> =
+            body.iter().map(|&address| decoder(image, address).decode()).collect();
+        let targets: BTreeSet<u64> =
+            instructions.iter().map(|next| next.near_branch_target()).collect();
+        for instruction in instructions {
+            let (address, target) = (instruction.ip(), instruction.near_branch_target());
+            if targets.contains(&address) {
+                self.out.label(&label(address));
+            }
+            if instruction.code() == Code::Retnq {
+                if refuses {
+                    self.out.code("TESTQ DX, DX; JNE refused");
+                }
+                self.return_to_go("R15");
+            } else if target != 0 {
+                self.out.code(&format!("{} {}", jump(instruction.condition_code()), label(target)));
+            } else {
+                self.out.code(&raw_bytes(&image.text_from(address)[..instruction.len()]));
+            }
+        }
+        self.exits("R13", "");
+    }
+
+    /// A call on the goroutine's stack. R12 holds the mark, R13 the entry, R15 the caller's SP.
+    fn direct(&mut self, room: u64) {
+        self.out.code(&format!("LEAQ -{room}(SP), R12; CMPQ R12, g_stackguard(R14); JLS slow"));
+        self.check_limits();
+        self.spill();
+        self.out.code("MOVQ g_m(R14), R12; ADDQ entry_markOffset(DX), R12");
+        self.set_mark();
+        if self.plan.entry.can_refuse || self.plan.adaptive {
+            self.out.code("MOVQ DX, R13");
+        }
+        let (arguments, results) = (self.stack_argument_bytes(), self.out_words());
+        if arguments + 8 * results > 0 {
+            self.out.code(&format!("SP_LOWER({})", arguments + 8 * results));
+        }
+        self.out.code("SP_ALIGN");
+        self.pass_arguments(&format!("{arguments}(SP)"));
+        if self.plan.adaptive {
+            self.out.code("MOVL mark_signals(R12), BX");
+        }
+        self.out.code(&format!("CALL {}", operand(self.plan.shim)));
+        if self.plan.entry.can_refuse {
+            self.out.code("TESTQ DX, DX; JNE refused");
+        }
+        if self.plan.adaptive {
+            self.out.code("MOVL BX, DX");
+        }
+        for (index, register) in GO.iter().enumerate().take(results) {
+            self.out.code(&format!("MOVQ {}(SP), {register}", arguments + 8 * index));
+        }
+        const LEAVE: &str = "SP_BELOW_R15; MOVQ $0, mark_sp(R12); XORPS X15, X15";
+        self.out.code(LEAVE);
+        self.return_to_go("DX");
+        self.exits("R13", LEAVE);
+    }
+
+    /// A call on this P's Rust stack. R12 holds the mark, R13 the stack, R15 the caller's SP.
+    fn switched(&mut self) {
+        self.out
+            .code("MOVQ SP, R12; SUBQ entry_room(DX), R12; CMPQ R12, g_stackguard(R14); JLS slow");
+        self.check_limits();
+        self.out.code("MOVQ g_m(R14), R12; MOVQ entry_pOffset(DX), R13; MOVQ (R12)(R13*1), R13; MOVL (R13), R13");
+        self.out.code("CMPL R13, $SLOTS; JCC slow");
+        self.out.code(
+            "MOVQ entry_slots(DX), R15; MOVQ (R15)(R13*8), R13; CMPL stack_busy(R13), $0; JNE slow",
+        );
+        self.spill();
+        self.out
+            .code("MOVQ SP, stack_goSP(R13); MOVQ BP, stack_goBP(R13); MOVQ DX, stack_entry(R13)");
+        // Windows' profiler needs the mark of a library call while SP is outside g's stack.
+        self.out.on_windows(
+            "MOVQ entry_libcallOffset(DX), R15; ADDQ R12, R15; MOVQ R15, X15; MOVQ R14, 16(R15); \
+             MOVQ (SP), X0; MOVQ X0, (R15); MOVQ AX, X1; LEAQ 8(SP), AX; MOVQ AX, 8(R15); MOVQ X1, AX",
+        );
+        self.out.code("ADDQ entry_markOffset(DX), R12");
+        if self.plan.adaptive {
+            self.out.code("MOVL mark_signals(R12), R15; MOVL R15, stack_signals(R13)");
+        }
+        self.set_mark();
+        self.out.code("SP_FROM_R13");
+        if self.stack_argument_bytes() > 0 {
+            self.out.code(&format!("SP_LOWER({})", self.stack_argument_bytes()));
+        }
+        self.pass_arguments("stack_out(R13)");
+        self.out.on_windows("MOVQ X15, BX");
+        self.out.code(&format!("CALL {}", operand(self.plan.shim)));
+        // A call that has paused is busy, and the registers no longer describe its caller.
+        self.out.code("MOVL stack_busy(R13), CX; ORQ DX, CX; JNE finish");
+        self.out.code("SP_BELOW_R15; MOVQ $0, mark_sp(R12); XORPS X15, X15");
+        self.out.on_windows("MOVQ $0, 8(BX)");
+        for (index, register) in GO.iter().enumerate().take(self.out_words()) {
+            self.out.code(&format!("MOVQ (stack_out+{})(R13), {register}", 8 * index));
+        }
+        self.return_to_go("stack_signals(R13)");
+        self.out.label("finish");
+        self.out.code("MOVQ stack_entry(R13), CX; MOVQ entry_finish(CX), CX; JMP CX");
+        self.exits("stack_entry(R13)", "");
+    }
+
+    /// Leaves to `rt` the inputs that have not been seen to be quick.
+    fn check_limits(&mut self) {
+        if !self.plan.adaptive {
+            return;
+        }
+        for (kind, combine, limit) in
+            [(Word::Length, "ADDQ", "entry_sizeLimit"), (Word::Count, "ORQ", "entry_countLimit")]
+        {
+            let word = |index: usize| {
+                GO.get(index)
+                    .map_or_else(|| format!("{}(SP)", self.home(index)), |&name| name.to_owned())
+            };
+            let words: Vec<String> = self.plan.words_of(kind).into_iter().map(word).collect();
+            let measure = match words.as_slice() {
+                [] => continue,
+                [only] if GO.contains(&only.as_str()) => only,
+                [first, rest @ ..] => {
+                    self.out.code(&format!("MOVQ {first}, R12"));
+                    rest.iter().for_each(|word| self.out.code(&format!("{combine} {word}, R12")));
+                    "R12"
+                }
+            };
+            self.out.code(&format!("CMPQ {measure}, {limit}(DX); JHI slow"));
+        }
+    }
+
+    /// The offset from SP of a word's place in the caller's frame.
+    fn home(&self, index: usize) -> usize {
+        let on_stack = self.plan.word_count().saturating_sub(GO.len());
+        8 + 8 * index.checked_sub(GO.len()).unwrap_or(on_stack + index)
+    }
+
+    fn spill(&mut self) {
+        for index in self.plan.words_to_keep().into_iter().filter(|&index| index < GO.len()) {
+            self.out.code(&format!("MOVQ {}, {}(SP)", GO[index], self.home(index)));
+        }
+    }
+
+    /// Tells the profiler where the Go caller is. The PC goes first, as SP makes the mark valid.
+    fn set_mark(&mut self) {
+        self.out.code(
+            "MOVQ (SP), R15; MOVQ R15, mark_pc(R12); LEAQ 8(SP), R15; MOVQ R15, mark_sp(R12)",
+        );
+    }
+
+    fn out_words(&self) -> usize {
+        if self.plan.entry.results > 1 { self.plan.entry.results } else { 0 }
+    }
+
+    fn stack_argument_bytes(&self) -> usize {
+        let words = self.plan.word_count() + usize::from(self.out_words() > 0);
+        (8 * words.saturating_sub(C.len())).next_multiple_of(16)
+    }
+
+    /// Moves every argument to its place in C's convention, with `out` last.
+    fn pass_arguments(&mut self, out: &str) {
+        let count = self.plan.word_count();
+        for index in C.len()..count {
+            let to = 8 * (index - C.len());
+            self.out.code(&match GO.get(index) {
+                Some(register) => format!("MOVQ {register}, {to}(SP)"),
+                None => format!("MOVQ {}(R15), X0; MOVQ X0, {to}(SP)", self.home(index) - 8),
+            });
+        }
+        self.move_arguments();
+        if self.out_words() > 0 {
+            self.out.code(&match C.get(count) {
+                Some(register) => format!("LEAQ {out}, {register}"),
+                None => format!("LEAQ {out}, AX; MOVQ AX, {}(SP)", 8 * (count - C.len())),
+            });
+        }
+    }
+
+    fn move_arguments(&mut self) {
+        // In this order each register is read before it is written.
+        for index in [5, 4, 2, 3, 1, 0].into_iter().filter(|&index| index < self.plan.word_count())
+        {
+            self.out.code(&format!("MOVQ {}, {}", GO[index], C[index]));
+        }
+    }
+
+    /// Returns, by way of `rt` if the count of signals has run away from `before`.
+    fn return_to_go(&mut self, before: &str) {
+        if self.plan.adaptive {
+            self.out.code(&format!(
+                "MOVL mark_signals(R12), R12; SUBL {before}, R12; CMPL R12, $LATE; JCC late"
+            ));
+        }
+        self.out.code("RET");
+    }
+
+    /// The ways out to `rt`. `leave` undoes what the stub did before the shim ran.
+    fn exits(&mut self, entry: &str, leave: &str) {
+        if self.plan.adaptive {
+            self.out.label("late");
+            self.out.code(&format!("MOVQ {entry}, DX; MOVQ entry_late(DX), R13; JMP R13"));
+        }
+        if self.plan.entry.can_refuse && self.plan.way != Way::Switched {
+            // The shim has changed nothing, so `rt` calls it again to learn why.
+            self.out.label("refused");
+            self.out.code(leave);
+            for (index, register) in GO.iter().enumerate().take(self.plan.word_count()) {
+                self.out.code(&format!("MOVQ {}(SP), {register}", self.home(index)));
+            }
+            self.out.code(&format!("MOVQ {entry}, DX"));
+        }
+        self.out.label("slow");
+        self.out.code("MOVQ entry_slow(DX), R12; JMP R12");
+    }
+}
+
+fn jump(condition: ConditionCode) -> &'static str {
+    const NAMES: [&str; 17] = [
+        "JMP", "JOS", "JOC", "JCS", "JCC", "JEQ", "JNE", "JLS", "JHI", "JMI", "JPL", "JPS", "JPC",
+        "JLT", "JGE", "JLE", "JGT",
+    ];
+    NAMES[condition as usize]
+}

@@ -1,0 +1,240 @@
+//! Follows every path through one function.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use super::state::{Flow, SP, State, Step, Table, Value};
+use crate::machine::image::{Function, Image};
+use crate::machine::{Arch, amd64, arm64};
+
+/// What one function does, its callees aside.
+#[derive(Debug, Default)]
+pub struct Body {
+    /// The lowest that it takes the stack pointer, in bytes below its value at entry.
+    pub depth: u64,
+    /// Its callees, each with the greatest depth at which it is entered.
+    pub calls: BTreeMap<u64, u64>,
+    /// Why not all of its paths could be followed.
+    pub opaque: Option<&'static str>,
+    /// Whether it reaches for the Rust stack's top or the host.
+    pub needs_host: bool,
+    /// Whether it has a loop.
+    pub loops: bool,
+    /// Its instructions, if all of them can be copied into a stub.
+    pub movable: Option<BTreeSet<u64>>,
+}
+
+/// Walks functions of one image.
+pub struct Walker<'a> {
+    image: &'a Image,
+    /// Constants that something points to. A jump table ends before the next one.
+    boundaries: BTreeSet<u64>,
+    returns: HashMap<u64, bool>,
+}
+
+impl<'a> Walker<'a> {
+    /// Prepares to walk `image`.
+    pub fn new(image: &'a Image) -> Self {
+        // On amd64 an addend is counted from the end of its four bytes.
+        let bias = if image.arch == Arch::Amd64 { 4 } else { 0 };
+        let from_code =
+            image.references.range(..image.code_end).map(|(_, to)| to.target.wrapping_add(bias));
+        let boundaries = from_code.chain(image.pointers.values().copied()).collect();
+        Self { image, boundaries, returns: HashMap::new() }
+    }
+
+    fn step(&self, address: u64, state: &mut State) -> Step {
+        match self.image.arch {
+            Arch::Amd64 => amd64::step(self.image, address, state),
+            Arch::Arm64 => arm64::step(self.image, address, state),
+        }
+    }
+
+    /// Whether the function at `start` has any way back to its caller.
+    pub fn may_return(&mut self, start: u64) -> bool {
+        if let Some(&known) = self.returns.get(&start) {
+            return known;
+        }
+        let function = self.image.function_at(start).filter(|f| f.range.start == start);
+        let returns = function.is_none_or(|function| self.has_exit(function));
+        self.returns.insert(start, returns);
+        returns
+    }
+
+    fn has_exit(&self, function: &Function) -> bool {
+        let mut address = function.range.start;
+        let mut falls_off = true;
+        while address < function.range.end {
+            let step = self.step(address, &mut [Value::Unknown; 32]);
+            falls_off = match step.flow {
+                Flow::Next => true,
+                Flow::Call(_) | Flow::Trap => false,
+                Flow::Branch(to) if function.range.contains(&to) => true,
+                Flow::Jump(Value::Address(to)) if function.range.contains(&to) => false,
+                _ => return true,
+            };
+            address += step.len;
+        }
+        falls_off
+    }
+
+    /// Finds what the function at `start` does.
+    pub fn walk(&mut self, start: u64) -> Body {
+        let mut body = Body { movable: Some(BTreeSet::new()), ..Body::default() };
+        let Some(function) = self.image.function_at(start) else {
+            return Body { opaque: Some("is not a known function"), ..Body::default() };
+        };
+        let mut entry = [Value::Unknown; 32];
+        entry[SP] = Value::ENTRY;
+        let mut states = HashMap::from([(start, entry)]);
+        let mut edges = BTreeSet::new();
+        let mut pending = BTreeSet::from([start]);
+        while let Some(address) = pending.pop_first() {
+            let mut state = states[&address];
+            let step = self.step(address, &mut state);
+            let next = match self.successors(function, address, step, &state, &mut body) {
+                Ok(next) => next,
+                Err(why) => {
+                    body.opaque.get_or_insert(why);
+                    Vec::new()
+                }
+            };
+            for to in next {
+                edges.insert((address, to));
+                if join(&mut states, to, &state) {
+                    pending.insert(to);
+                }
+            }
+        }
+        body.loops |= has_cycle(&edges);
+        if body.opaque.is_some() || !body.calls.is_empty() {
+            body.movable = None;
+        }
+        body
+    }
+
+    /// Records what the instruction at `address` did, and returns where it goes.
+    fn successors(
+        &mut self,
+        function: &Function,
+        address: u64,
+        step: Step,
+        state: &State,
+        body: &mut Body,
+    ) -> Result<Vec<u64>, &'static str> {
+        let next = address + step.len;
+        body.loops |= step.repeats;
+        body.needs_host |= self.image.references.range(address..next).any(|(_, to)| to.needs_host);
+        match &mut body.movable {
+            Some(instructions) if step.movable => _ = instructions.insert(address),
+            movable => *movable = None,
+        }
+        let Value::Stack { depth: depth @ 0.., .. } = state[SP] else {
+            return Err("moves the stack pointer by an amount that is not known");
+        };
+        body.depth = body.depth.max(depth as u64);
+        let mut call = |callee: u64, at: u64| {
+            let deepest = body.calls.entry(callee).or_default();
+            *deepest = at.max(*deepest);
+        };
+        let inside = |to: &u64| function.range.contains(to);
+        let mut targets = match step.flow {
+            Flow::Next => vec![next],
+            Flow::Branch(to) => vec![next, to],
+            Flow::Jump(Value::Address(to)) => vec![to],
+            Flow::Jump(Value::Case { table, base, shift }) => {
+                self.cases(function, table, base, shift)?
+            }
+            Flow::Jump(_) => return Err("jumps through a pointer"),
+            Flow::Call(Value::Address(callee)) => {
+                let return_address = if self.image.arch == Arch::Amd64 { 8 } else { 0 };
+                call(callee, depth as u64 + return_address);
+                if self.may_return(callee) { vec![next] } else { Vec::new() }
+            }
+            Flow::Call(_) => return Err("calls through a pointer"),
+            Flow::Return if state[SP] == Value::ENTRY => Vec::new(),
+            Flow::Return => return Err("returns with the stack pointer moved"),
+            Flow::Trap => Vec::new(),
+            Flow::Unknown => return Err("has an instruction that is not understood"),
+        };
+        for &to in targets.iter().filter(|to| !inside(to)) {
+            if state[SP] != Value::ENTRY {
+                return Err("jumps into another function with its frame in place");
+            }
+            call(to, 0);
+        }
+        targets.retain(inside);
+        Ok(targets)
+    }
+
+    /// Every address that a jump table can lead to, and perhaps more.
+    fn cases(
+        &self,
+        function: &Function,
+        table: Table,
+        base: u64,
+        shift: u8,
+    ) -> Result<Vec<u64>, &'static str> {
+        let boundary = self.boundaries.range(table.address + 1..).next();
+        let end = boundary.map_or(u64::MAX, |&end| end).min(self.image.text_end());
+        let mut cases = BTreeSet::new();
+        for at in (table.address..end).step_by(table.size.into()) {
+            // On amd64 each element has a relocation, which gives the exact end.
+            if self.image.arch == Arch::Amd64
+                && !self.image.references.get(&at).is_some_and(|to| to.relative)
+            {
+                break;
+            }
+            let element = match table.size {
+                1 => self.image.read(at).map(u8::from_le_bytes).map(i64::from),
+                2 => self.image.read(at).map(u16::from_le_bytes).map(i64::from),
+                _ => self.image.read(at).map(i32::from_le_bytes).map(i64::from),
+            };
+            let Some(element) = element else { break };
+            cases.insert(base.wrapping_add_signed(element << shift));
+        }
+        // The compiler sends impossible cases to the function's end.
+        cases.remove(&function.range.end);
+        if cases.is_empty() || !cases.iter().all(|case| function.range.contains(case)) {
+            return Err("jumps through a table that is not understood");
+        }
+        Ok(cases.into_iter().collect())
+    }
+}
+
+/// Merges `state` into what is known at `address`, and says whether that changed.
+fn join(states: &mut HashMap<u64, State>, address: u64, state: &State) -> bool {
+    let Some(known) = states.get_mut(&address) else {
+        states.insert(address, *state);
+        return true;
+    };
+    let mut changed = false;
+    for (old, new) in known.iter_mut().zip(state) {
+        if old != new && *old != Value::Unknown {
+            *old = Value::Unknown;
+            changed = true;
+        }
+    }
+    changed
+}
+
+/// Removes instructions that nothing leads to, until only cycles are left.
+fn has_cycle(edges: &BTreeSet<(u64, u64)>) -> bool {
+    let mut incoming = HashMap::<u64, usize>::new();
+    for &(from, to) in edges {
+        incoming.entry(from).or_default();
+        *incoming.entry(to).or_default() += 1;
+    }
+    let mut free: Vec<u64> = incoming.iter().filter(|(_, n)| **n == 0).map(|(&at, _)| at).collect();
+    let mut removed = 0;
+    while let Some(at) = free.pop() {
+        for (_, to) in edges.range((at, 0)..=(at, u64::MAX)) {
+            removed += 1;
+            let count = incoming.entry(*to).or_default();
+            *count -= 1;
+            if *count == 0 {
+                free.push(*to);
+            }
+        }
+    }
+    removed < edges.len()
+}

@@ -1,0 +1,241 @@
+//! Writes an entry's fast path for arm64.
+//!
+//! Go calls a stub through a func value: arguments are in R0 to R15, and R26 is
+//! the `rt.Entry`. Until the shim runs, a stub changes none of those, so it can
+//! always fall back to `rt`. The shim keeps R19 to R26.
+
+use std::collections::BTreeSet;
+
+use super::{RET, branch};
+use crate::machine::emit::Assembly;
+use crate::machine::image::{Image, operand};
+use crate::machine::plan::{Plan, Way, Word};
+
+const GO_REGISTERS: usize = 16;
+const C_REGISTERS: usize = 8;
+const NOP: u32 = 0xd503_201f;
+
+/// Macros that the stubs use.
+pub const MACROS: &str = "\
+// SP is written with raw words, or Go would refuse to unwind through the rest of a stub.
+// It is only ever moved while the profiler's mark is set.
+#define SP_FROM_R20 WORD $0x9100029f
+#define SP_BELOW_R20(n) WORD $(0xd100029f+((n)<<10))
+#define SP_BELOW_R21(n) WORD $(0xd10002bf+((n)<<10))
+";
+
+/// Writes the body of the plan's stub.
+pub fn stub(out: &mut Assembly, image: &Image, plan: &Plan) {
+    let mut stub = Stub { out, plan };
+    match &plan.way {
+        Way::Inline(body) => stub.inline(image, body),
+        Way::Direct { room } => stub.direct(*room),
+        Way::Switched => stub.switched(),
+        Way::Blocking => {}
+    }
+}
+
+struct Stub<'a> {
+    out: &'a mut Assembly,
+    plan: &'a Plan<'a>,
+}
+
+impl Stub<'_> {
+    /// The shim's own instructions, run with no frame at all.
+    fn inline(&mut self, image: &Image, body: &BTreeSet<u64>) {
+        let (refuses, adaptive) = (self.plan.entry.can_refuse, self.plan.adaptive);
+        if self.plan.facts.unbounded {
+            self.out.code("MOVD g_stackguard(g), R16; CMP R16, RSP; BLS slow");
+        }
+        self.check_limits();
+        self.spill();
+        if adaptive {
+            self.find_mark();
+            self.out.code("MOVWU mark_signals(R19), R22");
+        }
+        // The words keep their distances, so branches among them stay right. Go's
+        // assembler drops what follows a branch that it can see, so `ret` is raw too.
+        let end = body.last().map_or(self.plan.shim, |last| last + 4);
+        for address in (self.plan.shim..end).step_by(4) {
+            let word = match image
+                .read(address)
+                .map(u32::from_le_bytes)
+                .filter(|_| body.contains(&address))
+            {
+                Some(RET) if !refuses && !adaptive => RET,
+                Some(RET) if address + 4 == end => NOP,
+                Some(RET) => branch(address, end),
+                word => word.unwrap_or(NOP),
+            };
+            self.out.code(&format!("WORD ${word:#010x}"));
+        }
+        if refuses {
+            self.out.code("CBNZ R1, refused");
+        }
+        self.return_to_go();
+        self.exits("");
+    }
+
+    /// A call on the goroutine's stack. R19 holds the mark, and R20 the caller's SP.
+    fn direct(&mut self, room: u64) {
+        self.out.code(&format!(
+            "MOVD g_stackguard(g), R16; SUB ${room}, RSP, R17; CMP R16, R17; BLS slow"
+        ));
+        self.check_limits();
+        self.spill();
+        self.find_mark();
+        if self.plan.adaptive {
+            self.out.code("MOVWU mark_signals(R19), R22");
+        }
+        self.out.code("MOVD RSP, R20; STP (R20, R30), mark_sp(R19)");
+        // Go keeps the caller's frame pointer in the 16 bytes below SP.
+        let (arguments, results) = (self.stack_argument_bytes(), self.out_words());
+        self.out.code(&format!(
+            "SP_BELOW_R20({})",
+            (16 + arguments + 8 * results).next_multiple_of(16)
+        ));
+        self.pass_arguments(&format!("${arguments}, RSP"));
+        self.out.code(&format!("CALL {}", operand(self.plan.shim)));
+        if self.plan.entry.can_refuse {
+            self.out.code("CBNZ R1, refused");
+        }
+        for index in 0..results {
+            self.out.code(&format!("MOVD {}(RSP), R{index}", arguments + 8 * index));
+        }
+        self.out.code(LEAVE);
+        self.return_to_go();
+        self.exits(LEAVE);
+    }
+
+    /// A call on this P's Rust stack. R19 holds the mark, R20 the caller's SP, and R21 the stack.
+    fn switched(&mut self) {
+        self.out.code("LDP entry_room(R26), (R17, R21); MOVD g_stackguard(g), R16; MOVD RSP, R20");
+        self.out.code("SUB R17, R20, R17; CMP R16, R17; BLS slow");
+        self.check_limits();
+        self.out.code("MOVD g_m(g), R23; LDP entry_pOffset(R26), (R16, R19); MOVD (R23)(R16), R16; MOVWU (R16), R16");
+        self.out.code(
+            "CMP $SLOTS, R16; BHS slow; MOVD (R21)(R16<<3), R21; LDARW (R21), R16; CBNZ R16, slow",
+        );
+        self.spill();
+        self.out.code("STP (R20, R29), stack_goSP(R21); STP (R30, R26), stack_goPC(R21)");
+        self.out.code("ADD R23, R19; STP (R20, R30), mark_sp(R19)");
+        // Windows' profiler needs the mark of a library call while SP is outside g's stack.
+        self.out.on_windows("MOVD entry_libcallOffset(R26), R16; ADD R16, R23; MOVD g, 16(R23); STP (R30, R20), (R23)");
+        if self.plan.adaptive {
+            self.out.code("MOVWU mark_signals(R19), R22; MOVW R22, stack_signals(R21)");
+        }
+        self.out.code(&format!("SP_BELOW_R21({})", self.stack_argument_bytes()));
+        self.pass_arguments("$stack_out, R21");
+        self.out.code(&format!("CALL {}", operand(self.plan.shim)));
+        // A call that has paused is busy, and the registers no longer describe its caller.
+        self.out.code("MOVWU stack_busy(R21), R16; ORR R1, R16; CBNZ R16, finish");
+        self.out.code(LEAVE);
+        self.out.on_windows("MOVD ZR, 8(R23)");
+        for index in 0..self.out_words() {
+            self.out.code(&format!("MOVD (stack_out+{})(R21), R{index}", 8 * index));
+        }
+        self.return_to_go();
+        self.out.label("finish");
+        self.out.code("MOVD entry_finish(R26), R16; JMP (R16)");
+        self.exits("");
+    }
+
+    fn find_mark(&mut self) {
+        self.out.code("MOVD g_m(g), R19; MOVD entry_markOffset(R26), R16; ADD R16, R19");
+    }
+
+    /// Leaves to `rt` the inputs that have not been seen to be quick.
+    fn check_limits(&mut self) {
+        if !self.plan.adaptive {
+            return;
+        }
+        for (kind, combine, limit) in
+            [(Word::Length, "ADD", "entry_sizeLimit"), (Word::Count, "ORR", "entry_countLimit")]
+        {
+            let mut measure = None;
+            for index in self.plan.words_of(kind) {
+                let mut word = format!("R{index}");
+                if index >= GO_REGISTERS {
+                    word = if measure.is_none() { "R17" } else { "R16" }.to_owned();
+                    self.out.code(&format!("MOVD {}(RSP), {word}", self.home(index)));
+                }
+                if let Some(so_far) = measure {
+                    self.out.code(&format!("{combine} {word}, {so_far}, R17"));
+                    word = "R17".to_owned();
+                }
+                measure = Some(word);
+            }
+            if let Some(measure) = measure {
+                self.out.code(&format!("MOVD {limit}(R26), R16; CMP R16, {measure}; BHI slow"));
+            }
+        }
+    }
+
+    /// The offset from SP of a word's place in the caller's frame.
+    fn home(&self, index: usize) -> usize {
+        let on_stack = self.plan.word_count().saturating_sub(GO_REGISTERS);
+        8 + 8 * index.checked_sub(GO_REGISTERS).unwrap_or(on_stack + index)
+    }
+
+    fn spill(&mut self) {
+        for index in self.plan.words_to_keep().into_iter().filter(|&index| index < GO_REGISTERS) {
+            self.out.code(&format!("MOVD R{index}, {}(RSP)", self.home(index)));
+        }
+    }
+
+    fn out_words(&self) -> usize {
+        if self.plan.entry.results > 1 { self.plan.entry.results } else { 0 }
+    }
+
+    fn stack_argument_bytes(&self) -> usize {
+        let words = self.plan.word_count() + usize::from(self.out_words() > 0);
+        (8 * words.saturating_sub(C_REGISTERS)).next_multiple_of(16)
+    }
+
+    /// Stores the arguments that C takes on the stack, and `out`, the sum of two operands, last.
+    fn pass_arguments(&mut self, out: &str) {
+        let count = self.plan.word_count();
+        for index in C_REGISTERS..count {
+            let to = 8 * (index - C_REGISTERS);
+            self.out.code(&match index {
+                ..GO_REGISTERS => format!("MOVD R{index}, {to}(RSP)"),
+                _ => format!("MOVD {}(R20), R16; MOVD R16, {to}(RSP)", self.home(index)),
+            });
+        }
+        if self.out_words() > 0 {
+            self.out.code(&match count {
+                ..C_REGISTERS => format!("ADD {out}, R{count}"),
+                _ => format!("ADD {out}, R16; MOVD R16, {}(RSP)", 8 * (count - C_REGISTERS)),
+            });
+        }
+    }
+
+    /// Returns, by way of `rt` if the count of signals has run away from R22.
+    fn return_to_go(&mut self) {
+        if self.plan.adaptive {
+            self.out.code("MOVWU mark_signals(R19), R16; SUBW R22, R16; CMPW $LATE, R16; BHS late");
+        }
+        self.out.code("RET");
+    }
+
+    /// The ways out to `rt`. `leave` undoes what the stub did before the shim ran.
+    fn exits(&mut self, leave: &str) {
+        if self.plan.adaptive {
+            self.out.label("late");
+            self.out.code("MOVD entry_late(R26), R17; JMP (R17)");
+        }
+        if self.plan.entry.can_refuse && self.plan.way != Way::Switched {
+            // The shim has changed nothing, so `rt` calls it again to learn why.
+            self.out.label("refused");
+            self.out.code(leave);
+            for index in 0..self.plan.word_count().min(GO_REGISTERS) {
+                self.out.code(&format!("MOVD {}(RSP), R{index}", self.home(index)));
+            }
+        }
+        self.out.label("slow");
+        self.out.code("MOVD entry_slow(R26), R16; JMP (R16)");
+    }
+}
+
+/// Puts back SP and the link register, and only then clears the mark.
+const LEAVE: &str = "SP_FROM_R20; MOVD mark_pc(R19), R30; MOVD ZR, mark_sp(R19)";

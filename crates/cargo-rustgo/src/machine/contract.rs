@@ -1,0 +1,48 @@
+//! The numbers that generated assembly shares with the Go package `rt`.
+//! `rt/contract_test.go` pins the other side.
+
+/// The first word of an image's table: "rustgo", then the contract's version.
+pub const TABLE_MAGIC: u64 = u64::from_le_bytes(*b"rustgo\x00\x01");
+
+/// An entry's flag: it runs on the goroutine's stack, and never calls out.
+pub const FLAG_DIRECT: u64 = 1;
+/// An entry's flag: the runtime chooses whether it blocks.
+pub const FLAG_ADAPTIVE: u64 = 2;
+
+/// The names by which stubs reach fields, written at the top of each file.
+pub const DEFINES: &str = "\
+// Fields of the runtime's g. The runtime package checks them before it uses a stub.
+#define g_stackguard 16
+#define g_m 48
+
+// The profiler's mark in the runtime's m, and the count of preemption signals after it.
+#define mark_sp 0
+#define mark_pc 8
+#define mark_signals 16
+
+// Fields of rt.Entry.
+#define entry_slow 8
+#define entry_finish 16
+#define entry_late 24
+#define entry_room 32
+#define entry_slots 40
+#define entry_pOffset 48
+#define entry_markOffset 56
+#define entry_libcallOffset 64
+#define entry_sizeLimit 72
+#define entry_countLimit 80
+
+// Fields of a Rust stack's header.
+#define stack_busy 0
+#define stack_goSP 8
+#define stack_goBP 16
+#define stack_goPC 24
+#define stack_entry 32
+#define stack_out 64
+#define stack_signals 128
+
+// The number of per-P stack slots.
+#define SLOTS 1024
+// A call that sits out this many preemption signals is reported as late.
+#define LATE 4
+";

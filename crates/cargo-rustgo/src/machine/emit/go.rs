@@ -1,0 +1,131 @@
+//! Writes the Go files that bind the entries to the images.
+
+use std::collections::BTreeSet;
+
+use super::{Assembly, SYSTEMS};
+use crate::entry::{Entry, File, MODULE, Param, Schedule};
+use crate::machine::Job;
+
+/// The Go variable that the image of a CPU level defines.
+pub fn table_variable(level: u8) -> String {
+    format!("rustgoTableV{level}")
+}
+
+/// The Go files that are the same for every image.
+pub fn go_files(job: &Job) -> [File; 2] {
+    [
+        File { name: "rustgo_entries.go".to_owned(), text: entries(job) },
+        File { name: "rustgo_unsupported.go".to_owned(), text: unsupported(job) },
+    ]
+}
+
+fn entries(job: &Job) -> String {
+    let levels: BTreeSet<u8> = job.builds.iter().map(|build| build.level).collect();
+    let variables: Vec<String> = levels.iter().map(|&level| table_variable(level)).collect();
+    let tables: Vec<String> =
+        levels.iter().map(|&level| format!("{level}: &{}", table_variable(level))).collect();
+    let mut out = Assembly::default();
+    out.line(format_args!(
+        "package {package}
+
+import \"{MODULE}/rt\"
+
+// If this is undefined, {MODULE} is too old for this package: update it with go get.
+const _ = rt.SupportsContract1
+
+// The assembly for each CPU level defines its table.
+var {variables} rt.Table
+
+var rustgoImage = rt.NewImage(rt.ImageSpec{{
+\tPackage: {package:?},
+\tStack:   {stack},
+\tTables:  map[int]*rt.Table{{{tables}}},
+}})",
+        package = job.package,
+        variables = variables.join(", "),
+        stack = job.stack,
+        tables = tables.join(", "),
+    ));
+    for (index, entry) in job.entries.iter().enumerate() {
+        bind(&mut out, index, entry);
+    }
+    out.0
+}
+
+fn bind(out: &mut Assembly, index: usize, entry: &Entry) {
+    let mut types = Vec::new();
+    let mut params = Vec::new();
+    let buffer = |kind: &str, size: u64, writable: bool| {
+        format!(
+            "{{Kind: rt.{kind}, Size: {size}{}}}",
+            if writable { ", Writable: true" } else { "" }
+        )
+    };
+    for param in &entry.params {
+        let (go, spec) = match *param {
+            Param::Bits => ("uint64", "{Kind: rt.Bits}".to_owned()),
+            Param::Count => ("uint64", "{Kind: rt.Count}".to_owned()),
+            Param::Pointer { size, writable } => ("uintptr", buffer("Pointer", size, writable)),
+            Param::Slice { size, writable } => ("uintptr, int", buffer("Slice", size, writable)),
+        };
+        types.push(go);
+        params.push(spec);
+    }
+    let results = match entry.results {
+        0 => String::new(),
+        1 => " uint64".to_owned(),
+        count => format!(" ({})", vec!["uint64"; count].join(", ")),
+    };
+    out.line(format_args!(
+        "\nvar {} = rt.Bind[func({}){results}](rustgoImage, {index}, rt.EntrySpec{{\n\tName: {},",
+        entry.variable,
+        types.join(", "),
+        quote(&entry.name)
+    ));
+    if !entry.arguments.is_empty() {
+        let names: Vec<String> = entry.arguments.iter().map(|name| quote(name)).collect();
+        out.line(format_args!("\tArguments: []string{{{}}},", names.join(", ")));
+    }
+    if !params.is_empty() {
+        out.line(format_args!("\tParams: []rt.Param{{{}}},", params.join(", ")));
+    }
+    if entry.results > 0 {
+        out.line(format_args!("\tResults: {},", entry.results));
+    }
+    if entry.schedule == Schedule::Blocking {
+        out.line("\tBlocking: true,");
+    }
+    out.line("})");
+}
+
+/// A Go string literal.
+fn quote(text: &str) -> String {
+    let escape = |c: char| match c {
+        '"' | '\\' => format!("\\{c}"),
+        _ if c.is_control() || c == '\u{feff}' => format!("\\u{:04x}", u32::from(c)),
+        _ => c.to_string(),
+    };
+    format!("\"{}\"", text.chars().map(escape).collect::<String>())
+}
+
+/// A file whose one compile error says which platforms have code.
+fn unsupported(job: &Job) -> String {
+    let arches: BTreeSet<&str> = job.builds.iter().map(|build| build.arch.name()).collect();
+    let arches: Vec<&str> = arches.into_iter().collect();
+    let any = |names: &[&str]| {
+        if let [only] = names { (*only).to_owned() } else { format!("({})", names.join(" || ")) }
+    };
+    format!(
+        "//go:build !({} && {})
+
+package {package}
+
+const _ int = \"package {package} has code only for {} on {}: its author can add platforms with the arch and cgo-targets settings\"
+",
+        any(&SYSTEMS),
+        any(&arches),
+        arches.join(" and "),
+        SYSTEMS.join(", "),
+        package = job.package,
+    )
+}

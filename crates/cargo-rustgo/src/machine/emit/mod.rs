@@ -1,0 +1,99 @@
+//! Writes an image as Go assembly, and the Go files that go with it.
+
+mod data;
+mod go;
+mod table;
+mod text;
+
+use std::fmt::Write as _;
+
+use anyhow::Result;
+
+pub use go::{go_files, table_variable};
+pub use table::REGIONS_AT;
+pub use text::raw_bytes;
+
+use super::image::Image;
+use super::patch::Patches;
+use super::plan::Plan;
+use super::source_map::SourceMap;
+use super::{Arch, Build, Job, amd64, arm64, contract};
+use crate::entry::File;
+
+/// The systems that an image runs on.
+const SYSTEMS: [&str; 4] = ["linux", "darwin", "windows", "freebsd"];
+
+/// Go assembly being written.
+#[derive(Default)]
+pub struct Assembly(String);
+
+impl Assembly {
+    /// Adds instructions, given with semicolons between them, one to a line.
+    pub fn code(&mut self, instructions: &str) {
+        for instruction in instructions.split("; ").filter(|text| !text.is_empty()) {
+            self.line(format_args!("\t{instruction}"));
+        }
+    }
+
+    /// Adds instructions that only Windows runs.
+    pub fn on_windows(&mut self, instructions: &str) {
+        self.line("#ifdef GOOS_windows");
+        self.code(instructions);
+        self.line("#endif");
+    }
+
+    /// Adds a label.
+    pub fn label(&mut self, name: &str) {
+        self.line(format_args!("{name}:"));
+    }
+
+    fn line(&mut self, text: impl std::fmt::Display) {
+        writeln!(self.0, "{text}").expect("a String takes any text");
+    }
+}
+
+/// Writes the stubs. They copy from the image, so this comes before it is patched.
+pub fn stubs(image: &Image, plans: &[Plan]) -> Assembly {
+    let mut out = Assembly::default();
+    for plan in plans {
+        let Some(symbol) = plan.stub() else { continue };
+        // No frame and no stack check by the assembler: the stub does its own.
+        out.line(format_args!("\nTEXT {symbol}(SB), NOSPLIT|NOFRAME, $0"));
+        match image.arch {
+            Arch::Amd64 => amd64::stub(&mut out, image, plan),
+            Arch::Arm64 => arm64::stub(&mut out, image, plan),
+        }
+    }
+    out
+}
+
+/// Writes one image's assembly file.
+pub fn assembly(
+    job: &Job,
+    build: &Build,
+    image: &Image,
+    plans: &[Plan],
+    stubs: &Assembly,
+    patches: &Patches,
+    sources: &SourceMap,
+) -> Result<File> {
+    let mut out = Assembly::default();
+    let mut constraint = format!("({})", SYSTEMS.join(" || "));
+    let levels =
+        job.builds.iter().filter(|other| other.arch == build.arch).map(|other| other.level);
+    match levels.filter(|&level| level > build.level).min() {
+        // GOAMD64 promises the next level, so this one could never be chosen.
+        Some(next) => write!(constraint, " && !amd64.v{next}")?,
+        None => constraint = SYSTEMS.join(" || "),
+    }
+    let (macros, name) = match build.arch {
+        Arch::Amd64 => (amd64::MACROS, format!("rustgo_v{}_amd64.s", build.level)),
+        Arch::Arm64 => (arm64::MACROS, "rustgo_arm64.s".to_owned()),
+    };
+    out.line(format_args!("//go:build {constraint}\n\n#include \"textflag.h\"\n"));
+    out.line(format_args!("{}\n{macros}{}", contract::DEFINES, stubs.0));
+    table::write(&mut out, build, image, plans)?;
+    data::write(&mut out, image);
+    text::write(&mut out, image, patches, sources);
+    Ok(File { name, text: out.0 })
+}

@@ -1,0 +1,127 @@
+//! Links the crate and the OS layer into one ELF image.
+
+use std::collections::BTreeSet;
+use std::fmt::Write as _;
+use std::process::Command;
+
+use anyhow::{Context, Result, bail};
+use object::{Object, ObjectSection, SectionKind};
+
+use super::image::Region;
+use super::records::each_object;
+use super::{Arch, Build, Job};
+
+/// Returns the bytes of the linked image.
+///
+/// It is linked as a shared object because that makes all code
+/// position-independent and sends thread-locals through a function of ours.
+pub fn link(job: &Job, build: &Build) -> Result<Vec<u8>> {
+    let stem = format!("image-{}-v{}", build.arch.name(), build.level);
+    let path = |extension: &str| job.scratch.join(format!("{stem}.{extension}"));
+    let (script, output) = (path("ld"), path("elf"));
+    std::fs::write(&script, linker_script(job, build)?)
+        .with_context(|| format!("cannot write {}", script.display()))?;
+
+    let result = Command::new(&job.linker)
+        .args(["-flavor", "gnu", "-shared", "-Bsymbolic", "--gc-sections"])
+        // The relocations say which bytes are addresses; relaxing would outdate them.
+        .args(["--emit-relocs", "--no-relax", "--eh-frame-hdr", "--build-id=none"])
+        .args(["-z", "norelro", "-z", "now", "-z", "max-page-size=4096"])
+        .arg("-T")
+        .arg(&script)
+        .arg("-o")
+        .arg(&output)
+        // The OS layer goes first, so that its `memcpy` and maths win over the compiler's.
+        .args([&build.os_archive, &build.archive])
+        .output()
+        .with_context(|| format!("cannot run {}", job.linker.display()))?;
+    if !result.status.success() {
+        bail!(
+            "linking the {} image failed:\n{}\nNative code in the crate must be position-independent \
+             and must not define C library functions.",
+            build.arch.name(),
+            String::from_utf8_lossy(&result.stderr).trim_end()
+        );
+    }
+    std::fs::read(&output).with_context(|| format!("cannot read {}", output.display()))
+}
+
+fn linker_script(job: &Job, build: &Build) -> Result<String> {
+    let mut script = String::new();
+    let mut roots = vec!["rustgo_os_main"];
+    if build.arch == Arch::Arm64 {
+        roots.push("rustgo_tls_descriptor");
+    }
+    roots.extend(job.entries.iter().map(|entry| entry.symbol.as_str()));
+    for root in roots {
+        writeln!(script, "EXTERN(\"{root}\")")?;
+    }
+    let mut overaligned = String::new();
+    for name in overaligned_sections(build)? {
+        writeln!(overaligned, "    *(\"{name}\")")?;
+    }
+    let [text, data, bss, aligned] = Region::ALL.map(Region::base);
+    // The first rule that matches a section takes it, so `.aligned` comes first.
+    write!(
+        script,
+        "VERSION {{ {{ local: *; }}; }}
+SECTIONS {{
+  . = SIZEOF_HEADERS;
+  .dynsym : {{ *(.dynsym) }}
+  .gnu.hash : {{ *(.gnu.hash) }}
+  .hash : {{ *(.hash) }}
+  .dynstr : {{ *(.dynstr) }}
+  .rela.dyn : {{ *(.rela.dyn) }}
+  .rela.plt : {{ *(.rela.plt) }}
+  .dynamic : {{ *(.dynamic) }}
+  . = {aligned:#x};
+  .aligned : {{
+{overaligned}  }}
+  . = {text:#x};
+  .text : {{ rustgo_text_start = .; *(.text .text.*) }}
+  .plt : {{ *(.plt) }}
+  rustgo_text_end = .;
+  .rodata : {{ *(.rodata .rodata.*) }}
+  .gcc_except_table : {{ *(.gcc_except_table .gcc_except_table.*) }}
+  .eh_frame_hdr : {{ rustgo_eh_frame_hdr = .; *(.eh_frame_hdr) }}
+  .eh_frame : {{ KEEP(*(.eh_frame)) }}
+  . = {data:#x};
+  .data : {{ rustgo_tls_layout = .; . += 32; *(.data .data.*) }}
+  .init_array : {{
+    rustgo_init_array_start = .;
+    KEEP(*(SORT_BY_INIT_PRIORITY(.init_array.*))) KEEP(*(.init_array))
+    rustgo_init_array_end = .;
+  }}
+  .got : {{ *(.got) }}
+  .got.plt : {{ *(.got.plt) }}
+  .tdata : {{ *(.tdata .tdata.*) }}
+  .tbss : {{ *(.tbss .tbss.*) }}
+  . = {bss:#x};
+  .bss : {{ *(.bss .bss.*) *(COMMON) }}
+  /DISCARD/ : {{ *(.rustgo.exports .note.* .comment .llvmbc .llvmcmd .fini_array .debug_gdb_scripts) }}
+}}
+"
+    )?;
+    Ok(script)
+}
+
+/// The sections that need more alignment than their region would give them.
+fn overaligned_sections(build: &Build) -> Result<BTreeSet<String>> {
+    let mut names = BTreeSet::new();
+    for archive in [&build.os_archive, &build.archive] {
+        each_object(archive, |file| {
+            for section in file.sections() {
+                let region = match section.kind() {
+                    SectionKind::Data | SectionKind::UninitializedData => Region::Data,
+                    SectionKind::ReadOnlyData => Region::Text,
+                    _ => continue,
+                };
+                if section.align() > region.alignment() {
+                    names.insert(section.name()?.to_owned());
+                }
+            }
+            Ok(())
+        })?;
+    }
+    Ok(names)
+}

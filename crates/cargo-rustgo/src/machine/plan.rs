@@ -1,0 +1,151 @@
+//! Decides how each entry is called.
+
+use std::collections::BTreeSet;
+
+use anyhow::Result;
+
+use super::analysis::{Analysis, Facts};
+use super::image::Image;
+use super::{Arch, contract};
+use crate::entry::{Entry, Param, Schedule};
+
+/// The most stack that a direct call may need. Every goroutine that makes the
+/// call keeps that much, whereas Rust stacks are shared.
+pub const DIRECT_LIMIT: u64 = 16 << 10;
+
+/// The most instructions that are copied into a stub.
+const INLINE_LIMIT: usize = 200;
+
+/// How one entry is called.
+#[derive(Debug)]
+pub struct Plan<'a> {
+    /// The entry.
+    pub entry: &'a Entry,
+    /// The address of its shim.
+    pub shim: u64,
+    /// What the analysis found.
+    pub facts: Facts,
+    /// The most stack that the shim can touch, where that is proved.
+    pub bound: Option<u64>,
+    /// Its fast path.
+    pub way: Way,
+    /// Whether the runtime makes the call blocking when it may be long.
+    pub adaptive: bool,
+}
+
+/// An entry's fast path.
+#[derive(Debug, PartialEq, Eq)]
+pub enum Way {
+    /// Direct, with these instructions of the shim copied into the stub.
+    Inline(BTreeSet<u64>),
+    /// Called on the goroutine's stack, of which it needs `room` bytes.
+    Direct { room: u64 },
+    /// Called on a Rust stack.
+    Switched,
+    /// None: the runtime always enters a system call first.
+    Blocking,
+}
+
+/// Plans every entry.
+pub fn plan<'a>(
+    entries: &'a [Entry],
+    image: &Image,
+    analysis: &mut Analysis,
+) -> Result<Vec<Plan<'a>>> {
+    let plan_one = |entry: &'a Entry| {
+        let shim = image.symbol(&entry.symbol)?;
+        let facts = analysis.facts(shim);
+        // On amd64 a function may use 128 bytes below the stack pointer, and a veneer 8 more.
+        let red_zone = if image.arch == Arch::Amd64 { 136 } else { 0 };
+        let bound = facts.depth.as_ref().ok().map(|depth| depth + red_zone);
+        let words = word_count(entry);
+        let in_registers = words <= c_registers(image.arch) && entry.results <= 1;
+        let movable =
+            analysis.movable(shim).filter(|body| in_registers && body.len() <= INLINE_LIMIT);
+        let way = match (bound, movable) {
+            _ if entry.schedule == Schedule::Blocking => Way::Blocking,
+            (Some(_), Some(body)) => Way::Inline(body),
+            (Some(bound), None) if bound <= DIRECT_LIMIT => {
+                // The stub adds a return address, alignment, arguments and results.
+                let stub = 48 + 8 * (words + 1 + entry.results) as u64;
+                Way::Direct { room: (bound + stub).next_multiple_of(16) }
+            }
+            _ => Way::Switched,
+        };
+        let adaptive = entry.schedule == Schedule::Auto && facts.unbounded;
+        Ok(Plan { entry, shim, facts, bound, way, adaptive })
+    };
+    entries.iter().map(plan_one).collect()
+}
+
+/// How many arguments C passes in registers.
+pub fn c_registers(arch: Arch) -> usize {
+    match arch {
+        Arch::Amd64 => 6,
+        Arch::Arm64 => 8,
+    }
+}
+
+/// The part that a word plays in an entry's arguments.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Word {
+    /// No part that a stub cares about.
+    Bits,
+    /// An integer that may predict the call's length.
+    Count,
+    /// A Go pointer.
+    Pointer,
+    /// A slice's length.
+    Length,
+}
+
+/// The words of an entry's arguments.
+pub fn words(entry: &Entry) -> Vec<Word> {
+    let of = |param: &Param| match param {
+        Param::Bits => &[Word::Bits][..],
+        Param::Count => &[Word::Count],
+        Param::Pointer { .. } => &[Word::Pointer],
+        Param::Slice { .. } => &[Word::Pointer, Word::Length],
+    };
+    entry.params.iter().flat_map(of).copied().collect()
+}
+
+fn word_count(entry: &Entry) -> usize {
+    words(entry).len()
+}
+
+impl Plan<'_> {
+    /// The indexes of the words that play the part `kind`.
+    pub fn words_of(&self, kind: Word) -> Vec<usize> {
+        let words = words(self.entry).into_iter().enumerate();
+        words.filter(|(_, word)| *word == kind).map(|(index, _)| index).collect()
+    }
+
+    /// How many words the entry takes.
+    pub fn word_count(&self) -> usize {
+        word_count(self.entry)
+    }
+
+    /// The words that the runtime may want once the shim has run: all of them
+    /// to call it again, else the pointers of a call that may pause.
+    pub fn words_to_keep(&self) -> Vec<usize> {
+        match self.way {
+            _ if self.entry.can_refuse => (0..self.word_count()).collect(),
+            Way::Switched => self.words_of(Word::Pointer),
+            _ => Vec::new(),
+        }
+    }
+
+    /// The Go symbol of its stub.
+    pub fn stub(&self) -> Option<String> {
+        let name = self.entry.name.replace(|c: char| !c.is_ascii_alphanumeric(), "_");
+        (self.way != Way::Blocking).then(|| format!("rust_{name}_{}<>", self.entry.variable))
+    }
+
+    /// Its flags in the image's table.
+    pub fn flags(&self) -> u64 {
+        let direct = matches!(self.way, Way::Inline(_) | Way::Direct { .. });
+        (if direct { contract::FLAG_DIRECT } else { 0 })
+            | if self.adaptive { contract::FLAG_ADAPTIVE } else { 0 }
+    }
+}
