@@ -2,7 +2,16 @@ module github.com/rustgo/rustgo/tests
 
 go 1.24.0
 
-require github.com/rustgo/rustgo v0.0.0
+require (
+	github.com/rogpeppe/go-internal v1.14.1
+	github.com/rustgo/rustgo v0.0.0 // indirect
+	golang.org/x/mod v0.24.0
+)
+
+require (
+	golang.org/x/sys v0.26.0 // indirect
+	golang.org/x/tools v0.26.0 // indirect
+)
 
 replace github.com/rustgo/rustgo => ../
 

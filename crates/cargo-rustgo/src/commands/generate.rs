@@ -25,7 +25,8 @@ pub fn run(folder: &Path, flags: Flags) -> Result<()> {
     }
     let generated = compiled.generate()?;
     terminal::step("writing the package");
-    install(&project.package, &generated.files, &project.toolchain.release)?;
+    let package = &project.package;
+    install(&package.folder, &package.name, &generated.files, &project.toolchain.release)?;
     files::update(&path, stamp(&project, &compiled)?.as_bytes()).map(drop)
 }
 
@@ -35,6 +36,6 @@ fn stamp(project: &Project, compiled: &Compiled) -> Result<String> {
 }
 
 fn is_intact(project: &Project) -> Result<bool> {
-    let Some(manifest) = Manifest::read(&project.package.folder)? else { return Ok(false) };
+    let Ok(Some(manifest)) = Manifest::read(&project.package.folder) else { return Ok(false) };
     Ok(manifest.changes(&project.package)?.is_empty())
 }

@@ -14,17 +14,26 @@ use super::header;
 use super::manifest::{self, Manifest};
 use crate::entry::File;
 use crate::files;
-use crate::go::package::Package;
 
 const DRAFT: &str = ".rustgo-draft-";
 const BARRIER: &str = "rustgo_incomplete.go";
 
-/// Makes `generated` the package's only generated files.
-pub fn install(package: &Package, generated: &[File], rustc: &str) -> Result<()> {
-    let folder = &package.folder;
+/// One change to the package's folder. The process may die between any two.
+enum Step<'a> {
+    Draft(&'a File),
+    Publish(&'a File),
+    Remove(String),
+}
+
+/// Makes `generated` the only generated files of the Go package `package` in `folder`.
+pub fn install(folder: &Path, package: &str, generated: &[File], rustc: &str) -> Result<()> {
+    run(folder, &plan(folder, generated, &barrier(package, rustc))?)
+}
+
+fn plan<'a>(folder: &Path, generated: &'a [File], barrier: &'a File) -> Result<Vec<Step<'a>>> {
     let mut outdated = owned(folder)?;
     let mut changed = Vec::new();
-    for file in generated {
+    for file in [barrier].into_iter().chain(generated) {
         let path = folder.join(&file.name);
         ensure!(
             outdated.contains(&file.name) || fs::symlink_metadata(&path).is_err(),
@@ -35,33 +44,35 @@ pub fn install(package: &Package, generated: &[File], rustc: &str) -> Result<()>
             changed.push(file);
         }
     }
-    outdated.retain(|name| name != BARRIER && generated.iter().all(|file| file.name != *name));
+    outdated.retain(|name| generated.iter().all(|file| file.name != *name));
 
-    remove_drafts(folder)?;
-    if !changed.is_empty() || !outdated.is_empty() {
-        let barrier = barrier(&package.name, rustc);
-        let path = folder.join(BARRIER);
-        ensure!(
-            !path.exists() || header::marks_file(&path)?,
-            "rustgo did not write {}, and needs its name: rename or delete it",
-            path.display()
-        );
-        changed.insert(0, &barrier);
-        if let Err(error) = changed.iter().try_for_each(|file| write_draft(folder, file)) {
-            remove_drafts(folder)?;
-            return Err(error);
-        }
-        for file in changed {
-            let path = folder.join(&file.name);
-            let renamed = fs::rename(draft(folder, file), &path);
-            renamed.with_context(|| format!("cannot replace {}", path.display()))?;
-        }
-        outdated.iter().try_for_each(|name| files::remove(&folder.join(name)))?;
+    let mut steps: Vec<_> = drafts(folder)?.into_iter().map(Step::Remove).collect();
+    if changed.iter().any(|file| file.name != BARRIER) || !outdated.is_empty() {
+        steps.extend(changed.iter().map(|file| Step::Draft(file)));
+        steps.extend(changed.iter().map(|file| Step::Publish(file)));
+        steps.extend(outdated.into_iter().filter(|name| name != BARRIER).map(Step::Remove));
+        steps.push(Step::Remove(BARRIER.to_owned()));
     }
-    if header::marks_file(&folder.join(BARRIER))? {
-        files::remove(&folder.join(BARRIER))?;
+    Ok(steps)
+}
+
+fn run(folder: &Path, steps: &[Step]) -> Result<()> {
+    let result = steps.iter().try_for_each(|step| step.take(folder));
+    if result.is_err() {
+        drafts(folder)?.iter().try_for_each(|name| files::remove(&folder.join(name)))?;
     }
-    Ok(())
+    result
+}
+
+impl Step<'_> {
+    fn take(&self, folder: &Path) -> Result<()> {
+        let (file, result) = match self {
+            Step::Draft(file) => (file, write_through(&draft(folder, file), &file.text)),
+            Step::Publish(file) => (file, fs::rename(draft(folder, file), folder.join(&file.name))),
+            Step::Remove(name) => return files::remove(&folder.join(name)),
+        };
+        result.with_context(|| format!("cannot write {}", folder.join(&file.name).display()))
+    }
 }
 
 /// The files that the tool may replace: those with its header, and those that it listed and
@@ -90,19 +101,72 @@ fn draft(folder: &Path, file: &File) -> PathBuf {
     folder.join(format!("{DRAFT}{}", file.name))
 }
 
-fn write_draft(folder: &Path, file: &File) -> Result<()> {
-    let written = fs::File::create(draft(folder, file)).and_then(|mut draft| {
-        draft.write_all(file.text.as_bytes())?;
-        // Some file systems report a full disk only now.
-        draft.sync_all()
-    });
-    written.with_context(|| format!("cannot write {}", folder.join(&file.name).display()))
+fn drafts(folder: &Path) -> Result<Vec<String>> {
+    Ok(files::names(folder)?.into_iter().filter(|name| name.starts_with(DRAFT)).collect())
 }
 
-fn remove_drafts(folder: &Path) -> Result<()> {
-    let names = files::names(folder)?;
-    names
-        .iter()
-        .filter(|name| name.starts_with(DRAFT))
-        .try_for_each(|name| files::remove(&folder.join(name)))
+fn write_through(path: &Path, text: &str) -> std::io::Result<()> {
+    let mut file = fs::File::create(path)?;
+    file.write_all(text.as_bytes())?;
+    // Some file systems report a full disk only now.
+    file.sync_all()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn build(names: [&str; 3], version: &str) -> Vec<File> {
+        let file = |name: &str| File { name: format!("rustgo_{name}"), text: version.to_owned() };
+        let mut files: Vec<_> = names.map(file).into();
+        files.iter_mut().for_each(|file| header::add(file, "1.94.0"));
+        files
+    }
+
+    /// A package with an old build and a file of the user's, and a new build for it.
+    fn package() -> (tempfile::TempDir, Vec<File>) {
+        let folder = tempfile::tempdir().unwrap();
+        fs::write(folder.path().join("rustgo_mine.go"), "package p").unwrap();
+        install(folder.path(), "p", &build(["a.go", "b.s", "old.s"], "old"), "1.94.0").unwrap();
+        (folder, build(["a.go", "b.s", "new.s"], "new"))
+    }
+
+    fn contents(folder: &Path) -> Vec<(String, String)> {
+        let read = |name: String| (name.clone(), files::read_text(&folder.join(name)).unwrap());
+        files::names(folder).unwrap().into_iter().map(read).collect()
+    }
+
+    #[test]
+    fn death_at_any_step_never_leaves_a_mixture_that_compiles() {
+        let (folder, new) = package();
+        let (before, barrier) = (contents(folder.path()), barrier("p", "1.94.0"));
+        let count = plan(folder.path(), &new, &barrier).unwrap().len();
+        install(folder.path(), "p", &new, "1.94.0").unwrap();
+        let after = contents(folder.path());
+        let names: Vec<_> = after.iter().map(|(name, _)| name).collect();
+        assert_eq!(names, ["rustgo_a.go", "rustgo_b.s", "rustgo_mine.go", "rustgo_new.s"]);
+
+        for done in 0..count {
+            let (folder, new) = package();
+            let folder = folder.path();
+            run(folder, &plan(folder, &new, &barrier).unwrap()[..done]).unwrap();
+            let mut seen = contents(folder);
+            seen.retain(|(name, _)| !name.starts_with('.'));
+            assert!(seen == before || folder.join(BARRIER).exists(), "after {done} steps");
+            install(folder, "p", &new, "1.94.0").unwrap();
+            assert_eq!(contents(folder), after, "after {done} steps");
+        }
+    }
+
+    #[test]
+    #[cfg(target_os = "linux")]
+    fn a_full_disk_changes_nothing() {
+        let (folder, new) = package();
+        let (folder, barrier) = (folder.path(), barrier("p", "1.94.0"));
+        let (before, steps) = (contents(folder), plan(folder, &new, &barrier).unwrap());
+        std::os::unix::fs::symlink("/dev/full", draft(folder, &new[2])).unwrap();
+        let error = format!("{:#}", run(folder, &steps).unwrap_err());
+        assert!(error.contains("rustgo_new.s: No space left"), "{error}");
+        assert_eq!(contents(folder), before);
+    }
 }
