@@ -2,7 +2,10 @@ module github.com/rustgo/rustgo/bench
 
 go 1.24.0
 
-require github.com/rustgo/rustgo v0.0.0
+require (
+	github.com/rustgo/rustgo v0.0.0
+	golang.org/x/sys v0.41.0
+)
 
 replace github.com/rustgo/rustgo => ../
 

@@ -1,6 +1,11 @@
 // Package services answers what an image's OS layer asks of the operating
 // system: files, standard streams, the environment and threads.
+//
+// An image is built for Linux, so flags, modes and error numbers here are
+// Linux's, whichever system runs it.
 package services
+
+import "github.com/rustgo/rustgo/internal/services/heap"
 
 // Request is a call-out, as it lies on the Rust stack.
 type Request struct {
@@ -17,11 +22,5 @@ type Guest interface {
 	Thread(op, a uint64)
 }
 
-// Serve answers a request for a service from 16 up. It may block.
-func Serve(guest Guest, request *Request) {
-	const enosys = 38
-	request.Args[0] = ^uint64(enosys - 1)
-}
-
-// Register announces an image that has started.
-func Register(guest Guest) {}
+// Register announces an image that has started. It does not call it.
+func Register(guest Guest) { heap.Register(guest) }

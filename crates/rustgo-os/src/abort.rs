@@ -31,10 +31,7 @@ impl Write for Message {
 /// Stops the program with `cause`.
 #[cold]
 pub fn stop(cause: fmt::Arguments) -> ! {
-    let mut message = Message {
-        bytes: [0; _],
-        length: 0,
-    };
+    let mut message = Message { bytes: [0; _], length: 0 };
     let _ = message.write_fmt(cause);
     loop {
         // SAFETY: the message outlives the call-out.
@@ -44,9 +41,7 @@ pub fn stop(cause: fmt::Arguments) -> ! {
 
 /// Stops the program because `size` bytes could not be had.
 pub fn out_of_memory(size: usize) -> ! {
-    stop(format_args!(
-        "Rust is out of memory: an allocation of {size} bytes failed"
-    ))
+    stop(format_args!("Rust is out of memory: an allocation of {size} bytes failed"))
 }
 
 /// Watches standard error, which is all that tells a fatal allocation from a `try_reserve`.
@@ -81,11 +76,7 @@ aliases! {
 #[unsafe(no_mangle)]
 unsafe extern "C" fn __assert_fail(claim: *const c_char, file: *const c_char, line: c_uint) -> ! {
     let text = |text| CStr::from_ptr(text).to_str().unwrap_or("?");
-    stop(format_args!(
-        "C assertion failed at {}:{line}: {}",
-        text(file),
-        text(claim)
-    ))
+    stop(format_args!("C assertion failed at {}:{line}: {}", text(file), text(claim)))
 }
 
 #[unsafe(no_mangle)]

@@ -32,11 +32,7 @@ mod amd64 {
         let bit = |word: u32, n: u32| word >> n & 1 != 0;
         let vendor = __cpuid(0);
         let basic = __cpuid(1).ecx;
-        let extended = if vendor.eax >= 7 {
-            __cpuid_count(7, 0).ebx
-        } else {
-            0
-        };
+        let extended = if vendor.eax >= 7 { __cpuid_count(7, 0).ebx } else { 0 };
         let avx = bit(basic, 27) && bit(basic, 28) && _xgetbv(0) & 6 == 6;
         let intel = vendor.ebx == u32::from_le_bytes(*b"Genu");
         let flag = |present: bool, flag: u32| if present { flag } else { 0 };

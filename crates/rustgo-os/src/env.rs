@@ -68,11 +68,7 @@ unsafe extern "C" fn getenv(name: *const c_char) -> *mut c_char {
     let size = CStr::from_ptr(name).count_bytes() + 1;
     let copy: *mut c_char = heap::must_allocate(size, 1).cast();
     copy.copy_from_nonoverlapping(name, size);
-    *list = heap::boxed(Variable {
-        next: *list,
-        name: copy,
-        value,
-    });
+    *list = heap::boxed(Variable { next: *list, name: copy, value });
     value
 }
 

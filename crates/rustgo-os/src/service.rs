@@ -73,11 +73,7 @@ impl Service {
     /// Returns all the words of Go's answer. Addresses in `given` must suit the service.
     pub unsafe fn ask(self, given: &[usize]) -> [usize; 6] {
         let args = core::array::from_fn(|i| given.get(i).copied().unwrap_or(0));
-        let mut request = Request {
-            service: self as u64,
-            unwind: 0,
-            args,
-        };
+        let mut request = Request { service: self as u64, unwind: 0, args };
         rustgo_call_out(&mut request);
         request.args
     }

@@ -65,14 +65,7 @@ macro_rules! identities {
     )*};
 }
 
-identities!(
-    getpid = 0,
-    getppid = 1,
-    getuid = 2,
-    geteuid = 3,
-    getgid = 4,
-    getegid = 5
-);
+identities!(getpid = 0, getppid = 1, getuid = 2, geteuid = 3, getgid = 4, getegid = 5);
 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn gethostname(buffer: *mut u8, size: usize) -> c_int {

@@ -27,10 +27,7 @@ pub fn nanoseconds(time: &timespec) -> Result<i64> {
     if time.tv_sec < 0 || !(0..SECOND).contains(&time.tv_nsec) {
         return Err(Errno(libc::EINVAL));
     }
-    Ok(time
-        .tv_sec
-        .saturating_mul(SECOND)
-        .saturating_add(time.tv_nsec))
+    Ok(time.tv_sec.saturating_mul(SECOND).saturating_add(time.tv_nsec))
 }
 
 #[unsafe(no_mangle)]

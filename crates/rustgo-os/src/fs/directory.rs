@@ -84,9 +84,7 @@ unsafe extern "C" fn readdir(directory: *mut Directory) -> *mut dirent64 {
     (*entry).d_ino = record.cast::<u64>().read_unaligned();
     (*entry).d_type = *record.add(8);
     (*entry).d_reclen = (core::mem::offset_of!(dirent64, d_name) + name.len()) as u16;
-    (&raw mut (*entry).d_name)
-        .cast::<u8>()
-        .copy_from_nonoverlapping(name.as_ptr(), name.len());
+    (&raw mut (*entry).d_name).cast::<u8>().copy_from_nonoverlapping(name.as_ptr(), name.len());
     entry
 }
 

@@ -31,10 +31,8 @@ pub unsafe extern "C" fn openat(directory: c_int, path: Path, flags: c_int, mode
     if flags & libc::O_TMPFILE == libc::O_TMPFILE || flags & libc::O_PATH != 0 {
         return errno::fail(libc::EOPNOTSUPP);
     }
-    let known = OPEN_FLAGS
-        .iter()
-        .filter(|(ours, _)| flags & ours != 0)
-        .fold(0, |all, (_, go)| all | go);
+    let known =
+        OPEN_FLAGS.iter().filter(|(ours, _)| flags & ours != 0).fold(0, |all, (_, go)| all | go);
     let mode = if flags & libc::O_CREAT != 0 { mode } else { 0 };
     errno::int(Service::Open.call(words![directory, path, known, mode]))
 }
@@ -92,12 +90,8 @@ unsafe fn transfer_many(
     offset: i64,
 ) -> Result<usize> {
     const MAX_JOINED: usize = 1 << 20;
-    let parts = (0..count.max(0) as usize)
-        .map(|i| *parts.add(i))
-        .filter(|part| part.iov_len != 0);
-    let total = parts
-        .clone()
-        .fold(0usize, |total, part| total.saturating_add(part.iov_len));
+    let parts = (0..count.max(0) as usize).map(|i| *parts.add(i)).filter(|part| part.iov_len != 0);
+    let total = parts.clone().fold(0usize, |total, part| total.saturating_add(part.iov_len));
     let Some(first) = parts.clone().next() else {
         return Ok(0);
     };
@@ -114,15 +108,11 @@ unsafe fn transfer_many(
         })
     };
     if let Service::Write = service {
-        each(total, &|part, joined, size| {
-            part.copy_to_nonoverlapping(joined, size)
-        });
+        each(total, &|part, joined, size| part.copy_to_nonoverlapping(joined, size));
     }
     let result = transfer(service, fd, joined, total, offset);
     if let (Service::Read, Ok(length)) = (service, result) {
-        each(length, &|part, joined, size| {
-            part.copy_from_nonoverlapping(joined, size)
-        });
+        each(length, &|part, joined, size| part.copy_from_nonoverlapping(joined, size));
     }
     heap::free(joined);
     result
@@ -130,11 +120,7 @@ unsafe fn transfer_many(
 
 /// Reports a transfer at an offset that the caller chose.
 fn positioned(offset: i64, transfer: impl FnOnce() -> Result<usize>) -> isize {
-    if offset < 0 {
-        errno::fail(libc::EINVAL)
-    } else {
-        errno::long(transfer())
-    }
+    if offset < 0 { errno::fail(libc::EINVAL) } else { errno::long(transfer()) }
 }
 
 #[unsafe(no_mangle)]
@@ -172,16 +158,12 @@ unsafe extern "C" fn writev(fd: c_int, parts: *const iovec, count: c_int) -> isi
 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn preadv(fd: c_int, parts: *const iovec, count: c_int, offset: i64) -> isize {
-    positioned(offset, || {
-        transfer_many(Service::Read, fd, parts, count, offset)
-    })
+    positioned(offset, || transfer_many(Service::Read, fd, parts, count, offset))
 }
 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn pwritev(fd: c_int, parts: *const iovec, count: c_int, offset: i64) -> isize {
-    positioned(offset, || {
-        transfer_many(Service::Write, fd, parts, count, offset)
-    })
+    positioned(offset, || transfer_many(Service::Write, fd, parts, count, offset))
 }
 
 #[unsafe(no_mangle)]

@@ -108,33 +108,17 @@ unsafe fn fetch_path(
         buffer.copy_from_nonoverlapping(text, length + 1);
     }
     heap::free(text);
-    if length < size {
-        buffer
-    } else {
-        errno::fail_null(too_long)
-    }
+    if length < size { buffer } else { errno::fail_null(too_long) }
 }
 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn realpath(path: Path, buffer: *mut u8) -> *mut u8 {
-    fetch_path(
-        Service::RealPath,
-        path,
-        buffer,
-        libc::PATH_MAX as usize,
-        libc::ENAMETOOLONG,
-    )
+    fetch_path(Service::RealPath, path, buffer, libc::PATH_MAX as usize, libc::ENAMETOOLONG)
 }
 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn getcwd(buffer: *mut u8, size: usize) -> *mut u8 {
-    fetch_path(
-        Service::GetDirectory,
-        core::ptr::null(),
-        buffer,
-        size,
-        libc::ERANGE,
-    )
+    fetch_path(Service::GetDirectory, core::ptr::null(), buffer, size, libc::ERANGE)
 }
 
 #[unsafe(no_mangle)]

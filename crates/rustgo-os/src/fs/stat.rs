@@ -76,12 +76,8 @@ unsafe extern "C" fn statx(
     errno::int(attributes(directory, path, flags).map(|found| {
         out.write_bytes(0, 1);
         let out = &mut *out;
-        out.stx_mask = libc::STATX_BASIC_STATS
-            | if found.created == [0; 2] {
-                0
-            } else {
-                libc::STATX_BTIME
-            };
+        out.stx_mask =
+            libc::STATX_BASIC_STATS | if found.created == [0; 2] { 0 } else { libc::STATX_BTIME };
         (out.stx_dev_major, out.stx_dev_minor) =
             (libc::major(found.device), libc::minor(found.device));
         out.stx_rdev_major = libc::major(found.special_device);

@@ -43,10 +43,7 @@ struct Source {
 }
 
 fn empty_heap(arena: &'static Arena) -> Dlmalloc<Source> {
-    Dlmalloc::new_with_allocator(Source {
-        arena,
-        newest: Cell::new(0),
-    })
+    Dlmalloc::new_with_allocator(Source { arena, newest: Cell::new(0) })
 }
 
 // SAFETY: each region is writable, and is dlmalloc's alone until it frees it.
@@ -54,9 +51,7 @@ unsafe impl dlmalloc::Allocator for Source {
     fn alloc(&self, size: usize) -> (*mut u8, usize, u32) {
         const USABLE: usize = SEGMENT - size_of::<Segment>();
         // The host cannot align, so half of the mapping is never touched.
-        let Some(mapping) = (size <= USABLE)
-            .then(|| mappings::exactly(2 * SEGMENT))
-            .flatten()
+        let Some(mapping) = (size <= USABLE).then(|| mappings::exactly(2 * SEGMENT)).flatten()
         else {
             return (null_mut(), 0, 0);
         };
@@ -64,11 +59,7 @@ unsafe impl dlmalloc::Allocator for Source {
         self.newest.set(header.addr());
         // SAFETY: an aligned segment lies within any mapping of twice its size.
         unsafe {
-            header.write(Segment {
-                mapping,
-                arena: self.arena,
-                live: Padded(0),
-            });
+            header.write(Segment { mapping, arena: self.arena, live: Padded(0) });
             (header.add(1).cast(), USABLE, 0)
         }
     }
@@ -132,12 +123,8 @@ impl Arena {
     #[inline(always)]
     fn try_lock(&'static self) -> Option<Locked> {
         let guard = self.heap.try_lock()?;
-        let mut locked = Locked {
-            arena: self,
-            guard,
-            live: self.live.load(Relaxed),
-            emptied: false,
-        };
+        let mut locked =
+            Locked { arena: self, guard, live: self.live.load(Relaxed), emptied: false };
         if !locked.guard.0 || !self.deferred.load(Relaxed).is_null() {
             locked.catch_up();
         }

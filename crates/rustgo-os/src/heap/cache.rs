@@ -155,10 +155,7 @@ pub fn bytes() -> usize {
         unsafe {
             for chunk in (MIN_CHUNK..=MAX_CHUNK).step_by(ALIGN) {
                 let list = list(cache, chunk);
-                let count = (*list)
-                    .limit
-                    .load(Relaxed)
-                    .saturating_sub((*list).room.load(Relaxed));
+                let count = (*list).limit.load(Relaxed).saturating_sub((*list).room.load(Relaxed));
                 total += count as usize * chunk;
             }
             cache = (*cache).next;

@@ -44,9 +44,7 @@ fn header(block: *mut u8) -> *mut Header {
 }
 
 fn mapping_size(offset: usize, size: usize) -> Option<usize> {
-    let total = offset
-        .checked_add(size)?
-        .checked_next_multiple_of(GRANULE)?;
+    let total = offset.checked_add(size)?.checked_next_multiple_of(GRANULE)?;
     (total <= isize::MAX as usize).then_some(total)
 }
 
@@ -58,12 +56,7 @@ unsafe fn open(block: *mut u8, mapping: Mapping, size: usize, needed: usize) -> 
     let slack = mapping.size - needed;
     SLACK.fetch_add(slack, Relaxed);
     LIVE.fetch_add(size, Relaxed);
-    header(block).write(Header {
-        mapping,
-        size,
-        slack,
-        mark: MARK,
-    });
+    header(block).write(Header { mapping, size, slack, mark: MARK });
     block
 }
 
@@ -80,18 +73,12 @@ pub unsafe fn allocate(size: usize, align: usize, purpose: Purpose) -> *mut u8 {
         return null_mut();
     };
     let growing = purpose == Purpose::Growing;
-    let slack = if growing {
-        slack_allowed()
-    } else {
-        slack_allowed().min(needed)
-    };
+    let slack = if growing { slack_allowed() } else { slack_allowed().min(needed) };
     let spare = mappings::reuse(needed..=needed + slack, growing);
     let Some(mapping) = spare.or_else(|| mappings::fresh(needed)) else {
         return null_mut();
     };
-    let block = mapping
-        .base
-        .map_addr(|base| (base + OFFSET).next_multiple_of(align));
+    let block = mapping.base.map_addr(|base| (base + OFFSET).next_multiple_of(align));
     if purpose == Purpose::Zeroed && spare.is_some() {
         block.write_bytes(0, size);
     }

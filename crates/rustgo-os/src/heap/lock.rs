@@ -19,10 +19,7 @@ pub struct Guard<'a, T>(&'a TryLock<T>);
 impl<T> TryLock<T> {
     /// An open lock.
     pub const fn new(value: T) -> Self {
-        Self {
-            held: AtomicBool::new(false),
-            value: UnsafeCell::new(value),
-        }
+        Self { held: AtomicBool::new(false), value: UnsafeCell::new(value) }
     }
 
     /// Takes the lock if it is open.

@@ -76,11 +76,7 @@ pub fn reuse(sizes: core::ops::RangeInclusive<usize>, largest: bool) -> Option<M
     let mut spares = SPARES.try_lock_patiently()?;
     let size = |index: &usize| spares.slots[*index].mapping.size;
     let fitting = (0..spares.count).filter(|index| sizes.contains(&size(index)));
-    let index = if largest {
-        fitting.max_by_key(size)
-    } else {
-        fitting.rev().min_by_key(size)
-    }?;
+    let index = if largest { fitting.max_by_key(size) } else { fitting.rev().min_by_key(size) }?;
     Some(spares.remove(index))
 }
 
@@ -105,11 +101,7 @@ pub unsafe fn release(mapping: Mapping, touched: usize) {
         while let Some(mut spares) = SPARES.try_lock_patiently() {
             let count = spares.count;
             if count < SLOTS && SPARE.load(Relaxed) + touched <= MAX_SPARE_TOTAL {
-                spares.slots[count] = Spare {
-                    mapping,
-                    touched,
-                    since,
-                };
+                spares.slots[count] = Spare { mapping, touched, since };
                 spares.count += 1;
                 SPARE.fetch_add(touched, Relaxed);
                 return;

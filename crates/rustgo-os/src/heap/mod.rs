@@ -113,11 +113,7 @@ pub unsafe extern "C" fn realloc(block: *mut u8, size: usize) -> *mut u8 {
     }
     let chunk = chunk_size(block);
     let resized = if chunk == large::MARK {
-        if size >= LARGE / 2 {
-            large::resize(block, size)
-        } else {
-            None
-        }
+        if size >= LARGE / 2 { large::resize(block, size) } else { None }
     } else if size <= chunk - HEAD && chunk - size < 64 {
         return block;
     } else if chunk > cache::MAX_CHUNK && size < LARGE {

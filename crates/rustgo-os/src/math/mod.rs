@@ -1,5 +1,9 @@
 //! The maths library. It never sets `errno`, and so runs on any stack.
 
+#[cfg(target_arch = "aarch64")]
+mod division;
+#[cfg(target_arch = "x86_64")]
+mod fused;
 #[cfg(target_arch = "x86_64")]
 mod rounding;
 
@@ -29,6 +33,10 @@ from_libm! { (x):
 from_libm! { (x, y):
     pow powf, atan2 atan2f, hypot hypotf, remainder remainderf, nextafter nextafterf
 }
+
+// Rust's own is precompiled, and uses x18 and x28.
+#[cfg(target_arch = "aarch64")]
+from_libm! { (x, y): fmod fmodf }
 
 /// Exports the functions that have an integer argument or a second result.
 macro_rules! mixed {

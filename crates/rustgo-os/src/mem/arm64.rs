@@ -142,9 +142,5 @@ pub unsafe extern "C" fn memchr(bytes: *const u8, byte: i32, size: usize) -> *co
 #[unsafe(no_mangle)]
 #[unsafe(naked)]
 pub unsafe extern "C" fn strlen(text: *const u8) -> usize {
-    naked_asm!(
-        "movi v0.16b, #0; mov x2, #-1",
-        search!(),
-        "9: mov x0, x3; ret"
-    )
+    naked_asm!("movi v0.16b, #0; mov x2, #-1", search!(), "9: mov x0, x3; ret")
 }

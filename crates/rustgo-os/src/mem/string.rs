@@ -12,20 +12,12 @@ use crate::{abort, heap};
 #[unsafe(no_mangle)]
 unsafe extern "C" fn strnlen(text: *const u8, limit: usize) -> usize {
     let end = memchr(text, 0, limit);
-    if end.is_null() {
-        limit
-    } else {
-        end.offset_from_unsigned(text)
-    }
+    if end.is_null() { limit } else { end.offset_from_unsigned(text) }
 }
 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn memrchr(bytes: *const u8, byte: c_int, size: usize) -> *const u8 {
-    (0..size)
-        .rev()
-        .map(|i| bytes.add(i))
-        .find(|&at| *at == byte as u8)
-        .unwrap_or(null())
+    (0..size).rev().map(|i| bytes.add(i)).find(|&at| *at == byte as u8).unwrap_or(null())
 }
 
 #[unsafe(no_mangle)]
@@ -40,9 +32,7 @@ unsafe extern "C" fn strrchr(text: *const u8, byte: c_int) -> *const u8 {
 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn strncmp(a: *const u8, b: *const u8, limit: usize) -> c_int {
-    let last = (0..limit)
-        .map(|i| (*a.add(i), *b.add(i)))
-        .find(|&(a, b)| a != b || a == 0);
+    let last = (0..limit).map(|i| (*a.add(i), *b.add(i))).find(|&(a, b)| a != b || a == 0);
     last.map_or(0, |(a, b)| c_int::from(a) - c_int::from(b))
 }
 
@@ -70,9 +60,7 @@ unsafe extern "C" fn explicit_bzero(bytes: *mut u8, size: usize) {
 /// The check of C that was compiled with `_FORTIFY_SOURCE`.
 fn fortify(size: usize, room: usize) {
     if size > room {
-        abort::stop(format_args!(
-            "C code tried to write {size} bytes to a buffer of {room}"
-        ));
+        abort::stop(format_args!("C code tried to write {size} bytes to a buffer of {room}"));
     }
 }
 

@@ -17,11 +17,7 @@ const _: () = assert!(size_of::<Attributes>() <= size_of::<libc::pthread_attr_t>
 #[unsafe(no_mangle)]
 unsafe extern "C" fn pthread_attr_init(out: *mut Attributes) -> c_int {
     let stack_size = stack::rustgo_stack_mask + 1;
-    out.write(Attributes {
-        detached: false,
-        stack_top: 0,
-        stack_size,
-    });
+    out.write(Attributes { detached: false, stack_top: 0, stack_size });
     0
 }
 

@@ -50,27 +50,15 @@ pub unsafe fn call(
             };
             let wall = op & libc::FUTEX_CLOCK_REALTIME != 0;
             let now = || {
-                if wall {
-                    host::wall_clock()
-                } else {
-                    host::monotonic_clock()
-                }
+                if wall { host::wall_clock() } else { host::monotonic_clock() }
             };
-            let start = if command == libc::FUTEX_WAIT {
-                now()
-            } else {
-                0
-            };
+            let start = if command == libc::FUTEX_WAIT { now() } else { 0 };
             let deadline = time::nanoseconds(limit)?.saturating_add(start);
             if let left @ 1.. = deadline - now() {
                 wait(word, value, left);
             }
             let timed_out = word.load(Relaxed) == value && now() >= deadline;
-            if timed_out {
-                Err(Errno(libc::ETIMEDOUT))
-            } else {
-                Ok(0)
-            }
+            if timed_out { Err(Errno(libc::ETIMEDOUT)) } else { Ok(0) }
         }
         _ => Err(Errno(libc::ENOSYS)),
     }

@@ -19,12 +19,8 @@ struct Key {
     destructor: AtomicUsize,
 }
 
-static KEYS: [Key; MAX_KEYS] = [const {
-    Key {
-        generation: AtomicUsize::new(0),
-        destructor: AtomicUsize::new(0),
-    }
-}; MAX_KEYS];
+static KEYS: [Key; MAX_KEYS] =
+    [const { Key { generation: AtomicUsize::new(0), destructor: AtomicUsize::new(0) } }; MAX_KEYS];
 
 struct Slot {
     generation: usize,
@@ -49,8 +45,7 @@ unsafe extern "C" fn pthread_key_create(out: *mut c_uint, destructor: Destructor
     let claim = |generation: usize| generation.is_multiple_of(2).then_some(generation + 1);
     for (index, key) in KEYS.iter().enumerate() {
         if key.generation.fetch_update(AcqRel, Relaxed, claim).is_ok() {
-            key.destructor
-                .store(destructor.map_or(0, |function| function as usize), Release);
+            key.destructor.store(destructor.map_or(0, |function| function as usize), Release);
             *out = index as c_uint;
             return 0;
         }
@@ -73,11 +68,7 @@ unsafe extern "C" fn pthread_getspecific(key: c_uint) -> *mut c_void {
         return null_mut();
     }
     let slot = &*values.slots.add(index);
-    if slot.generation == KEYS[index].generation.load(Relaxed) {
-        slot.value
-    } else {
-        null_mut()
-    }
+    if slot.generation == KEYS[index].generation.load(Relaxed) { slot.value } else { null_mut() }
 }
 
 #[unsafe(no_mangle)]
@@ -94,15 +85,9 @@ unsafe extern "C" fn pthread_setspecific(key: c_uint, value: *mut c_void) -> c_i
             return libc::ENOMEM;
         }
         slots.add(count).write_bytes(0, wider - count);
-        (*state()).keys = Values {
-            slots,
-            count: wider,
-        };
+        (*state()).keys = Values { slots, count: wider };
     }
-    slots.add(index).write(Slot {
-        generation: key.generation.load(Relaxed),
-        value,
-    });
+    slots.add(index).write(Slot { generation: key.generation.load(Relaxed), value });
     0
 }
 

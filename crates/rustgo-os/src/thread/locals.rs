@@ -22,12 +22,7 @@ unsafe extern "C" {
 #[cold]
 #[inline(never)]
 unsafe extern "C" fn first_use(offset: usize) -> *mut u8 {
-    let Layout {
-        template,
-        template_size,
-        size,
-        align,
-    } = rustgo_tls_layout;
+    let Layout { template, template_size, size, align } = rustgo_tls_layout;
     // Whole cache lines, so that threads do not share one.
     let block = heap::must_allocate(size.next_multiple_of(64), align.max(64));
     block.write_bytes(0, size);
@@ -42,11 +37,7 @@ unsafe extern "C" fn first_use(offset: usize) -> *mut u8 {
 #[unsafe(no_mangle)]
 unsafe extern "C" fn __tls_get_addr(&[_module, offset]: &[usize; 2]) -> *mut u8 {
     let block = (*state()).locals;
-    if block.is_null() {
-        first_use(offset)
-    } else {
-        block.add(offset)
-    }
+    if block.is_null() { first_use(offset) } else { block.add(offset) }
 }
 
 /// Takes a descriptor in `x0` and returns the variable's address there. Every other register keeps
@@ -109,22 +100,14 @@ unsafe extern "C" fn __cxa_thread_atexit_impl(
     object: *mut c_void,
 ) -> c_int {
     let next = (*state()).destructors;
-    (*state()).destructors = heap::boxed(Destructor {
-        next,
-        function,
-        object,
-    });
+    (*state()).destructors = heap::boxed(Destructor { next, function, object });
     0
 }
 
 /// Drops the thread-locals of the running thread, which is ending, newest first.
 pub unsafe fn run_destructors() {
     while !(*state()).destructors.is_null() {
-        let Destructor {
-            next,
-            function,
-            object,
-        } = heap::unbox((*state()).destructors);
+        let Destructor { next, function, object } = heap::unbox((*state()).destructors);
         (*state()).destructors = next;
         function(object);
     }

@@ -46,13 +46,7 @@ pub struct Thread {
 
 impl Thread {
     fn new(body: Option<Body>, value: *mut c_void) -> *mut Self {
-        heap::boxed(Self {
-            body,
-            value,
-            finished: 0.into(),
-            owners: 2.into(),
-            name: [0; _],
-        })
+        heap::boxed(Self { body, value, finished: 0.into(), owners: 2.into(), name: [0; _] })
     }
 }
 
@@ -85,10 +79,7 @@ unsafe extern "C" fn pthread_create(
 /// own to the calls before and after this one.
 pub unsafe fn run(thread: *mut Thread) {
     let state = state();
-    let pooled = state.replace(State {
-        handle: thread,
-        ..core::mem::zeroed()
-    });
+    let pooled = state.replace(State { handle: thread, ..core::mem::zeroed() });
     if let Some(body) = (*thread).body {
         (*thread).value = body((*thread).value);
     }

@@ -4,9 +4,8 @@
 /// The stack pointer's DWARF number.
 pub const SP: u16 = 31;
 /// Those of the registers that calls preserve: x19 to x27, x29, and d8 to d15.
-pub const SAVED: [u16; 18] = [
-    19, 20, 21, 22, 23, 24, 25, 26, 27, 29, 72, 73, 74, 75, 76, 77, 78, 79,
-];
+pub const SAVED: [u16; 18] =
+    [19, 20, 21, 22, 23, 24, 25, 26, 27, 29, 72, 73, 74, 75, 76, 77, 78, 79];
 
 /// A frame's registers at a call. The assembly below knows the layout.
 #[repr(C)]

@@ -39,9 +39,7 @@ pub struct FrameCache([Frame; 1 << CACHE_BITS]);
 impl Frame {
     /// Turns this frame's registers into its caller's.
     pub unsafe fn restore_caller(&self, registers: &mut Registers) {
-        let base = self
-            .base
-            .map_or(registers.sp, |slot| registers.saved[slot as usize]);
+        let base = self.base.map_or(registers.sp, |slot| registers.saved[slot as usize]);
         let sp = base.wrapping_add_signed(self.offset);
         let load = |offset: i32| *(sp.wrapping_add_signed(offset as isize) as *const usize);
         for (register, &offset) in registers.saved.iter_mut().zip(&self.saved) {
@@ -50,11 +48,7 @@ impl Frame {
             }
         }
         // A function that has made a call and not saved its return address has no caller to find.
-        registers.pc = if self.return_address == 0 {
-            0
-        } else {
-            load(self.return_address)
-        };
+        registers.pc = if self.return_address == 0 { 0 } else { load(self.return_address) };
         registers.sp = sp;
     }
 }
@@ -94,22 +88,16 @@ unsafe fn table(address: u64) -> &'static [u8] {
 unsafe fn decode(pc: usize) -> Option<Frame> {
     let index = &raw const rustgo_eh_frame_hdr as u64;
     let bases = BaseAddresses::default().set_eh_frame_hdr(index);
-    let index = EhFrameHdr::new(table(index), LittleEndian)
-        .parse(&bases, 8)
-        .ok()?;
+    let index = EhFrameHdr::new(table(index), LittleEndian).parse(&bases, 8).ok()?;
     let entries = index.eh_frame_ptr().direct().ok()?;
     let bases = bases.set_eh_frame(entries);
     let entries = EhFrame::new(table(entries), LittleEndian);
 
     let call = pc as u64 - 1;
-    let entry = index
-        .table()?
-        .fde_for_address(&entries, &bases, call, EhFrame::cie_from_offset)
-        .ok()?;
+    let entry =
+        index.table()?.fde_for_address(&entries, &bases, call, EhFrame::cie_from_offset).ok()?;
     let mut context = UnwindContext::<usize, OnStack>::new_in();
-    let row = entry
-        .unwind_info_for_address(&entries, &bases, &mut context, call)
-        .ok()?;
+    let row = entry.unwind_info_for_address(&entries, &bases, &mut context, call).ok()?;
 
     let CfaRule::RegisterAndOffset { register, offset } = *row.cfa() else {
         return None;

@@ -61,31 +61,20 @@ unsafe extern "C" {
 impl Context {
     /// The frame that `registers` belong to, unless it is outside the image.
     unsafe fn new(registers: &Registers) -> Option<Self> {
-        Some(Self {
-            registers: *registers,
-            frame: *frame::find(registers.pc)?,
-        })
+        Some(Self { registers: *registers, frame: *frame::find(registers.pc)? })
     }
 
     /// Moves to the caller, and says whether that is inside the image.
     unsafe fn step(&mut self) -> bool {
         self.frame.restore_caller(&mut self.registers);
-        frame::find(self.registers.pc)
-            .map(|frame| self.frame = *frame)
-            .is_some()
+        frame::find(self.registers.pc).map(|frame| self.frame = *frame).is_some()
     }
 
     unsafe fn consult(&mut self, actions: c_int, exception: *mut Exception) -> Reason {
         if self.frame.lsda == 0 {
             return CONTINUE_UNWIND;
         }
-        rust_eh_personality(
-            1,
-            actions,
-            (*exception).class,
-            exception,
-            (&raw mut *self).cast(),
-        )
+        rust_eh_personality(1, actions, (*exception).class, exception, (&raw mut *self).cast())
     }
 }
 
@@ -113,10 +102,7 @@ unsafe fn clean_up(exception: *mut Exception, caller: &Registers) -> Reason {
     };
     loop {
         let last = context.registers.sp == (*exception).handler;
-        match context.consult(
-            CLEANUP_PHASE | if last { HANDLER_FRAME } else { 0 },
-            exception,
-        ) {
+        match context.consult(CLEANUP_PHASE | if last { HANDLER_FRAME } else { 0 }, exception) {
             INSTALL_CONTEXT => {
                 context.registers.sp += context.frame.argument_bytes as usize;
                 arch::install(&context.registers)
@@ -130,10 +116,7 @@ unsafe fn clean_up(exception: *mut Exception, caller: &Registers) -> Reason {
 /// The body of `_Unwind_Resume`.
 unsafe extern "C" fn resume(exception: *mut Exception, _: usize, caller: &Registers) -> Reason {
     clean_up(exception, caller);
-    abort::stop(format_args!(
-        "a Rust panic could not unwind past address {:#x}",
-        caller.pc
-    ))
+    abort::stop(format_args!("a Rust panic could not unwind past address {:#x}", caller.pc))
 }
 
 type Tracer = unsafe extern "C" fn(*mut Context, *mut c_void) -> Reason;

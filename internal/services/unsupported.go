@@ -1,0 +1,6 @@
+//go:build !(linux || darwin || freebsd || windows)
+
+package services
+
+// Serve is never called: no image runs on this system.
+func Serve(Guest, *Request) { panic("rustgo: no services on this system") }
