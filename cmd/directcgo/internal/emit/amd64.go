@@ -1,0 +1,249 @@
+package emit
+
+import "github.com/rustgo/rustgo/cmd/directcgo/internal/abi"
+
+// Offsets in a Windows thread's environment block of the bounds of its stack.
+const (
+	tebBase         = 0x8
+	tebLimit        = 0x10
+	tebDeallocation = 0x1478
+)
+
+// amd64 finds Go's arguments from BX and C's frame from R13. AX, R10, R11 and X5
+// (X8 under System V) are scratch. No memory is addressed from SP, which go vet
+// would take for Go's frame.
+type amd64 struct {
+	*writer
+	windows       bool
+	args          []string
+	scratchVector string
+}
+
+func newAMD64(w *writer, windows bool) *amd64 {
+	if windows {
+		return &amd64{w, true, []string{"CX", "DX", "R8", "R9"}, "X5"}
+	}
+	return &amd64{w, false, []string{"DI", "SI", "DX", "CX", "R8", "R9"}, "X8"}
+}
+
+func (m *amd64) stub(c *call) {
+	if c.Blocking {
+		return
+	}
+	m.findStack()
+	m.op("// Tell the fault handler and the profiler where Go stopped.")
+	m.op("MOVQ BX, %d(R13)", recordSP)
+	m.op("MOVQ BP, %d(R13)", recordBP)
+	m.op("ADDQ %d(R10), R12", tableMark)
+	m.op("MOVQ (BX), AX")
+	m.op("LEAQ 8(BX), R11")
+	markSP := 0
+	if m.windows {
+		markSP = 8
+		m.op("MOVQ AX, (R12)")
+		m.op("MOVQ R14, 16(R12)")
+	} else {
+		m.op("MOVQ AX, 8(R12)")
+	}
+	m.op("MOVQ R11, %d(R12)", markSP)
+	if m.windows {
+		m.enterBounds()
+	}
+	m.op("// Call on C's stack.")
+	if c.frame > 0 {
+		m.op("SUBQ $%d, R13", c.frame)
+	}
+	m.op("MOVQ R13, SP")
+	c.run(m, 8)
+	m.op("MOVQ BX, SP")
+	if m.windows {
+		m.leaveBounds()
+	}
+	m.op("MOVQ $0, %d(R12)", markSP)
+	if c.namesResult() {
+		m.op("NOP ret+%d(FP) // written above", c.goResult)
+	}
+	m.op("RET")
+	m.line("slow:")
+}
+
+// findStack leaves the table in R10, the thread in R12 and the stack's record in R13.
+func (m *amd64) findStack() {
+	m.op("// Take the cached stack if this processor owns it and Go does not want to preempt.")
+	m.op("MOVQ (TLS), R14")
+	m.op("LEAQ ·directcgoTable(SB), R10")
+	m.op("MOVL R14, AX")
+	m.op("SHRL $%d, AX", cacheShift)
+	m.op("ANDL $%d, AX", 1<<cacheBits-1)
+	m.op("MOVQ %d(R10)(AX*8), R13", tableCache)
+	m.op("TESTQ R13, R13")
+	m.op("JEQ slow")
+	m.op("MOVQ %d(R10), R12", tableM)
+	m.op("MOVQ (R14)(R12*1), R12")
+	m.op("MOVQ %d(R10), AX", tableP)
+	m.op("MOVQ (R12)(AX*1), AX")
+	m.op("CMPQ AX, %d(R13)", recordOwner)
+	m.op("JNE slow")
+	m.op("MOVQ SP, BX")
+	m.op("MOVQ %d(R10), AX", tableGuard)
+	m.op("CMPQ BX, (R14)(AX*1)")
+	m.op("JLS slow")
+	m.op("CMPQ 8(BX), $0")
+	m.op("JEQ slow")
+}
+
+// enterBounds keeps the thread's own bounds in registers that Win64 preserves.
+func (m *amd64) enterBounds() {
+	m.op("// Windows checks stack probes and exceptions against these bounds.")
+	m.op("MOVQ %#x(GS), SI", tebBase)
+	m.op("MOVQ %#x(GS), DI", tebLimit)
+	m.op("MOVQ %#x(GS), R15", tebDeallocation)
+	m.op("MOVQ %d(R13), AX", recordBase)
+	m.op("MOVQ AX, %#x(GS)", tebBase)
+	m.op("MOVQ %d(R13), AX", recordLimit)
+	m.op("MOVQ AX, %#x(GS)", tebLimit)
+	m.op("MOVQ AX, %#x(GS)", tebDeallocation)
+}
+
+func (m *amd64) leaveBounds() {
+	m.op("MOVQ SI, %#x(GS)", tebBase)
+	m.op("MOVQ DI, %#x(GS)", tebLimit)
+	m.op("MOVQ R15, %#x(GS)", tebDeallocation)
+}
+
+func (m *amd64) twin(c *call) {
+	m.op("LEAQ fn+0(FP), BX")
+	if c.returnsPointers() {
+		m.op("MOVQ $%d, R10", c.C.Result.Size)
+		loop := m.loop()
+		m.op("MOVQ $0, %d(BX)(R10*1)", c.goResult-8)
+		m.op("SUBQ $8, R10")
+		m.op("JNE %s", loop)
+		m.op("GO_RESULTS_INITIALIZED")
+	}
+	m.op("LEAQ %s(SB), AX", c.bodyName())
+	m.op("MOVQ AX, 0(SP)")
+	m.op("MOVQ BX, 8(SP)")
+	m.op("CALL ·%s(SB)", c.runner())
+	m.op("RET")
+}
+
+func (m *amd64) body(c *call) {
+	// Above the frame are the two saved registers and a word that aligns the stack.
+	size := c.frame + 24
+	if m.windows && size > 4096 {
+		m.op("// Touch each page in turn, as a Windows stack requires.")
+		m.op("MOVQ SP, AX")
+		m.op("MOVQ $%d, R10", size/4096)
+		loop := m.loop()
+		m.op("SUBQ $4096, AX")
+		m.op("TESTB AX, (AX)")
+		m.op("DECQ R10")
+		m.op("JNE %s", loop)
+	}
+	m.op("SUBQ $%d, SP", size)
+	m.op("MOVQ SP, AX")
+	m.op("MOVQ BX, %d(AX)", c.frame)
+	m.op("MOVQ R13, %d(AX)", c.frame+8)
+	m.op("MOVQ %s, BX", m.args[0])
+	m.op("MOVQ AX, R13")
+	c.run(m, 0)
+	m.op("MOVQ %d(R13), BX", c.frame)
+	m.op("MOVQ %d(R13), R13", c.frame+8)
+	m.op("ADDQ $%d, SP", size)
+	m.op("RET")
+}
+
+var (
+	amd64Move   = map[int]string{1: "MOVB", 2: "MOVW", 4: "MOVL", 8: "MOVQ"}
+	amd64Zero   = map[int]string{1: "MOVBLZX", 2: "MOVWLZX", 4: "MOVL", 8: "MOVQ"}
+	amd64Sign   = map[int]string{1: "MOVBQSX", 2: "MOVWQSX", 4: "MOVLQSX", 8: "MOVQ"}
+	amd64Vector = map[int]string{4: "MOVSS", 8: "MOVSD"}
+)
+
+// word has fill put a value in a general register, and sends it to its place.
+func (m *amd64) word(to abi.Part, fill func(register string)) {
+	if to.Area == abi.General {
+		fill(m.args[to.At])
+		return
+	}
+	fill("AX")
+	m.op("%s AX, %d(R13)", amd64Move[to.Size], to.At)
+}
+
+func (m *amd64) scalar(to abi.Part, from int, t *abi.Type, promoted bool) {
+	if to.Area == abi.Vector && promoted {
+		m.op("CVTSS2SD %d(BX), X%d", from, to.At)
+		return
+	}
+	if to.Area == abi.Vector {
+		m.load(to, from)
+		return
+	}
+	m.word(to, func(register string) {
+		switch {
+		case promoted:
+			m.op("CVTSS2SD %d(BX), %s", from, m.scratchVector)
+			m.op("MOVQ %s, %s", m.scratchVector, register)
+		case t.Kind == abi.Signed:
+			m.op("%s %d(BX), %s", amd64Sign[t.Size], from, register)
+		default:
+			m.op("%s %d(BX), %s", amd64Zero[t.Size], from, register)
+		}
+	})
+}
+
+func (m *amd64) load(to abi.Part, from int) {
+	if to.Area == abi.Vector {
+		m.op("%s %d(BX), X%d", amd64Vector[to.Size], from, to.At)
+	} else {
+		m.op("%s %d(BX), %s", amd64Zero[loadWidth(to.Size)], from, m.args[to.At])
+	}
+}
+
+func (m *amd64) address(to abi.Part, frame int) {
+	m.word(to, func(register string) { m.op("LEAQ %d(R13), %s", frame, register) })
+}
+
+func (m *amd64) copyIn(frame, from, size int) { m.copy("R13", frame, "BX", from, size) }
+
+func (m *amd64) copyOut(to, frame, size int) { m.copy("BX", to, "R13", frame, size) }
+
+func (m *amd64) copy(toBase string, to int, fromBase string, from, size int) {
+	done := 0
+	if size > unrollLimit {
+		done = size &^ 7
+		m.op("MOVQ $%d, R10", done)
+		loop := m.loop()
+		m.op("MOVQ %d(%s)(R10*1), AX", from-8, fromBase)
+		m.op("MOVQ AX, %d(%s)(R10*1)", to-8, toBase)
+		m.op("SUBQ $8, R10")
+		m.op("JNE %s", loop)
+	}
+	pieces(done, size, func(offset, width int) {
+		m.op("%s %d(%s), AX", amd64Zero[width], from+offset, fromBase)
+		m.op("%s AX, %d(%s)", amd64Move[width], to+offset, toBase)
+	})
+}
+
+func (m *amd64) store(to int, from abi.Part) {
+	if from.Area == abi.Vector {
+		m.op("%s X%d, %d(BX)", amd64Vector[from.Size], from.At, to)
+		return
+	}
+	register := []string{"AX", "DX"}[from.At]
+	pieces(0, from.Size, func(offset, width int) {
+		m.op("%s %s, %d(BX)", amd64Move[width], register, to+offset)
+		if offset+width < from.Size {
+			m.op("SHRQ $%d, %s", 8*width, register)
+		}
+	})
+}
+
+func (m *amd64) invoke(from int, c *call) {
+	if c.C.Variadic && !m.windows {
+		m.op("MOVL $%d, AX", c.plan.Vectors)
+	}
+	m.op("MOVQ %d(BX), R11", from)
+	m.op("CALL R11")
+}

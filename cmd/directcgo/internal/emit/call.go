@@ -1,0 +1,136 @@
+package emit
+
+import (
+	"github.com/rustgo/rustgo/cmd/directcgo/internal/abi"
+	"github.com/rustgo/rustgo/cmd/directcgo/internal/decl"
+)
+
+// unrollLimit is the number of bytes up to which a copy needs no loop.
+const unrollLimit = 64
+
+// call lays out both sides of one declaration.
+type call struct {
+	*decl.Func
+	plan abi.Plan
+
+	// Offsets among Go's arguments, of which the function pointer is the first.
+	goArgs           []int
+	goResult, goSize int
+
+	// Offsets in C's frame of the values that travel by address, and its size.
+	copies            []int
+	resultCopy, frame int
+}
+
+func newCall(f *decl.Func, convention abi.Convention) *call {
+	c := &call{Func: f, plan: convention(f.C), goSize: 8}
+	c.frame = abi.RoundUp(c.plan.Stack, 16)
+	reserve := func(v abi.Value, t *abi.Type) int {
+		at := c.frame
+		if v.Indirect {
+			c.frame += abi.RoundUp(t.Size, 16)
+		}
+		return at
+	}
+	for i, t := range f.C.Params {
+		at := abi.RoundUp(c.goSize, t.Align)
+		c.goArgs, c.goSize = append(c.goArgs, at), at+t.Size
+		c.copies = append(c.copies, reserve(c.plan.Args[i], t))
+	}
+	if t := f.C.Result; t != nil {
+		c.goResult = abi.RoundUp(c.goSize, 8)
+		c.goSize = c.goResult + t.Size
+		// Not Go's own slot: during a blocking call the collector could see half a pointer there.
+		c.resultCopy = reserve(c.plan.Result, t)
+	}
+	return c
+}
+
+func (c *call) bodyName() string { return "body_" + c.Name + "<>" }
+
+// runner names the Go function to which the twin hands the body.
+func (c *call) runner() string {
+	if c.Blocking {
+		return "directcgoBlock"
+	}
+	return "directcgoCall"
+}
+
+// returnsPointers reports whether the twin must show its result to the collector.
+func (c *call) returnsPointers() bool { return c.C.Result != nil && c.C.Result.HasPointers() }
+
+// namesResult reports whether go vet wants to see the stub refer to ret.
+func (c *call) namesResult() bool {
+	if c.C.Result == nil {
+		return false
+	}
+	name := c.Go.Results().At(0).Name()
+	return name == "" || name == "ret"
+}
+
+// mover moves values between Go's arguments and C's registers and frame.
+// Only the argument registers that it is asked to fill lose their contents.
+type mover interface {
+	// scalar passes the number or pointer at from, as a double if promoted.
+	scalar(to abi.Part, from int, t *abi.Type, promoted bool)
+	// load fills a register with part of a struct. It may read up to eight bytes.
+	load(to abi.Part, from int)
+	// address passes the address of a place in C's frame.
+	address(to abi.Part, frame int)
+	copyIn(frame, from, size int)
+	copyOut(to, frame, size int)
+	// store writes exactly the bytes of a result register that the part covers.
+	store(to int, from abi.Part)
+	// invoke calls the function pointer at from.
+	invoke(from int, c *call)
+}
+
+// run passes the arguments, calls C and stores its result. Go's arguments start
+// base bytes from their register, and the stack pointer is at C's frame.
+func (c *call) run(m mover, base int) {
+	for i, v := range c.plan.Args {
+		t, from := c.C.Params[i], base+c.goArgs[i]
+		for _, part := range v.Parts {
+			switch {
+			case v.Indirect:
+				m.copyIn(c.copies[i], from, t.Size)
+				m.address(part, c.copies[i])
+			case t.IsScalar():
+				m.scalar(part, from, t, c.C.Promoted(i))
+			case part.Area == abi.Stack:
+				m.copyIn(part.At, from+part.Offset, part.Size)
+			default:
+				m.load(part, from+part.Offset)
+			}
+		}
+	}
+	result := c.plan.Result
+	if result.Indirect {
+		m.address(result.Parts[0], c.resultCopy)
+		m.invoke(base, c)
+		m.copyOut(base+c.goResult, c.resultCopy, c.C.Result.Size)
+		return
+	}
+	m.invoke(base, c)
+	for _, part := range result.Parts {
+		m.store(base+c.goResult+part.Offset, part)
+	}
+}
+
+// pieces covers the bytes from offset to size with moves of 8, 4, 2 and 1 bytes.
+func pieces(offset, size int, move func(offset, width int)) {
+	for width := 8; width > 0; width /= 2 {
+		for ; size-offset >= width; offset += width {
+			move(offset, width)
+		}
+	}
+}
+
+// loadWidth returns the narrowest load that covers size bytes.
+func loadWidth(size int) int {
+	width := 1
+	for width < size {
+		width *= 2
+	}
+	return width
+}
