@@ -92,12 +92,17 @@ func (m *amd64) findStack() {
 	m.op("JEQ slow")
 }
 
-// enterBounds keeps the thread's own bounds in registers that Win64 preserves.
+var tebBounds = []int{tebBase, tebLimit, tebDeallocation}
+
+// enterBounds leaves the address of the save area in SI, which Win64 preserves.
 func (m *amd64) enterBounds() {
-	m.op("// Windows checks stack probes and exceptions against these bounds.")
-	m.op("MOVQ %#x(GS), SI", tebBase)
-	m.op("MOVQ %#x(GS), DI", tebLimit)
-	m.op("MOVQ %#x(GS), R15", tebDeallocation)
+	m.op("// Windows checks stack probes and exceptions against the thread's bounds.")
+	m.op("MOVQ %d(R10), SI", tableSaved)
+	m.op("ADDQ R13, SI")
+	for i, bound := range tebBounds {
+		m.op("MOVQ %#x(GS), AX", bound)
+		m.op("MOVQ AX, %d(SI)", 8+8*i)
+	}
 	m.op("MOVQ %d(R13), AX", recordBase)
 	m.op("MOVQ AX, %#x(GS)", tebBase)
 	m.op("MOVQ %d(R13), AX", recordLimit)
@@ -106,9 +111,10 @@ func (m *amd64) enterBounds() {
 }
 
 func (m *amd64) leaveBounds() {
-	m.op("MOVQ SI, %#x(GS)", tebBase)
-	m.op("MOVQ DI, %#x(GS)", tebLimit)
-	m.op("MOVQ R15, %#x(GS)", tebDeallocation)
+	for i, bound := range tebBounds {
+		m.op("MOVQ %d(SI), AX", 8+8*i)
+		m.op("MOVQ AX, %#x(GS)", bound)
+	}
 }
 
 func (m *amd64) twin(c *call) {

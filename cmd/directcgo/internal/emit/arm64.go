@@ -18,7 +18,9 @@ func (m *arm64) stub(c *call) {
 	m.op("// Tell the fault handler and the profiler where Go stopped.")
 	m.op("STP (R19, R29), %d(R20)", recordSP)
 	m.op("MOVD R30, %d(R20)", recordPC)
-	m.op("ADD R12, R21")
+	m.op("LDP %d(R11), (R9, R10)", tableMark)
+	m.op("MOVD g, (R20)(R10)")
+	m.op("ADD R9, R21")
 	m.op("MOVD R30, 8(R21)")
 	m.op("MOVD R19, (R21)")
 	m.op("// Call on C's stack.")
@@ -38,7 +40,7 @@ func (m *arm64) stub(c *call) {
 	m.line("slow:")
 }
 
-// findStack leaves the mark's offset in R12, the thread in R21 and the stack's record in R20.
+// findStack leaves the table in R11, the thread in R21 and the stack's record in R20.
 func (m *arm64) findStack() {
 	m.op("// Take the cached stack if this processor owns it and Go does not want to preempt.")
 	m.op("MOVD $·directcgoTable(SB), R11")
@@ -48,11 +50,11 @@ func (m *arm64) findStack() {
 	m.op("LDAR (R9), R20")
 	m.op("CBZ R20, slow")
 	m.op("LDP %d(R11), (R9, R10)", tableGuard)
-	m.op("LDP %d(R11), (R11, R12)", tableP)
+	m.op("MOVD %d(R11), R12", tableP)
 	m.op("MOVD (g)(R10), R21")
-	m.op("MOVD (R21)(R11), R11")
+	m.op("MOVD (R21)(R12), R12")
 	m.op("MOVD %d(R20), R10", recordOwner)
-	m.op("CMP R10, R11")
+	m.op("CMP R10, R12")
 	m.op("BNE slow")
 	m.op("MOVD RSP, R19")
 	m.op("MOVD (g)(R9), R9")

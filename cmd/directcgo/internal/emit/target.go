@@ -39,7 +39,8 @@ const (
 	tableM     = 8
 	tableP     = 16
 	tableMark  = 24
-	tableCache = 32
+	tableSaved = 32
+	tableCache = 40
 	cacheShift = 8
 	cacheBits  = 12
 

@@ -1,0 +1,45 @@
+// Package stubs supports the code that cmd/directcgo generates. It is not meant
+// to be used by hand.
+//
+// People commit that code, so what it expects is a stored format. A version never
+// changes, and every later release supports it.
+//
+// # Version 1
+//
+// A generated package has one zero [V1]. Any call can be made through [V1.Call] or
+// [V1.Block], given a body: a C function void body(void *args) that makes the real
+// call. args points to Go's arguments, the first of which is the function pointer.
+//
+// A stub may instead switch stacks itself, in assembly that calls no Go code. It
+// holds no offset into Go's runtime: it reads them from these words of the V1.
+//
+//	 0  guard  offset in a goroutine of its stack guard
+//	 8  m      offset in a goroutine of its thread
+//	16  p      offset in a thread of its processor
+//	24  mark   offset in a thread of the profiler's mark
+//	32  saved  offset in a record of the save area
+//	40  cache  4096 addresses of records, or zeros
+//
+// A record is a 16-byte aligned address, with at least 8 MiB less a page of stack
+// below it and these words above.
+//
+//	 8  Go's stack pointer at entry to the stub
+//	16  Go's frame pointer
+//	24  the link register, on arm64
+//	64  the processor that owns the stack
+//	72  the stack's upper bound, and at 80 its lower one
+//
+// The stub loads entry g>>8 & 4095 of the cache, with acquire order. It must use
+// Call if that is zero, if the record's owner is not the current processor, if the
+// stack pointer is not above the guard, or if the function pointer is nil. Otherwise:
+//
+//  1. It stores words 8 to 24 of the record, and on arm64 g at the start of the save area.
+//  2. It sets the mark to its caller's stack pointer and return address, in that
+//     order in memory. On Windows the order is return address, stack pointer, g. The
+//     stack pointer is written last.
+//  3. On Windows it keeps the thread's StackBase, StackLimit and DeallocationStack
+//     from byte 8 of the save area, and sets them to the upper, lower and lower bound.
+//  4. It calls C on the stack, restores the bounds, and zeroes the mark's stack pointer.
+//
+// Under a Go release for which these steps would be wrong, the cache stays empty.
+package stubs

@@ -1,0 +1,73 @@
+//go:build (linux || darwin || windows) && (amd64 || arm64)
+
+package ccall
+
+import (
+	"errors"
+	"runtime"
+	"unsafe"
+
+	"github.com/rustgo/rustgo/internal/goruntime"
+	"github.com/rustgo/rustgo/internal/stack"
+)
+
+var errNil = errors.New("rustgo: call of a nil C function pointer")
+
+// CheckFunction panics if fn is nil.
+func CheckFunction(fn uintptr) {
+	if fn == 0 {
+		panic(errNil)
+	}
+}
+
+// Call runs fn(a, b, c) on the current P's stack, and prepares t for the next call.
+func (t *Table) Call(fn, a, b, c unsafe.Pointer) {
+	CheckFunction(uintptr(fn))
+	if runtime.GOOS == "windows" && !goruntime.Layout.OK {
+		runAsSyscall(fn, a, b, c)
+		return
+	}
+	s := pinStack()
+	if goruntime.Layout.OK {
+		t.remember(s)
+	}
+	run(s, fn, a, b, c, markOffset())
+	goruntime.ProcUnpin()
+}
+
+// Block runs fn(a) as a system call, so that the scheduler and the collector go on.
+func Block(fn, a unsafe.Pointer) {
+	if runtime.GOOS == "windows" && !goruntime.Layout.OK {
+		runAsSyscall(fn, a, nil, nil)
+		return
+	}
+	block(acquire(blockingPool()), fn, a)
+}
+
+// block releases s. The goroutine's stack stays put, so a may point into it.
+//
+//go:nosplit
+//go:norace
+func block(s *stack.Stack, fn, a unsafe.Pointer) {
+	goruntime.EnterSyscall()
+	s.Blocking = 1
+	// The profiler treats this as a cgo call. Other threads would read a mark while it changes.
+	if goruntime.Layout.OK {
+		addToThread(goruntime.Layout.Cgo, 1)
+	}
+	run(s, fn, a, nil, nil, 0)
+	if goruntime.Layout.OK {
+		addToThread(goruntime.Layout.Cgo, -1)
+	}
+	s.Blocking = 0
+	s.Release()
+	goruntime.ExitSyscall()
+}
+
+// run calls fn(a, b, c) on s, and sets the profiler's mark unless its offset is 0.
+//
+//go:noescape
+func run(s *stack.Stack, fn, a, b, c unsafe.Pointer, mark uintptr)
+
+// addToThread adds to the int32 at an offset in the current m.
+func addToThread(offset uintptr, delta int32)

@@ -1,0 +1,7 @@
+//go:build (linux || darwin) && (amd64 || arm64)
+
+package ccall
+
+import "unsafe"
+
+func runAsSyscall(fn, a, b, c unsafe.Pointer) { panic("only Windows needs this") }
