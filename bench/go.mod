@@ -7,6 +7,8 @@ require (
 	golang.org/x/sys v0.41.0
 )
 
+require github.com/ebitengine/purego v0.10.0 // indirect
+
 replace github.com/rustgo/rustgo => ../
 
 tool github.com/rustgo/rustgo/cmd/rustgo

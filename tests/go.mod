@@ -5,12 +5,13 @@ go 1.24.0
 require (
 	github.com/rogpeppe/go-internal v1.14.1
 	github.com/rustgo/rustgo v0.0.0 // indirect
-	golang.org/x/mod v0.24.0
+	golang.org/x/mod v0.33.0
 )
 
 require (
+	github.com/ebitengine/purego v0.10.0 // indirect
 	golang.org/x/sys v0.41.0 // indirect
-	golang.org/x/tools v0.26.0 // indirect
+	golang.org/x/tools v0.42.0 // indirect
 )
 
 replace github.com/rustgo/rustgo => ../
