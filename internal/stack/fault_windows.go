@@ -33,6 +33,8 @@ var fatalExceptions = [...]struct {
 var fatalCodes [len(fatalExceptions) + 1]uint32
 
 // reportCallback is report as a C function: see InSyscallN.
+//
+//lint:ignore U1000 used by assembly
 var reportCallback uintptr
 
 // continuerAddress is the address of the vectored continue handler.

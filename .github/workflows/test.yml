@@ -1,0 +1,82 @@
+name: test
+
+on: [push, pull_request]
+
+permissions:
+  contents: read
+
+defaults:
+  run:
+    shell: bash
+
+env:
+  RUST_TARGETS: x86_64-unknown-linux-gnu aarch64-unknown-linux-gnu
+
+jobs:
+  # Everything, with arm64 under qemu and Windows under Wine.
+  linux:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-go@v5
+        with:
+          go-version: "1.26"
+      - run: xargs rustup target add <<<"$RUST_TARGETS"
+      - run: .ci/run
+
+  generate:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-go@v5
+        with:
+          go-version: "1.26"
+      - run: xargs rustup target add <<<"$RUST_TARGETS"
+      - run: make generate
+      - run: git ls-files --others -- '*/rustgo_*' ':!*/rust/*' ':!*/target/*' | tar -cf generated.tar -T -
+      - uses: actions/upload-artifact@v4
+        with:
+          name: generated
+          path: generated.tar
+
+  # An importer's view: packages generated on Linux, run on the real system.
+  importer:
+    needs: generate
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [macos-15, macos-15-intel, windows-2025, windows-11-arm, ubuntu-24.04-arm]
+        go: ["1.24", stable]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-go@v5
+        with:
+          go-version: ${{ matrix.go }}
+      - uses: actions/download-artifact@v4
+        with:
+          name: generated
+      - run: tar -xf generated.tar && rm generated.tar
+      - run: scripts/test behaviour
+
+  # An author's view: the generator itself, with only Go and Rust.
+  author:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [macos-15, macos-15-intel, windows-2025, windows-11-arm]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-go@v5
+        with:
+          go-version: stable
+      - run: xargs rustup target add <<<"$RUST_TARGETS"
+      - run: go generate && go test
+        working-directory: tests/platforms/sample
+        env:
+          CGO_ENABLED: "0"
