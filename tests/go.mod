@@ -9,11 +9,14 @@ require (
 )
 
 require (
-	github.com/ebitengine/purego v0.10.0 // indirect
+	golang.org/x/sync v0.19.0 // indirect
 	golang.org/x/sys v0.41.0 // indirect
 	golang.org/x/tools v0.42.0 // indirect
 )
 
 replace github.com/rustgo/rustgo => ../
 
-tool github.com/rustgo/rustgo/cmd/rustgo
+tool (
+	github.com/rustgo/rustgo/cmd/directcgo
+	github.com/rustgo/rustgo/cmd/rustgo
+)
