@@ -3,7 +3,11 @@ module github.com/rustgo/rustgo/bench
 go 1.24.0
 
 require (
-	github.com/rustgo/rustgo v0.0.0 // indirect
+	github.com/ebitengine/purego v0.10.0
+	github.com/rustgo/rustgo v0.0.0
+)
+
+require (
 	golang.org/x/mod v0.33.0 // indirect
 	golang.org/x/sync v0.19.0 // indirect
 	golang.org/x/tools v0.42.0 // indirect

@@ -4,9 +4,11 @@ go 1.24.0
 
 require (
 	github.com/rogpeppe/go-internal v1.14.1
-	github.com/rustgo/rustgo v0.0.0 // indirect
+	github.com/rustgo/rustgo v0.0.0
 	golang.org/x/mod v0.33.0
 )
+
+require github.com/ebitengine/purego v0.10.0
 
 require (
 	golang.org/x/sync v0.19.0 // indirect

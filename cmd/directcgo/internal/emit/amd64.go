@@ -60,8 +60,8 @@ func (m *amd64) stub(c *call) {
 		m.leaveBounds()
 	}
 	m.op("MOVQ $0, %d(R12)", markSP)
-	if c.namesResult() {
-		m.op("NOP ret+%d(FP) // written above", c.goResult)
+	if offset, ok := c.retOffset(); ok {
+		m.op("NOP ret+%d(FP) // for go vet, which cannot follow the base register", offset)
 	}
 	m.op("RET")
 	m.line("slow:")

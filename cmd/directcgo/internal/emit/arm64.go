@@ -33,8 +33,8 @@ func (m *arm64) stub(c *call) {
 	m.op("MOVD R19, RSP")
 	m.op("MOVD R22, R30")
 	m.op("MOVD ZR, (R21)")
-	if c.namesResult() {
-		m.op("NOP ret+%d(FP) // written above", c.goResult)
+	if offset, ok := c.retOffset(); ok {
+		m.op("MOVD $ret+%d(FP), R9 // for go vet, which cannot follow the base register", offset)
 	}
 	m.op("RET")
 	m.line("slow:")

@@ -59,13 +59,18 @@ func (c *call) runner() string {
 // returnsPointers reports whether the twin must show its result to the collector.
 func (c *call) returnsPointers() bool { return c.C.Result != nil && c.C.Result.HasPointers() }
 
-// namesResult reports whether go vet wants to see the stub refer to ret.
-func (c *call) namesResult() bool {
+// retOffset finds the variable that go vet calls ret, and wants the stub to mention.
+func (c *call) retOffset() (offset int, ok bool) {
+	for i, at := range append([]int{0}, c.goArgs...) {
+		if c.Go.Params().At(i).Name() == "ret" {
+			return at, true
+		}
+	}
 	if c.C.Result == nil {
-		return false
+		return 0, false
 	}
 	name := c.Go.Results().At(0).Name()
-	return name == "" || name == "ret"
+	return c.goResult, name == "" || name == "ret"
 }
 
 // mover moves values between Go's arguments and C's registers and frame.

@@ -1,0 +1,50 @@
+// Package binding declares C functions for cmd/directcgo.
+//
+// Its generated files are committed, and stand for version 1 code in other people's
+// repositories. When the generator moves on to another version, keep a copy of them.
+package binding
+
+import (
+	"structs"
+	"unsafe"
+)
+
+//go:generate go tool directcgo -arch=amd64,arm64 .
+
+// Item is a struct that travels in two sorts of register.
+type Item struct {
+	_      structs.HostLayout
+	ID     int64
+	Weight float64
+}
+
+// Add adds two numbers.
+func Add(fn unsafe.Pointer, a, b uint32) uint32
+
+// Scale negates the ID and multiplies the weight.
+func Scale(fn unsafe.Pointer, in Item, by float32) Item
+
+// Conjugate returns the conjugate of z, plus w.
+func Conjugate(fn uintptr, z complex128, w complex64) (sum complex128)
+
+// Pointers calls a function of two pointers.
+//
+//go:noescape
+func Pointers(fn, a, b unsafe.Pointer)
+
+// Blocking is Pointers as a blocking call.
+//
+//go:noescape
+//directcgo:blocking
+func Blocking(fn, a, b unsafe.Pointer)
+
+// Offset returns p plus by.
+//
+//directcgo:blocking
+func Offset(fn unsafe.Pointer, p *byte, by int64) *byte
+
+// Format calls a function like snprintf.
+//
+//go:noescape
+//directcgo:variadic 3
+func Format(fn unsafe.Pointer, text *byte, size uint64, pattern *byte, a int8, b float32, c float64) int32

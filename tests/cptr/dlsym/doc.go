@@ -1,0 +1,2 @@
+// Package dlsym tests function pointers that come from purego, which needs no cgo.
+package dlsym

@@ -1,0 +1,2 @@
+// Package cptr tests asmcall, cgocall, directcgo and generated stubs against real C.
+package cptr

@@ -1,0 +1,2 @@
+// Package tool tests cmd/directcgo as a command.
+package tool
