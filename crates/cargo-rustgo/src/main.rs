@@ -1,6 +1,7 @@
 //! The generator: turns a Rust crate into a Go package. `pipeline` lists the stages.
 
 mod api;
+mod cgo;
 mod cli;
 mod commands;
 mod entry;

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use crate::files;
 use crate::go::package::Package;
 use crate::output::manifest::Manifest;
-use crate::pipeline::Project;
+use crate::pipeline::{self, Project};
 use crate::rust::workbench::Mode;
 
 /// Fails if the package in `folder` is not what `generate` would write.
@@ -35,9 +35,13 @@ fn compare_with_rebuild(folder: &Path, manifest: Manifest) -> Result<()> {
          run `rustup toolchain install {theirs}`, and set RUSTUP_TOOLCHAIN={theirs}"
     );
     let mut different = Vec::new();
-    for file in project.compile(Mode::Verify)?.generate()?.files {
+    for file in pipeline::compile(&project, Mode::Verify)?.generate()?.files {
         let found = files::read_if_present(&folder.join(&file.name))?;
-        if found.is_none_or(|bytes| files::plain(&bytes) != file.text.as_bytes()) {
+        // Git on Windows may have changed the line ends of text.
+        let is_text = !file.name.ends_with(".a");
+        if found
+            .is_none_or(|bytes| file.bytes != if is_text { files::plain(&bytes) } else { bytes })
+        {
             different.push(file.name);
         }
     }

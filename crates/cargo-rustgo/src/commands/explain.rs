@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use crate::machine::{ExportReport, Report};
 use crate::output::manifest::Manifest;
-use crate::pipeline::Project;
+use crate::pipeline::{self, Project};
 use crate::rust::Target;
 use crate::rust::workbench::Mode;
 use crate::settings::{Flags, Overrides};
@@ -20,9 +20,11 @@ pub fn run(folder: &Path, flags: Flags, json: bool) -> Result<()> {
     // Start from the flags that the package was generated with.
     let mut overrides = Manifest::read(folder).ok().flatten().unwrap_or_default().flags;
     overrides.extend(Overrides::from(flags));
-    let reports = Project::open(folder, overrides)?.compile(Mode::Update)?.generate()?.reports;
+    let project = Project::open(folder, overrides)?;
+    let reports = pipeline::compile(&project, Mode::Update)?.generate()?.reports;
     terminal::print(&match json {
         true => serde_json::to_string_pretty(&reports)? + "\n",
+        false if reports.is_empty() => "Every export is called through cgo.\n".to_owned(),
         false => reports.iter().map(image).collect::<Vec<_>>().join("\n"),
     })
 }

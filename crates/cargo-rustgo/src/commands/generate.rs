@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use crate::output::install::install;
 use crate::output::manifest::{self, Manifest};
-use crate::pipeline::{Compiled, Project};
+use crate::pipeline::{self, Compiled, Project};
 use crate::rust::workbench::Mode;
 use crate::settings::Flags;
 use crate::{files, terminal};
@@ -15,7 +15,7 @@ use crate::{files, terminal};
 /// Builds the crate and writes the Go package in `folder`.
 pub fn run(folder: &Path, flags: Flags) -> Result<()> {
     let project = Project::open(folder, flags.into())?;
-    let compiled = project.compile(Mode::Update)?;
+    let compiled = pipeline::compile(&project, Mode::Update)?;
 
     // The stamp says that these archives gave this manifest, and the manifest vouches for the rest.
     let path = compiled.scratch().join("stamp");

@@ -29,9 +29,8 @@ impl Gofmt {
         Ok(Gofmt(if own.is_file() { own } else { "gofmt".into() }))
     }
 
-    /// Formats the Go files among `all`, working in the folder `scratch`.
+    /// Formats the Go files among `all`, working in the empty folder `scratch`.
     pub fn format(&self, all: &mut [File], scratch: &Path) -> Result<()> {
-        files::empty_folder(scratch)?;
         let mut sources: Vec<_> =
             all.iter_mut().filter(|file| file.name.ends_with(".go")).collect();
         for file in &sources {

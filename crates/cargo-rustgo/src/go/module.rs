@@ -28,6 +28,12 @@ impl Module {
         Ok(Some(Module { root: root.to_owned(), words: words.collect() }))
     }
 
+    /// The import path of the package in `folder`.
+    pub fn import_path(&self, folder: &Path) -> String {
+        let path = self.words.iter().skip_while(|word| *word != "module").nth(1);
+        format!("{}/{}", path.map_or("", String::as_str), files::relative(folder, &self.root))
+    }
+
     /// Whether `go tool rustgo` works in it.
     pub fn has_tool(&self) -> bool {
         self.words.contains(&format!("{MODULE}/cmd/rustgo"))

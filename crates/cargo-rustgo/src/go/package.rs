@@ -74,7 +74,7 @@ impl Package {
         match self.files.iter().find(|(_, found)| found.uses_cgo) {
             Some((file, _)) => bail!(
                 "{file} imports \"C\", and Go allows no assembly in a package that uses cgo: \
-                 move that file, or the crate, to a package of its own"
+                 move that file, or the crate, to a package of its own, or set `backend = \"cgo\"`"
             ),
             None => Ok(()),
         }

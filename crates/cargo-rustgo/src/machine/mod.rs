@@ -21,6 +21,7 @@ mod verify;
 
 use anyhow::{Context, Result};
 
+pub use emit::{SYSTEMS, entry_spec, func_type};
 pub use job::{Arch, Build, ExportReport, Job, Output, Report};
 pub use records::records;
 

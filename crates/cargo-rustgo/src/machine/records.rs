@@ -11,7 +11,8 @@ pub fn records(archive: &Path) -> Result<Vec<u8>> {
     let mut records = Vec::new();
     each_object(archive, |file| {
         for section in file.sections() {
-            if section.name()? == ".rustgo.exports" {
+            // Mach-O has its own kind of name.
+            if matches!(section.name()?, ".rustgo.exports" | "__rustgo") {
                 records.extend_from_slice(section.data()?);
             }
         }

@@ -10,8 +10,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use super::header;
 use super::manifest::{self, Manifest};
+use super::{Artifact, header};
 use crate::entry::File;
 use crate::files;
 
@@ -20,17 +20,21 @@ const BARRIER: &str = "rustgo_incomplete.go";
 
 /// One change to the package's folder. The process may die between any two.
 enum Step<'a> {
-    Draft(&'a File),
-    Publish(&'a File),
+    Draft(&'a Artifact),
+    Publish(&'a Artifact),
     Remove(String),
 }
 
 /// Makes `generated` the only generated files of the Go package `package` in `folder`.
-pub fn install(folder: &Path, package: &str, generated: &[File], rustc: &str) -> Result<()> {
+pub fn install(folder: &Path, package: &str, generated: &[Artifact], rustc: &str) -> Result<()> {
     run(folder, &plan(folder, generated, &barrier(package, rustc))?)
 }
 
-fn plan<'a>(folder: &Path, generated: &'a [File], barrier: &'a File) -> Result<Vec<Step<'a>>> {
+fn plan<'a>(
+    folder: &Path,
+    generated: &'a [Artifact],
+    barrier: &'a Artifact,
+) -> Result<Vec<Step<'a>>> {
     let mut outdated = owned(folder)?;
     let mut changed = Vec::new();
     for file in [barrier].into_iter().chain(generated) {
@@ -40,7 +44,7 @@ fn plan<'a>(folder: &Path, generated: &'a [File], barrier: &'a File) -> Result<V
             "rustgo did not write {}, and needs its name: rename or delete it",
             path.display()
         );
-        if files::read_if_present(&path)?.as_deref() != Some(file.text.as_bytes()) {
+        if files::read_if_present(&path)?.as_deref() != Some(&file.bytes) {
             changed.push(file);
         }
     }
@@ -67,7 +71,7 @@ fn run(folder: &Path, steps: &[Step]) -> Result<()> {
 impl Step<'_> {
     fn take(&self, folder: &Path) -> Result<()> {
         let (file, result) = match self {
-            Step::Draft(file) => (file, write_through(&draft(folder, file), &file.text)),
+            Step::Draft(file) => (file, write_through(&draft(folder, file), &file.bytes)),
             Step::Publish(file) => (file, fs::rename(draft(folder, file), folder.join(&file.name))),
             Step::Remove(name) => return files::remove(&folder.join(name)),
         };
@@ -89,15 +93,13 @@ fn owned(folder: &Path) -> Result<Vec<String>> {
     Ok(owned)
 }
 
-fn barrier(package: &str, rustc: &str) -> File {
+fn barrier(package: &str, rustc: &str) -> Artifact {
     let message = "rustgo generate was interrupted: run it again";
     let text = format!("package {package}\n\nconst _ int = \"{message}\"\n");
-    let mut file = File { name: BARRIER.to_owned(), text };
-    header::add(&mut file, rustc);
-    file
+    header::add(File { name: BARRIER.to_owned(), text }, rustc)
 }
 
-fn draft(folder: &Path, file: &File) -> PathBuf {
+fn draft(folder: &Path, file: &Artifact) -> PathBuf {
     folder.join(format!("{DRAFT}{}", file.name))
 }
 
@@ -105,9 +107,9 @@ fn drafts(folder: &Path) -> Result<Vec<String>> {
     Ok(files::names(folder)?.into_iter().filter(|name| name.starts_with(DRAFT)).collect())
 }
 
-fn write_through(path: &Path, text: &str) -> std::io::Result<()> {
+fn write_through(path: &Path, bytes: &[u8]) -> std::io::Result<()> {
     let mut file = fs::File::create(path)?;
-    file.write_all(text.as_bytes())?;
+    file.write_all(bytes)?;
     // Some file systems report a full disk only now.
     file.sync_all()
 }
@@ -116,15 +118,13 @@ fn write_through(path: &Path, text: &str) -> std::io::Result<()> {
 mod tests {
     use super::*;
 
-    fn build(names: [&str; 3], version: &str) -> Vec<File> {
+    fn build(names: [&str; 3], version: &str) -> Vec<Artifact> {
         let file = |name: &str| File { name: format!("rustgo_{name}"), text: version.to_owned() };
-        let mut files: Vec<_> = names.map(file).into();
-        files.iter_mut().for_each(|file| header::add(file, "1.94.0"));
-        files
+        names.map(|name| header::add(file(name), "1.94.0")).into()
     }
 
     /// A package with an old build and a file of the user's, and a new build for it.
-    fn package() -> (tempfile::TempDir, Vec<File>) {
+    fn package() -> (tempfile::TempDir, Vec<Artifact>) {
         let folder = tempfile::tempdir().unwrap();
         fs::write(folder.path().join("rustgo_mine.go"), "package p").unwrap();
         install(folder.path(), "p", &build(["a.go", "b.s", "old.s"], "old"), "1.94.0").unwrap();

@@ -9,6 +9,7 @@ use std::path::Path;
 use anyhow::{Context, Result, bail};
 
 use super::header;
+use crate::entry::File;
 use crate::files;
 use crate::go::package::Package;
 use crate::settings::Overrides;
@@ -69,8 +70,12 @@ impl Manifest {
         Ok(manifest)
     }
 
-    /// The manifest's text, without a header.
-    pub fn text(&self) -> String {
+    /// The manifest as a file.
+    pub fn file(&self) -> File {
+        File { name: NAME.to_owned(), text: self.text() }
+    }
+
+    fn text(&self) -> String {
         let mut text = format!("rustgo {}\nrustc {}\n", self.generator, self.rustc);
         let mut line =
             |kind: &str, rest: String| writeln!(text, "{kind} {rest}").expect("strings grow");

@@ -1,6 +1,15 @@
 //! The last stage: from generated text to files in the package.
 
+pub mod gitattributes;
 pub mod header;
 pub mod install;
 pub mod manifest;
 pub mod notices;
+
+/// A finished file of the generated package.
+pub struct Artifact {
+    /// Its name in the package's folder.
+    pub name: String,
+    /// Its contents.
+    pub bytes: Vec<u8>,
+}

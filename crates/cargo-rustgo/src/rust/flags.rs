@@ -7,6 +7,7 @@ use anyhow::Result;
 use toml::Value;
 
 use super::krate::read_toml;
+use super::toolchain::Toolchain;
 use crate::machine::Arch;
 use crate::terminal;
 
@@ -22,6 +23,27 @@ pub const PROFILE: [&str; 8] = [
     "strip='none'",
     "incremental=false",
 ];
+
+/// How to build the crate once.
+pub struct Recipe {
+    /// Names the build in messages and file names.
+    pub name: String,
+    /// The Rust target.
+    pub triple: String,
+    /// Whether the archive is linked through cgo, rather than into an image.
+    pub cgo: bool,
+    pub(super) rust_flags: Vec<String>,
+    pub(super) c_flags: String,
+}
+
+impl Recipe {
+    /// The build that cgo links: an ordinary one.
+    pub fn for_cgo(triple: &str) -> Self {
+        let (name, triple) = (triple.to_owned(), triple.to_owned());
+        let rust_flags = vec!["-Csymbol-mangling-version=v0".to_owned()];
+        Recipe { name, triple, cgo: true, rust_flags, c_flags: "-g0".to_owned() }
+    }
+}
 
 /// One image's architecture and CPU level.
 #[derive(Clone, Copy, PartialEq)]
@@ -41,6 +63,18 @@ impl Target {
         }
     }
 
+    /// The build that the image is linked from.
+    pub fn recipe(self) -> Recipe {
+        let (rust_flags, c_flags) = (self.rust_flags(), self.c_flags());
+        Recipe {
+            name: self.to_string(),
+            triple: self.triple().into(),
+            cgo: false,
+            rust_flags,
+            c_flags,
+        }
+    }
+
     /// Flags for rustc.
     pub fn rust_flags(self) -> Vec<String> {
         let own = match (self.arch, self.level) {
@@ -54,7 +88,7 @@ impl Target {
 
     /// Flags for C and assembly that build scripts compile. Debug information would hold local
     /// paths, and the hardening that distributions turn on reads glibc's thread block.
-    pub fn c_flags(self) -> String {
+    fn c_flags(self) -> String {
         let common = "-g0 -fno-stack-protector -U_FORTIFY_SOURCE";
         match self.arch {
             Arch::Amd64 => common.into(),
@@ -74,12 +108,12 @@ impl fmt::Display for Target {
 
 /// The user's own rustc flags that choose source code or lints. Those that shape machine code
 /// would tie the package to their machine, so each is dropped with a note.
-pub fn user_flags(folder: &Path, triple: &str) -> Result<Vec<String>> {
-    let (kept, dropped) = sort_flags(configured_flags(folder, triple)?);
+pub fn user_flags(toolchain: &Toolchain, folder: &Path, triple: &str) -> Result<Vec<String>> {
+    let (kept, dropped) = sort_flags(configured_flags(toolchain, folder, triple)?);
     if !dropped.is_empty() {
         let hint = match dropped.iter().any(|flag| flag.contains("target-")) {
             true => "choose instruction sets with the `cpu` setting",
-            false => "only --cfg and lint flags apply to the image",
+            false => "only --cfg and lint flags apply to generated code",
         };
         terminal::note(format_args!(
             "ignoring `{}` in RUSTFLAGS for {triple}: {hint}",
@@ -119,7 +153,7 @@ fn sort_flags(flags: Vec<String>) -> (Vec<String>, Vec<String>) {
 }
 
 /// The flags that cargo would use. It takes the first of these sources that has any.
-fn configured_flags(folder: &Path, triple: &str) -> Result<Vec<String>> {
+fn configured_flags(toolchain: &Toolchain, folder: &Path, triple: &str) -> Result<Vec<String>> {
     let split = |text: &str| text.split_whitespace().map(str::to_owned).collect::<Vec<_>>();
     if let Ok(flags) = env::var("CARGO_ENCODED_RUSTFLAGS") {
         return Ok(flags.split('\x1f').filter(|f| !f.is_empty()).map(str::to_owned).collect());
@@ -138,7 +172,7 @@ fn configured_flags(folder: &Path, triple: &str) -> Result<Vec<String>> {
     for path in config_files(folder).iter().rev() {
         let config = read_toml(path)?;
         for (name, table) in config.get("target").and_then(Value::as_table).into_iter().flatten() {
-            if applies(name, triple) {
+            if table.get("rustflags").is_some() && applies(name, triple, &toolchain.cfg(triple)?) {
                 for_target.extend(words(Some(table)));
             }
         }
@@ -151,14 +185,9 @@ fn configured_flags(folder: &Path, triple: &str) -> Result<Vec<String>> {
     Ok(if for_target.is_empty() { for_all } else { for_target })
 }
 
-/// Whether `[target.<name>]` covers one of the two Linux targets.
-fn applies(name: &str, triple: &str) -> bool {
-    let arch = triple.split('-').next().unwrap_or_default();
-    let facts = format!(
-        "unix target_family=\"unix\" target_os=\"linux\" target_env=\"gnu\" target_arch=\"{arch}\" \
-         target_vendor=\"unknown\" target_endian=\"little\" target_pointer_width=\"64\""
-    );
-    let facts: Vec<_> = facts.split(' ').filter_map(|fact| fact.parse().ok()).collect();
+/// Whether `[target.<name>]` covers a target with these `cfg` lines.
+fn applies(name: &str, triple: &str, cfg: &str) -> bool {
+    let facts: Vec<_> = cfg.lines().filter_map(|fact| fact.parse().ok()).collect();
     name.parse::<cargo_platform::Platform>().is_ok_and(|platform| platform.matches(triple, &facts))
 }
 
@@ -189,6 +218,7 @@ mod tests {
     #[test]
     fn target_tables_match_by_name_or_cfg() {
         let triple = "aarch64-unknown-linux-gnu";
+        let applies = |name, triple| applies(name, triple, "unix\ntarget_arch=\"aarch64\"\n");
         assert!(applies(triple, triple));
         assert!(applies("cfg(all(unix, target_arch = \"aarch64\"))", triple));
         assert!(!applies("cfg(windows)", triple));

@@ -12,4 +12,4 @@ pub mod toolchain;
 pub mod workbench;
 pub mod wrapper;
 
-pub use flags::Target;
+pub use flags::{Recipe, Target};

@@ -21,12 +21,14 @@ pub struct Toolchain {
     pub host: String,
     /// Where it is installed.
     pub sysroot: PathBuf,
+    /// The folder that selects it.
+    folder: PathBuf,
 }
 
 impl Toolchain {
     /// Finds the toolchain for `folder`, where a `rust-toolchain.toml` may choose it.
     pub fn find(folder: &Path) -> Result<Self> {
-        let about = ask_rustc(folder, "-vV")?;
+        let about = ask_rustc(folder, &["-vV"])?;
         let field = |name: &str| {
             let value = about.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix(": "));
             value.map(str::to_owned).with_context(|| format!("`rustc -vV` gives no {name}"))
@@ -37,8 +39,14 @@ impl Toolchain {
             minor.is_some_and(|minor| minor >= MIN_MINOR),
             "Rust {release} is too old: run `rustup update`, or {INSTALL}"
         );
-        let sysroot = ask_rustc(folder, "--print=sysroot")?.trim_end().into();
-        Ok(Toolchain { release, commit: field("commit-hash")?, host: field("host")?, sysroot })
+        let sysroot = ask_rustc(folder, &["--print=sysroot"])?.trim_end().into();
+        Ok(Toolchain {
+            release,
+            commit: field("commit-hash")?,
+            host: field("host")?,
+            sysroot,
+            folder: folder.to_owned(),
+        })
     }
 
     /// Whether `std` for `triple` is installed.
@@ -46,13 +54,19 @@ impl Toolchain {
         self.rustlib(triple).join("lib").is_dir()
     }
 
-    /// The linker that Rust ships, or else LLVM's own, which distributions prefer.
-    pub fn linker(&self) -> Result<PathBuf> {
-        let shipped = self.rustlib(&self.host).join("bin").join(format!("rust-lld{EXE_SUFFIX}"));
+    /// The `cfg` options of `triple`, a line each.
+    pub fn cfg(&self, triple: &str) -> Result<String> {
+        ask_rustc(&self.folder, &["--print=cfg", "--target", triple])
+    }
+
+    /// An LLVM tool as Rust ships it, or else under LLVM's own name, which distributions prefer.
+    pub fn llvm_tool(&self, shipped: &str, own: &str) -> Result<PathBuf> {
+        let first = self.rustlib(&self.host).join("bin").join(format!("{shipped}{EXE_SUFFIX}"));
         let path = env::var_os("PATH").unwrap_or_default();
-        let others = env::split_paths(&path).map(|folder| folder.join(format!("lld{EXE_SUFFIX}")));
-        [shipped].into_iter().chain(others).find(|linker| linker.is_file()).with_context(|| {
-            format!("this Rust toolchain has no rust-lld: put LLVM's lld on PATH, or {INSTALL}")
+        let others =
+            env::split_paths(&path).map(|folder| folder.join(format!("{own}{EXE_SUFFIX}")));
+        [first].into_iter().chain(others).find(|tool| tool.is_file()).with_context(|| {
+            format!("this Rust toolchain has no {shipped}: put LLVM's {own} on PATH, or {INSTALL}")
         })
     }
 
@@ -84,9 +98,9 @@ pub fn not_started(program: &str, error: std::io::Error) -> anyhow::Error {
     }
 }
 
-fn ask_rustc(folder: &Path, question: &str) -> Result<String> {
+fn ask_rustc(folder: &Path, question: &[&str]) -> Result<String> {
     let rustc = env::var_os("RUSTC").unwrap_or_else(|| "rustc".into());
-    let answer = Command::new(rustc).arg(question).current_dir(folder).output();
+    let answer = Command::new(rustc).args(question).current_dir(folder).output();
     let answer = answer.map_err(|error| not_started("rustc, which comes with cargo,", error))?;
     if !answer.status.success() {
         bail!("rustc does not run:\n{}", String::from_utf8_lossy(&answer.stderr).trim_end());

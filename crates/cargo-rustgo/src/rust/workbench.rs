@@ -1,6 +1,7 @@
 //! Builds the user's crate, in a folder of its own inside cargo's target folder.
 
 use std::collections::BTreeSet;
+use std::ffi::OsString;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
@@ -10,7 +11,7 @@ use super::freshness::Ledger;
 use super::krate::Crate;
 use super::metadata::{Metadata, Package};
 use super::toolchain::{Toolchain, not_started};
-use super::{Target, cargo, flags, inputs, support, wrapper};
+use super::{Recipe, cargo, flags, inputs, support, wrapper};
 use crate::settings::Settings;
 use crate::{files, terminal};
 
@@ -38,10 +39,20 @@ pub struct Workbench<'a> {
     pub scratch: PathBuf,
 }
 
+/// The crate as one static library.
+pub struct Archive {
+    /// Its recipe's name.
+    pub name: String,
+    /// Where it is.
+    pub path: PathBuf,
+    /// For cgo, the linker flags of the system libraries that it needs.
+    pub libraries: String,
+}
+
 /// The crate, built for every target.
 pub struct Archives {
-    /// A static library for each target, in order.
-    pub paths: Vec<PathBuf>,
+    /// One for each recipe, in order.
+    pub all: Vec<Archive>,
     /// Cargo's identifiers of the packages in them.
     pub linked: BTreeSet<String>,
     /// The user's files that they came from.
@@ -54,7 +65,7 @@ impl<'a> Workbench<'a> {
         krate: &'a Crate,
         toolchain: &'a Toolchain,
         settings: &Settings,
-        triples: &[&str],
+        recipes: &[Recipe],
         go_package: &Path,
         mode: Mode,
     ) -> Result<Self> {
@@ -65,7 +76,8 @@ impl<'a> Workbench<'a> {
         options.extend(settings.features.iter().map(|feature| format!("--features={feature}")));
         options.extend((!settings.default_features).then(|| "--no-default-features".into()));
         options.extend((mode == Mode::Verify).then(|| "--locked".into()));
-        let metadata = Metadata::read(toolchain.cargo(&krate.folder), triples, &options)?;
+        let triples: Vec<_> = recipes.iter().map(|recipe| recipe.triple.as_str()).collect();
+        let metadata = Metadata::read(toolchain.cargo(&krate.folder), &triples, &options)?;
 
         let folder = metadata.target_directory.join("rustgo");
         let _lock = files::lock(&folder)?;
@@ -79,8 +91,8 @@ impl<'a> Workbench<'a> {
         Ok(Workbench { krate, toolchain, options, mode, folder, _lock, metadata, scratch })
     }
 
-    /// Builds a static library for each target.
-    pub fn build(&self, targets: &[Target]) -> Result<Archives> {
+    /// Builds a static library from each recipe.
+    pub fn build(&self, recipes: &[Recipe]) -> Result<Archives> {
         let mut ledger = Ledger::read(&self.folder);
         let suspect = |package: &&Package| {
             ledger.suspects(package)
@@ -91,32 +103,51 @@ impl<'a> Workbench<'a> {
         suspects.iter().for_each(|package| ledger.reset(package));
         ledger.write(&self.folder)?;
 
-        let mut all =
-            Archives { paths: Vec::new(), linked: BTreeSet::new(), inputs: BTreeSet::new() };
-        for same_arch in targets.chunk_by(|a, b| a.arch == b.arch) {
-            let user_flags = flags::user_flags(&self.krate.folder, same_arch[0].triple())?;
-            for &target in same_arch {
-                let built = self.build_one(target, &user_flags)?;
-                inputs::collect(&self.metadata, &built, &mut all.inputs)?;
-                ledger.record(&self.metadata, &self.krate.folder, &all.inputs);
+        let (mut all, mut linked, mut inputs) = (Vec::new(), BTreeSet::new(), BTreeSet::new());
+        for same_triple in recipes.chunk_by(|a, b| a.triple == b.triple) {
+            let user_flags =
+                flags::user_flags(self.toolchain, &self.krate.folder, &same_triple[0].triple)?;
+            for recipe in same_triple {
+                let (archive, built) = self.build_one(recipe, &user_flags)?;
+                inputs::collect(&self.metadata, &built, &mut inputs)?;
+                ledger.record(&self.metadata, &self.krate.folder, &inputs);
                 ledger.write(&self.folder)?;
-                all.paths.push(keep(&built.archive, self.scratch.join(format!("{target}.a")))?);
-                all.linked.extend(built.linked);
+                all.push(archive);
+                linked.extend(built.linked);
             }
         }
-        Ok(all)
+        Ok(Archives { all, linked, inputs })
     }
 
-    fn build_one(&self, target: Target, user_flags: &[String]) -> Result<cargo::Built> {
-        terminal::step(format_args!("building the crate for {target}"));
+    fn build_one(&self, recipe: &Recipe, user_flags: &[String]) -> Result<(Archive, cargo::Built)> {
+        let Recipe { name, triple, .. } = recipe;
+        terminal::step(format_args!("building the crate for {name}"));
         let mut command = self.toolchain.cargo(&self.krate.folder);
-        let rust_flags = [user_flags, &target.rust_flags()].concat();
-        cargo::configure(&mut command, target.triple(), &rust_flags, &self.folder);
-        cargo::add_c_flags(&mut command, target.triple(), &target.c_flags());
+        cargo::configure(
+            &mut command,
+            triple,
+            &[user_flags, &recipe.rust_flags].concat(),
+            &self.folder,
+        );
+        cargo::add_c_flags(&mut command, triple, &recipe.c_flags);
         wrapper::attach(&mut command, self.toolchain, &self.metadata.twins())?;
         command.args(&self.options).args(terminal::cargo_flags());
         command.args(flags::PROFILE.map(|setting| format!("--config=profile.release.{setting}")));
-        cargo::build(command, target.triple(), &self.folder)
+        let libraries = self.scratch.join(format!("{name}.libraries"));
+        if recipe.cgo {
+            command.arg(format!("--features={}/cgo", self.krate.dependency));
+            command.arg("--").arg(OsString::from_iter([
+                "--print=native-static-libs=".as_ref(),
+                libraries.as_os_str(),
+            ]));
+        }
+        let built = cargo::build(command, triple, &self.folder)?;
+        let archive = Archive {
+            name: name.clone(),
+            path: keep(&built.archive, self.scratch.join(format!("{name}.a")))?,
+            libraries: if recipe.cgo { files::read_text(&libraries)? } else { String::new() },
+        };
+        Ok((archive, built))
     }
 
     /// Has cargo delete what it built for these packages, for the host and every target.

@@ -53,35 +53,42 @@ var rustgoImage = rt.NewImage(rt.ImageSpec{{
 }
 
 fn bind(out: &mut Assembly, index: usize, entry: &Entry) {
-    let mut types = Vec::new();
-    let mut params = Vec::new();
+    let (variable, func, spec) = (&entry.variable, func_type(entry), entry_spec(entry));
+    out.line(format_args!("\nvar {variable} = rt.Bind[{func}](rustgoImage, {index}, {spec})"));
+}
+
+/// The type of an entry's func variable.
+pub fn func_type(entry: &Entry) -> String {
+    let words = |param: &Param| match param {
+        Param::Bits | Param::Count => "uint64",
+        Param::Pointer { .. } => "uintptr",
+        Param::Slice { .. } => "uintptr, int",
+    };
+    let results = match entry.results {
+        0 => String::new(),
+        1 => " uint64".to_owned(),
+        count => format!(" ({})", vec!["uint64"; count].join(", ")),
+    };
+    format!("func({}){results}", entry.params.iter().map(words).collect::<Vec<_>>().join(", "))
+}
+
+/// The `rt.EntrySpec` literal that describes an entry.
+pub fn entry_spec(entry: &Entry) -> String {
     let buffer = |kind: &str, size: u64, writable: bool| {
         format!(
             "{{Kind: rt.{kind}, Size: {size}{}}}",
             if writable { ", Writable: true" } else { "" }
         )
     };
-    for param in &entry.params {
-        let (go, spec) = match *param {
-            Param::Bits => ("uint64", "{Kind: rt.Bits}".to_owned()),
-            Param::Count => ("uint64", "{Kind: rt.Count}".to_owned()),
-            Param::Pointer { size, writable } => ("uintptr", buffer("Pointer", size, writable)),
-            Param::Slice { size, writable } => ("uintptr, int", buffer("Slice", size, writable)),
-        };
-        types.push(go);
-        params.push(spec);
-    }
-    let results = match entry.results {
-        0 => String::new(),
-        1 => " uint64".to_owned(),
-        count => format!(" ({})", vec!["uint64"; count].join(", ")),
+    let spec = |param: &Param| match *param {
+        Param::Bits => "{Kind: rt.Bits}".to_owned(),
+        Param::Count => "{Kind: rt.Count}".to_owned(),
+        Param::Pointer { size, writable } => buffer("Pointer", size, writable),
+        Param::Slice { size, writable } => buffer("Slice", size, writable),
     };
-    out.line(format_args!(
-        "\nvar {} = rt.Bind[func({}){results}](rustgoImage, {index}, rt.EntrySpec{{\n\tName: {},",
-        entry.variable,
-        types.join(", "),
-        quote(&entry.name)
-    ));
+    let params: Vec<String> = entry.params.iter().map(spec).collect();
+    let mut out = Assembly::default();
+    out.line(format_args!("rt.EntrySpec{{\n\tName: {},", quote(&entry.name)));
     if !entry.arguments.is_empty() {
         let names: Vec<String> = entry.arguments.iter().map(|name| quote(name)).collect();
         out.line(format_args!("\tArguments: []string{{{}}},", names.join(", ")));
@@ -95,7 +102,7 @@ fn bind(out: &mut Assembly, index: usize, entry: &Entry) {
     if entry.schedule == Schedule::Blocking {
         out.line("\tBlocking: true,");
     }
-    out.line("})");
+    out.0 + "}"
 }
 
 /// A Go string literal.

@@ -9,7 +9,7 @@ use std::fmt::Write as _;
 
 use anyhow::Result;
 
-pub use go::{go_files, table_variable};
+pub use go::{entry_spec, func_type, go_files, table_variable};
 pub use table::REGIONS_AT;
 pub use text::raw_bytes;
 
@@ -21,7 +21,7 @@ use super::{Arch, Build, Job, amd64, arm64, contract};
 use crate::entry::File;
 
 /// The systems that an image runs on.
-const SYSTEMS: [&str; 4] = ["linux", "darwin", "windows", "freebsd"];
+pub const SYSTEMS: [&str; 4] = ["linux", "darwin", "windows", "freebsd"];
 
 /// Go assembly being written.
 #[derive(Default)]

@@ -1,0 +1,74 @@
+//! The cgo backend: the same Go API over ordinary static libraries and the platform's C library.
+
+mod archive;
+mod binding;
+mod platform;
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+pub use binding::{make_way, unsupported};
+pub use platform::Platform;
+
+use crate::entry::{Entry, File};
+use crate::files;
+use crate::output::Artifact;
+use crate::rust::workbench::Archive;
+
+/// Starts the name of every symbol in a shipped archive.
+pub const SYMBOL_PREFIX: &str = "rustgo_cgo_";
+
+/// One package's worth of work.
+pub struct Job<'a> {
+    /// The Go package's name.
+    pub package: &'a str,
+    /// Its import path, which keeps its symbols apart from those of a fork.
+    pub import_path: &'a str,
+    /// The functions that Go calls.
+    pub entries: &'a [Entry],
+    /// The crate, compiled for each platform.
+    pub builds: Vec<Build<'a>>,
+    /// The path of `rust-objcopy`.
+    pub objcopy: PathBuf,
+    /// An empty folder for intermediate files.
+    pub scratch: PathBuf,
+}
+
+/// The crate, compiled for one platform.
+pub struct Build<'a> {
+    /// The platform.
+    pub platform: &'a Platform,
+    /// The crate's static library.
+    pub archive: &'a Archive,
+}
+
+/// The files of the cgo backend.
+#[derive(Default)]
+pub struct Output {
+    /// The Go that binds the entries.
+    pub files: Vec<File>,
+    /// Each platform's archive.
+    pub archives: Vec<Artifact>,
+}
+
+/// Prepares the archives, and writes the Go files that call into them.
+pub fn generate(job: &Job) -> Result<Output> {
+    let slim = |build: &Build| archive::slim(&job.objcopy, &build.archive.path, &job.scratch);
+    let archives = job.builds.iter().map(slim).collect::<Result<Vec<_>>>()?;
+
+    // Go's build cache does not look at archives. It does see this in the Go file.
+    let contents: String = archives.iter().map(files::digest).collect();
+    let prefix = format!("{SYMBOL_PREFIX}{}_", files::short_digest(contents + job.import_path));
+
+    let mut output = Output { files: binding::files(job, &prefix)?, archives: Vec::new() };
+    for (build, bytes) in job.builds.iter().zip(archives) {
+        let bytes = archive::rename(&job.objcopy, &bytes, &prefix, &job.scratch)?;
+        output.archives.push(Artifact { name: archive_name(build.platform), bytes });
+    }
+    Ok(output)
+}
+
+fn archive_name(platform: &Platform) -> String {
+    format!("rustgo_{}_{}.a", platform.os, platform.arch)
+}

@@ -1,0 +1,176 @@
+//! The stages from a crate to a Go package, in order.
+//!
+//! ```text
+//!                                      ┌─machine─▶ assembly ─┐
+//! crate ─rust─▶ archives ─api─▶ Go API ┤                     ├─output─▶ files
+//!                                      └───cgo───▶ archives ─┘
+//! ```
+
+mod one_api;
+mod project;
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+pub use project::Project;
+
+use crate::entry::Entry;
+use crate::machine::{self, Report};
+use crate::output::manifest::{self, Manifest};
+use crate::output::notices::{self, Notice};
+use crate::output::{Artifact, gitattributes, header};
+use crate::rust::workbench::{Archives, Mode, Workbench};
+use crate::rust::{inputs, os_layer};
+use crate::{cgo, files, terminal};
+
+/// A project whose crate has been compiled.
+pub struct Compiled<'a> {
+    project: &'a Project,
+    workbench: Workbench<'a>,
+    archives: Archives,
+    /// The state of each source when cargo finished.
+    inputs: BTreeMap<String, String>,
+}
+
+/// A whole generated package, in memory.
+pub struct Generated {
+    /// Its files, the manifest last.
+    pub files: Vec<Artifact>,
+    /// What the analysis found in each image.
+    pub reports: Vec<Report>,
+}
+
+/// The first stage: builds the crate into a static library for each target.
+pub fn compile(project: &Project, mode: Mode) -> Result<Compiled<'_>> {
+    let Project { krate, toolchain, settings, package, module, .. } = project;
+    let recipes = project.recipes();
+    let workbench = Workbench::open(krate, toolchain, settings, &recipes, &package.folder, mode)?;
+    let archives = workbench.build(&recipes)?;
+
+    let top = module.as_ref().map_or(&package.folder, |module| &module.root);
+    let mut inputs = BTreeMap::new();
+    for path in archives.inputs.iter().cloned().chain(inputs::configuration(&krate.folder, top)) {
+        inputs.insert(files::relative(&path, &package.folder), manifest::state(&path)?);
+    }
+    Ok(Compiled { project, workbench, archives, inputs })
+}
+
+impl Compiled<'_> {
+    /// The remaining stages. Nothing is written to the package.
+    pub fn generate(&self) -> Result<Generated> {
+        let Project { package, toolchain, krate, gofmt, .. } = self.project;
+        let Archives { all, linked, .. } = &self.archives;
+        let mut licences = notices::of_packages(&self.workbench.metadata, linked, &krate.folder)?;
+
+        terminal::step("writing the Go API");
+        let api = one_api::generate(package, all)?;
+        let assembly = self.assembly(&api.entries, &mut licences)?;
+        let cgo = self.cgo(&api.entries)?;
+        package.check_clashes(&assembly.files)?;
+        package.check_clashes(&cgo.files)?;
+
+        terminal::step("formatting");
+        let mut texts: Vec<_> =
+            [api.files, assembly.files, cgo.files].into_iter().flatten().collect();
+        texts.push(notices::file(licences, &toolchain.release));
+        texts.extend(gitattributes::file(&package.folder)?);
+        gofmt.format(&mut texts, &self.empty_scratch("gofmt")?)?;
+
+        let mut files: Vec<_> =
+            texts.into_iter().map(|f| header::add(f, &toolchain.release)).collect();
+        files.extend(cgo.archives);
+        files.push(header::add(self.manifest(&files).file(), &toolchain.release));
+        Ok(Generated { files, reports: assembly.reports })
+    }
+
+    /// The asm backend, which links the OS layer in and so adds to the `licences`.
+    fn assembly(&self, entries: &[Entry], licences: &mut Vec<Notice>) -> Result<machine::Output> {
+        let Project { package, toolchain, settings, targets, platforms, .. } = self.project;
+        if targets.is_empty() {
+            let files = vec![cgo::unsupported(&package.name, entries, platforms)];
+            return Ok(machine::Output { files, reports: Vec::new() });
+        }
+        let mut builds = Vec::new();
+        for (&target, archive) in targets.iter().zip(&self.archives.all) {
+            let os = os_layer::get(toolchain, target)?;
+            licences.extend(os.notices);
+            let (arch, level, archive) = (target.arch, target.level, archive.path.clone());
+            builds.push(machine::Build { arch, level, archive, os_archive: os.archive });
+        }
+        terminal::step("linking, analysing and writing the assembly");
+        let mut output = machine::generate(&machine::Job {
+            package: package.name.clone(),
+            entries: entries.to_vec(),
+            stack: settings.stack,
+            builds,
+            linker: toolchain.llvm_tool("rust-lld", "lld")?,
+            scratch: self.empty_scratch("machine")?,
+        })?;
+        cgo::make_way(&mut output.files, platforms);
+        Ok(output)
+    }
+
+    /// The cgo backend.
+    fn cgo(&self, entries: &[Entry]) -> Result<cgo::Output> {
+        let Project { package, toolchain, module, targets, platforms, .. } = self.project;
+        if platforms.is_empty() {
+            return Ok(cgo::Output::default());
+        }
+        terminal::step("preparing the archives for cgo");
+        let builds = platforms.iter().zip(&self.archives.all[targets.len()..]);
+        cgo::generate(&cgo::Job {
+            package: &package.name,
+            import_path: &module
+                .as_ref()
+                .map(|m| m.import_path(&package.folder))
+                .unwrap_or_default(),
+            entries,
+            builds: builds.map(|(platform, archive)| cgo::Build { platform, archive }).collect(),
+            objcopy: toolchain.llvm_tool("rust-objcopy", "llvm-objcopy")?,
+            scratch: self.empty_scratch("cgo")?,
+        })
+    }
+
+    fn manifest(&self, generated: &[Artifact]) -> Manifest {
+        let Project { package, toolchain, overrides, .. } = self.project;
+        let output = |file: &Artifact| (file.name.clone(), manifest::state_of(&file.bytes));
+        Manifest {
+            generator: manifest::GENERATOR.to_owned(),
+            rustc: toolchain.release.clone(),
+            flags: overrides.clone(),
+            directives: package.directives.clone(),
+            inputs: self.inputs.clone(),
+            outputs: generated.iter().map(output).collect(),
+        }
+    }
+
+    /// Identifies everything that [`Self::generate`] reads.
+    pub fn key(&self) -> Result<String> {
+        let Project { package, module, overrides, settings, .. } = self.project;
+        let import_path = module.as_ref().map(|module| module.import_path(&package.folder));
+        let go = (&package.name, import_path, package.claims(), package.taken());
+        let attributes = package.folder.join(gitattributes::NAME).exists();
+        let mut key = format!(
+            "{:?}",
+            (manifest::GENERATOR, overrides, settings, &self.inputs, go, attributes)
+        );
+        for archive in &self.archives.all {
+            let file = fs::metadata(&archive.path)?;
+            key += &format!(" {} {:?}", file.len(), file.modified()?);
+        }
+        Ok(key)
+    }
+
+    /// A folder for this package that lasts between runs.
+    pub fn scratch(&self) -> &Path {
+        &self.workbench.scratch
+    }
+
+    fn empty_scratch(&self, stage: &str) -> Result<PathBuf> {
+        let folder = self.scratch().join(stage);
+        files::empty_folder(&folder).map(|()| folder)
+    }
+}

@@ -1,0 +1,55 @@
+//! Makes the Go API, which every build of the crate must agree on.
+
+use std::collections::BTreeSet;
+
+use anyhow::{Result, bail};
+
+use crate::api::{self, Api};
+use crate::go::package::Package;
+use crate::machine;
+use crate::rust::workbench::Archive;
+
+/// Reads the export records of each archive, and writes the API that they all describe.
+pub fn generate(package: &Package, archives: &[Archive]) -> Result<Api> {
+    let make = |records: &[u8]| api::generate(records, &package.name, &package.taken());
+    let (first, others) = archives.split_first().expect("settings name at least one build");
+    let records = machine::records(&first.path)?;
+    let api = make(&records)?;
+    for other in others {
+        // Records may come in any order, so it is the Go made from them that counts.
+        let other_records = machine::records(&other.path)?;
+        if other_records != records {
+            compare((&first.name, &text(&api)), (&other.name, &text(&make(&other_records)?)))?;
+        }
+    }
+    package.check_clashes(&api.files)?;
+    Ok(api)
+}
+
+fn text(api: &Api) -> String {
+    let entries = api.entries.iter().map(|entry| format!("{entry:?}\n"));
+    api.files.iter().map(|file| file.text.clone()).chain(entries).collect()
+}
+
+/// Fails unless two builds, each given by its name and its text, are alike.
+fn compare(a: (&str, &str), b: (&str, &str)) -> Result<()> {
+    if a.1 == b.1 {
+        return Ok(());
+    }
+    let mut examples = String::new();
+    for ((name, own), (_, other)) in [(a, b), (b, a)] {
+        let other: BTreeSet<_> = other.lines().collect();
+        let only = || own.lines().filter(|line| !other.contains(line));
+        let declares =
+            |line: &&str| ["func ", "type ", "const "].iter().any(|k| line.starts_with(k));
+        if let Some(line) = only().find(declares).or_else(|| only().next()) {
+            examples += &format!("\n    only on {name}: {}", line.trim_matches([' ', '\t', '{']));
+        }
+    }
+    bail!(
+        "the crate's exports differ between {} and {}:{examples}\n\
+         A Go package has one API: move each #[cfg] from the export into its body.",
+        a.0,
+        b.0
+    )
+}
