@@ -11,20 +11,19 @@
 // call. args points to Go's arguments, the first of which is the function pointer.
 //
 // A stub may instead switch stacks itself, in assembly that calls no Go code. It
-// holds no offset into Go's runtime: it reads them from these words of the V1.
+// holds no offset into Go's runtime: it reads them from these places in the V1.
 //
-//	 0  guard  offset in a goroutine of its stack guard
-//	 8  m      offset in a goroutine of its thread
-//	16  p      offset in a thread of its processor
-//	24  mark   offset in a thread of the profiler's mark
-//	32  saved  offset in a record of the save area
-//	40  cache  4096 addresses of records, or zeros
+//	 0  uint8         offset in a goroutine of its thread
+//	 1  uint8         offset in a goroutine of its stack guard
+//	 2  uint16        offset in a thread of its processor
+//	 4  uint32        offset in a thread of the profiler's mark
+//	 8  uint64        offset in a record of the save area
+//	16  [4096]uint64  the cache: addresses of records, or zeros
 //
 // A record is a 16-byte aligned address, with at least 8 MiB less a page of stack
 // below it and these words above.
 //
 //	 8  Go's stack pointer at entry to the stub
-//	16  Go's frame pointer
 //	24  the link register, on arm64
 //	64  the processor that owns the stack
 //	72  the stack's upper bound, and at 80 its lower one
@@ -33,7 +32,7 @@
 // Call if that is zero, if the record's owner is not the current processor, if the
 // stack pointer is not above the guard, or if the function pointer is nil. Otherwise:
 //
-//  1. It stores words 8 to 24 of the record, and on arm64 g at the start of the save area.
+//  1. It stores word 8 of the record; on arm64 also word 24, and g at the start of the save area.
 //  2. It sets the mark to its caller's stack pointer and return address, in that
 //     order in memory. On Windows the order is return address, stack pointer, g. The
 //     stack pointer is written last.

@@ -28,7 +28,7 @@ func (t *Table) Call(fn, a, b, c unsafe.Pointer) {
 		return
 	}
 	s := pinStack()
-	if goruntime.Layout.OK {
+	if fastPaths() {
 		t.remember(s)
 	}
 	run(s, fn, a, b, c, markOffset())

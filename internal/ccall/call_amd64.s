@@ -47,7 +47,6 @@
 // SWITCH calls R11 on the stack.
 #define SWITCH \
 	MOVQ BX, const_headerSP(R13); \
-	MOVQ BP, const_headerBP(R13); \
 	ENTER_BOUNDS;                 \
 	LEAQ -SHADOW(R13), SP;        \
 	CALL R11;                     \
@@ -70,6 +69,7 @@ TEXT toGo<>(SB), NOSPLIT|NOFRAME, $0
 // switched has the register ABI: AX, BX, CX and DI are fn, a, b and c. It leaves
 // them alone until it knows that the current P owns the stack.
 TEXT switched<>(SB), NOSPLIT|NOFRAME, $0
+	PCALIGN $64
 	LEAQ  ·entryTable(SB), R10
 	MOVL  R14, R13
 	SHRL  $const_cacheShift, R13
@@ -78,7 +78,7 @@ TEXT switched<>(SB), NOSPLIT|NOFRAME, $0
 	TESTQ R13, R13
 	JEQ   missed
 	MOVQ  const_offsetM(R14), R12
-	MOVQ  Table_p(R10), R11
+	MOVWLZX const_tableP(R10), R11
 	MOVQ  (R12)(R11*1), R11
 	CMPQ  R11, record_owner(R13)
 	JNE   missed
@@ -92,7 +92,8 @@ TEXT switched<>(SB), NOSPLIT|NOFRAME, $0
 	MOVQ AX, R11
 	ARGUMENTS
 	MOVQ SP, BX
-	ADDQ Table_mark(R10), R12
+	MOVL const_tableMark(R10), AX
+	ADDQ AX, R12
 	MARK
 	SWITCH
 	UNMARK
@@ -105,6 +106,7 @@ missed:
 
 // inPlace has the same ABI. It aligns the goroutine's stack, once that has room.
 TEXT inPlace<>(SB), NOSPLIT|NOFRAME, $0
+	PCALIGN $64
 	CMPB  ·boundsKnown(SB), $0
 	JEQ   missed
 	MOVQ  SP, R12

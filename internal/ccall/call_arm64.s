@@ -44,7 +44,6 @@
 // SWITCH calls R9 on the stack.
 #define SWITCH \
 	MOVD R19, const_headerSP(R20); \
-	MOVD R29, const_headerBP(R20); \
 	MOVD R22, const_headerPC(R20); \
 	MOVD g, const_headerG(R20);    \
 	ENTER_BOUNDS;                  \
@@ -78,7 +77,7 @@ TEXT switched<>(SB), NOSPLIT|NOFRAME, $0
 	LDAR (R9), R20
 	CBZ  R20, missed
 	MOVD const_offsetM(g), R21
-	MOVD Table_p(R11), R9
+	MOVHU const_tableP(R11), R9
 	MOVD (R21)(R9), R9
 	MOVD record_owner(R20), R10
 	CMP  R9, R10
@@ -93,7 +92,7 @@ TEXT switched<>(SB), NOSPLIT|NOFRAME, $0
 
 	ARGUMENTS
 	MOVD R30, R22
-	MOVD Table_mark(R11), R10
+	MOVWU const_tableMark(R11), R10
 	ADD  R10, R21
 	MARK
 	SWITCH

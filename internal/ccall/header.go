@@ -9,11 +9,11 @@ import (
 )
 
 // Offsets in a stack's header, which assembly can only get as constants of this package.
+// GoBP stays 0, which ends the chain of frame pointers after a fault and saves a store.
 //
 //lint:ignore U1000 used from assembly
 const (
 	headerSP  = unsafe.Offsetof(stack.Stack{}.GoSP)
-	headerBP  = unsafe.Offsetof(stack.Stack{}.GoBP)
 	headerPC  = unsafe.Offsetof(stack.Stack{}.GoPC)
 	headerG   = unsafe.Offsetof(stack.Stack{}.G)
 	headerTEB = unsafe.Offsetof(stack.Stack{}.TEB)

@@ -27,8 +27,10 @@ const (
 // guess with a branch. That lets the CPU start on the new stack after one load,
 // where following g to m to p to the stack takes four and doubles the cost of a call.
 type Table struct {
-	guard, m, p, mark, saved uintptr
-	cache                    [cacheSize]uintptr
+	// offsets packs four offsets into the runtime, since every load shows in the cost of a call.
+	offsets uintptr
+	saved   uintptr
+	cache   [cacheSize]uintptr
 }
 
 // record is the header of a C stack. It borrows the words that hold Rust's results.
@@ -48,6 +50,14 @@ func recordOf(s *stack.Stack) *record { return (*record)(unsafe.Pointer(s)) }
 
 // boundsKnown lets InPlace trust the stack guard. It is false until start-up sets it.
 var boundsKnown = goruntime.Layout.Bounds
+
+// Where assembly finds two of the packed offsets, as a uint16 and a uint32.
+//
+//lint:ignore U1000 used from assembly
+const tableP, tableMark = 2, 4
+
+// fastPaths reports whether a Table can describe the runtime.
+func fastPaths() bool { return goruntime.Layout.OK && goruntime.Layout.P < 1<<16 }
 
 // markOffset returns where in a thread the profiler looks for Go's last frame, or 0.
 func markOffset() uintptr {
@@ -75,10 +85,7 @@ func (t *Table) remember(s *stack.Stack) {
 		r.owner = p
 	}
 	if atomic.LoadUintptr(&t.saved) == 0 {
-		atomic.StoreUintptr(&t.guard, offsetGuard)
-		atomic.StoreUintptr(&t.m, offsetM)
-		atomic.StoreUintptr(&t.p, goruntime.Layout.P)
-		atomic.StoreUintptr(&t.mark, markOffset())
+		atomic.StoreUintptr(&t.offsets, offsetM|offsetGuard<<8|goruntime.Layout.P<<16|markOffset()<<32)
 		atomic.StoreUintptr(&t.saved, unsafe.Offsetof(s.G))
 	}
 	atomic.StoreUintptr(&t.cache[g>>cacheShift%cacheSize], uintptr(unsafe.Pointer(s)))

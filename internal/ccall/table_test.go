@@ -12,16 +12,12 @@ func TestVersion1Layout(t *testing.T) {
 	var table Table
 	var r record
 	for name, offsets := range map[string][2]uintptr{
-		"guard":       {unsafe.Offsetof(table.guard), 0},
-		"m":           {unsafe.Offsetof(table.m), 8},
-		"p":           {unsafe.Offsetof(table.p), 16},
-		"mark":        {unsafe.Offsetof(table.mark), 24},
-		"saved":       {unsafe.Offsetof(table.saved), 32},
-		"cache":       {unsafe.Offsetof(table.cache), 40},
+		"offsets":     {unsafe.Offsetof(table.offsets), 0},
+		"saved":       {unsafe.Offsetof(table.saved), 8},
+		"cache":       {unsafe.Offsetof(table.cache), 16},
 		"cache shift": {cacheShift, 8},
 		"cache size":  {cacheSize, 4096},
 		"sp":          {headerSP, 8},
-		"bp":          {headerBP, 16},
 		"pc":          {headerPC, 24},
 		"owner":       {unsafe.Offsetof(r.owner), 64},
 		"base":        {unsafe.Offsetof(r.base), 72},

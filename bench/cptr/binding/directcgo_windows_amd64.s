@@ -12,32 +12,37 @@ TEXT ·Add(SB), NOSPLIT|NOFRAME, $0-20
 	MOVL R14, AX
 	SHRL $8, AX
 	ANDL $4095, AX
-	MOVQ 40(R10)(AX*8), R13
+	MOVQ 16(R10)(AX*8), R13
 	TESTQ R13, R13
 	JEQ slow
-	MOVQ 8(R10), R12
+	MOVQ (R10), CX
+	MOVBLZX CX, R12
 	MOVQ (R14)(R12*1), R12
-	MOVQ 16(R10), AX
+	MOVBLZX CH, AX
+	MOVQ SP, BX
+	CMPQ BX, (R14)(AX*1)
+	JLS slow
+	MOVL CX, AX
+	SHRL $16, AX
 	MOVQ (R12)(AX*1), AX
 	CMPQ AX, 64(R13)
 	JNE slow
-	MOVQ SP, BX
-	MOVQ 0(R10), AX
-	CMPQ BX, (R14)(AX*1)
-	JLS slow
-	CMPQ 8(BX), $0
+	MOVQ 8(BX), R11
+	TESTQ R11, R11
 	JEQ slow
+	SHRQ $32, CX
+	ADDQ CX, R12
+	MOVL 16(BX), CX
+	MOVL 20(BX), DX
 	// Tell the fault handler and the profiler where Go stopped.
-	MOVQ BX, 8(R13)
-	MOVQ BP, 16(R13)
-	ADDQ 24(R10), R12
 	MOVQ (BX), AX
-	LEAQ 8(BX), R11
+	MOVQ BX, 8(R13)
 	MOVQ AX, (R12)
 	MOVQ R14, 16(R12)
-	MOVQ R11, 8(R12)
+	LEAQ 8(BX), AX
+	MOVQ AX, 8(R12)
 	// Windows checks stack probes and exceptions against the thread's bounds.
-	MOVQ 32(R10), SI
+	MOVQ 8(R10), SI
 	ADDQ R13, SI
 	MOVQ 0x8(GS), AX
 	MOVQ AX, 8(SI)
@@ -53,9 +58,6 @@ TEXT ·Add(SB), NOSPLIT|NOFRAME, $0-20
 	// Call on C's stack.
 	SUBQ $32, R13
 	MOVQ R13, SP
-	MOVL 16(BX), CX
-	MOVL 20(BX), DX
-	MOVQ 8(BX), R11
 	CALL R11
 	MOVL AX, 24(BX)
 	MOVQ BX, SP
@@ -87,9 +89,9 @@ TEXT body_Add<>(SB), NOSPLIT|NOFRAME, $0
 	MOVQ R13, 40(AX)
 	MOVQ CX, BX
 	MOVQ AX, R13
+	MOVQ (BX), R11
 	MOVL 8(BX), CX
 	MOVL 12(BX), DX
-	MOVQ 0(BX), R11
 	CALL R11
 	MOVL AX, 16(BX)
 	MOVQ 32(R13), BX
@@ -116,9 +118,9 @@ TEXT body_AddBlocking<>(SB), NOSPLIT|NOFRAME, $0
 	MOVQ R13, 40(AX)
 	MOVQ CX, BX
 	MOVQ AX, R13
+	MOVQ (BX), R11
 	MOVL 8(BX), CX
 	MOVL 12(BX), DX
-	MOVQ 0(BX), R11
 	CALL R11
 	MOVL AX, 16(BX)
 	MOVQ 32(R13), BX

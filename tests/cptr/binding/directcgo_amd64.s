@@ -12,34 +12,36 @@ TEXT ·Add(SB), NOSPLIT|NOFRAME, $0-20
 	MOVL R14, AX
 	SHRL $8, AX
 	ANDL $4095, AX
-	MOVQ 40(R10)(AX*8), R13
+	MOVQ 16(R10)(AX*8), R13
 	TESTQ R13, R13
 	JEQ slow
-	MOVQ 8(R10), R12
+	MOVQ (R10), CX
+	MOVBLZX CX, R12
 	MOVQ (R14)(R12*1), R12
-	MOVQ 16(R10), AX
+	MOVBLZX CH, AX
+	MOVQ SP, BX
+	CMPQ BX, (R14)(AX*1)
+	JLS slow
+	MOVL CX, AX
+	SHRL $16, AX
 	MOVQ (R12)(AX*1), AX
 	CMPQ AX, 64(R13)
 	JNE slow
-	MOVQ SP, BX
-	MOVQ 0(R10), AX
-	CMPQ BX, (R14)(AX*1)
-	JLS slow
-	CMPQ 8(BX), $0
+	MOVQ 8(BX), R11
+	TESTQ R11, R11
 	JEQ slow
-	// Tell the fault handler and the profiler where Go stopped.
-	MOVQ BX, 8(R13)
-	MOVQ BP, 16(R13)
-	ADDQ 24(R10), R12
-	MOVQ (BX), AX
-	LEAQ 8(BX), R11
-	MOVQ AX, 8(R12)
-	MOVQ R11, 0(R12)
-	// Call on C's stack.
-	MOVQ R13, SP
+	SHRQ $32, CX
+	ADDQ CX, R12
 	MOVL 16(BX), DI
 	MOVL 20(BX), SI
-	MOVQ 8(BX), R11
+	// Tell the fault handler and the profiler where Go stopped.
+	MOVQ (BX), AX
+	MOVQ BX, 8(R13)
+	MOVQ AX, 8(R12)
+	LEAQ 8(BX), AX
+	MOVQ AX, 0(R12)
+	// Call on C's stack.
+	MOVQ R13, SP
 	CALL R11
 	MOVL AX, 24(BX)
 	MOVQ BX, SP
@@ -65,9 +67,9 @@ TEXT body_Add<>(SB), NOSPLIT|NOFRAME, $0
 	MOVQ R13, 8(AX)
 	MOVQ DI, BX
 	MOVQ AX, R13
+	MOVQ (BX), R11
 	MOVL 8(BX), DI
 	MOVL 12(BX), SI
-	MOVQ 0(BX), R11
 	CALL R11
 	MOVL AX, 16(BX)
 	MOVQ 0(R13), BX
@@ -82,35 +84,37 @@ TEXT ·Scale(SB), NOSPLIT|NOFRAME, $0-48
 	MOVL R14, AX
 	SHRL $8, AX
 	ANDL $4095, AX
-	MOVQ 40(R10)(AX*8), R13
+	MOVQ 16(R10)(AX*8), R13
 	TESTQ R13, R13
 	JEQ slow
-	MOVQ 8(R10), R12
+	MOVQ (R10), CX
+	MOVBLZX CX, R12
 	MOVQ (R14)(R12*1), R12
-	MOVQ 16(R10), AX
+	MOVBLZX CH, AX
+	MOVQ SP, BX
+	CMPQ BX, (R14)(AX*1)
+	JLS slow
+	MOVL CX, AX
+	SHRL $16, AX
 	MOVQ (R12)(AX*1), AX
 	CMPQ AX, 64(R13)
 	JNE slow
-	MOVQ SP, BX
-	MOVQ 0(R10), AX
-	CMPQ BX, (R14)(AX*1)
-	JLS slow
-	CMPQ 8(BX), $0
+	MOVQ 8(BX), R11
+	TESTQ R11, R11
 	JEQ slow
-	// Tell the fault handler and the profiler where Go stopped.
-	MOVQ BX, 8(R13)
-	MOVQ BP, 16(R13)
-	ADDQ 24(R10), R12
-	MOVQ (BX), AX
-	LEAQ 8(BX), R11
-	MOVQ AX, 8(R12)
-	MOVQ R11, 0(R12)
-	// Call on C's stack.
-	MOVQ R13, SP
+	SHRQ $32, CX
+	ADDQ CX, R12
 	MOVQ 16(BX), DI
 	MOVSD 24(BX), X0
 	MOVSS 32(BX), X1
-	MOVQ 8(BX), R11
+	// Tell the fault handler and the profiler where Go stopped.
+	MOVQ (BX), AX
+	MOVQ BX, 8(R13)
+	MOVQ AX, 8(R12)
+	LEAQ 8(BX), AX
+	MOVQ AX, 0(R12)
+	// Call on C's stack.
+	MOVQ R13, SP
 	CALL R11
 	MOVQ AX, 40(BX)
 	MOVSD X0, 48(BX)
@@ -137,10 +141,10 @@ TEXT body_Scale<>(SB), NOSPLIT|NOFRAME, $0
 	MOVQ R13, 8(AX)
 	MOVQ DI, BX
 	MOVQ AX, R13
+	MOVQ (BX), R11
 	MOVQ 8(BX), DI
 	MOVSD 16(BX), X0
 	MOVSS 24(BX), X1
-	MOVQ 0(BX), R11
 	CALL R11
 	MOVQ AX, 32(BX)
 	MOVSD X0, 40(BX)
@@ -156,35 +160,37 @@ TEXT ·Conjugate(SB), NOSPLIT|NOFRAME, $0-48
 	MOVL R14, AX
 	SHRL $8, AX
 	ANDL $4095, AX
-	MOVQ 40(R10)(AX*8), R13
+	MOVQ 16(R10)(AX*8), R13
 	TESTQ R13, R13
 	JEQ slow
-	MOVQ 8(R10), R12
+	MOVQ (R10), CX
+	MOVBLZX CX, R12
 	MOVQ (R14)(R12*1), R12
-	MOVQ 16(R10), AX
+	MOVBLZX CH, AX
+	MOVQ SP, BX
+	CMPQ BX, (R14)(AX*1)
+	JLS slow
+	MOVL CX, AX
+	SHRL $16, AX
 	MOVQ (R12)(AX*1), AX
 	CMPQ AX, 64(R13)
 	JNE slow
-	MOVQ SP, BX
-	MOVQ 0(R10), AX
-	CMPQ BX, (R14)(AX*1)
-	JLS slow
-	CMPQ 8(BX), $0
+	MOVQ 8(BX), R11
+	TESTQ R11, R11
 	JEQ slow
-	// Tell the fault handler and the profiler where Go stopped.
-	MOVQ BX, 8(R13)
-	MOVQ BP, 16(R13)
-	ADDQ 24(R10), R12
-	MOVQ (BX), AX
-	LEAQ 8(BX), R11
-	MOVQ AX, 8(R12)
-	MOVQ R11, 0(R12)
-	// Call on C's stack.
-	MOVQ R13, SP
+	SHRQ $32, CX
+	ADDQ CX, R12
 	MOVSD 16(BX), X0
 	MOVSD 24(BX), X1
 	MOVSD 32(BX), X2
-	MOVQ 8(BX), R11
+	// Tell the fault handler and the profiler where Go stopped.
+	MOVQ (BX), AX
+	MOVQ BX, 8(R13)
+	MOVQ AX, 8(R12)
+	LEAQ 8(BX), AX
+	MOVQ AX, 0(R12)
+	// Call on C's stack.
+	MOVQ R13, SP
 	CALL R11
 	MOVSD X0, 40(BX)
 	MOVSD X1, 48(BX)
@@ -210,10 +216,10 @@ TEXT body_Conjugate<>(SB), NOSPLIT|NOFRAME, $0
 	MOVQ R13, 8(AX)
 	MOVQ DI, BX
 	MOVQ AX, R13
+	MOVQ (BX), R11
 	MOVSD 8(BX), X0
 	MOVSD 16(BX), X1
 	MOVSD 24(BX), X2
-	MOVQ 0(BX), R11
 	CALL R11
 	MOVSD X0, 32(BX)
 	MOVSD X1, 40(BX)
@@ -229,34 +235,36 @@ TEXT ·Pointers(SB), NOSPLIT|NOFRAME, $0-24
 	MOVL R14, AX
 	SHRL $8, AX
 	ANDL $4095, AX
-	MOVQ 40(R10)(AX*8), R13
+	MOVQ 16(R10)(AX*8), R13
 	TESTQ R13, R13
 	JEQ slow
-	MOVQ 8(R10), R12
+	MOVQ (R10), CX
+	MOVBLZX CX, R12
 	MOVQ (R14)(R12*1), R12
-	MOVQ 16(R10), AX
+	MOVBLZX CH, AX
+	MOVQ SP, BX
+	CMPQ BX, (R14)(AX*1)
+	JLS slow
+	MOVL CX, AX
+	SHRL $16, AX
 	MOVQ (R12)(AX*1), AX
 	CMPQ AX, 64(R13)
 	JNE slow
-	MOVQ SP, BX
-	MOVQ 0(R10), AX
-	CMPQ BX, (R14)(AX*1)
-	JLS slow
-	CMPQ 8(BX), $0
+	MOVQ 8(BX), R11
+	TESTQ R11, R11
 	JEQ slow
-	// Tell the fault handler and the profiler where Go stopped.
-	MOVQ BX, 8(R13)
-	MOVQ BP, 16(R13)
-	ADDQ 24(R10), R12
-	MOVQ (BX), AX
-	LEAQ 8(BX), R11
-	MOVQ AX, 8(R12)
-	MOVQ R11, 0(R12)
-	// Call on C's stack.
-	MOVQ R13, SP
+	SHRQ $32, CX
+	ADDQ CX, R12
 	MOVQ 16(BX), DI
 	MOVQ 24(BX), SI
-	MOVQ 8(BX), R11
+	// Tell the fault handler and the profiler where Go stopped.
+	MOVQ (BX), AX
+	MOVQ BX, 8(R13)
+	MOVQ AX, 8(R12)
+	LEAQ 8(BX), AX
+	MOVQ AX, 0(R12)
+	// Call on C's stack.
+	MOVQ R13, SP
 	CALL R11
 	MOVQ BX, SP
 	MOVQ $0, 0(R12)
@@ -280,9 +288,9 @@ TEXT body_Pointers<>(SB), NOSPLIT|NOFRAME, $0
 	MOVQ R13, 8(AX)
 	MOVQ DI, BX
 	MOVQ AX, R13
+	MOVQ (BX), R11
 	MOVQ 8(BX), DI
 	MOVQ 16(BX), SI
-	MOVQ 0(BX), R11
 	CALL R11
 	MOVQ 0(R13), BX
 	MOVQ 8(R13), R13
@@ -308,9 +316,9 @@ TEXT body_Blocking<>(SB), NOSPLIT|NOFRAME, $0
 	MOVQ R13, 8(AX)
 	MOVQ DI, BX
 	MOVQ AX, R13
+	MOVQ (BX), R11
 	MOVQ 8(BX), DI
 	MOVQ 16(BX), SI
-	MOVQ 0(BX), R11
 	CALL R11
 	MOVQ 0(R13), BX
 	MOVQ 8(R13), R13
@@ -342,9 +350,9 @@ TEXT body_Offset<>(SB), NOSPLIT|NOFRAME, $0
 	MOVQ R13, 8(AX)
 	MOVQ DI, BX
 	MOVQ AX, R13
+	MOVQ (BX), R11
 	MOVQ 8(BX), DI
 	MOVQ 16(BX), SI
-	MOVQ 0(BX), R11
 	CALL R11
 	MOVQ AX, 24(BX)
 	MOVQ 0(R13), BX
@@ -359,39 +367,41 @@ TEXT ·Format(SB), NOSPLIT|NOFRAME, $0-52
 	MOVL R14, AX
 	SHRL $8, AX
 	ANDL $4095, AX
-	MOVQ 40(R10)(AX*8), R13
+	MOVQ 16(R10)(AX*8), R13
 	TESTQ R13, R13
 	JEQ slow
-	MOVQ 8(R10), R12
+	MOVQ (R10), CX
+	MOVBLZX CX, R12
 	MOVQ (R14)(R12*1), R12
-	MOVQ 16(R10), AX
+	MOVBLZX CH, AX
+	MOVQ SP, BX
+	CMPQ BX, (R14)(AX*1)
+	JLS slow
+	MOVL CX, AX
+	SHRL $16, AX
 	MOVQ (R12)(AX*1), AX
 	CMPQ AX, 64(R13)
 	JNE slow
-	MOVQ SP, BX
-	MOVQ 0(R10), AX
-	CMPQ BX, (R14)(AX*1)
-	JLS slow
-	CMPQ 8(BX), $0
+	MOVQ 8(BX), R11
+	TESTQ R11, R11
 	JEQ slow
-	// Tell the fault handler and the profiler where Go stopped.
-	MOVQ BX, 8(R13)
-	MOVQ BP, 16(R13)
-	ADDQ 24(R10), R12
-	MOVQ (BX), AX
-	LEAQ 8(BX), R11
-	MOVQ AX, 8(R12)
-	MOVQ R11, 0(R12)
-	// Call on C's stack.
-	MOVQ R13, SP
+	SHRQ $32, CX
+	ADDQ CX, R12
 	MOVQ 16(BX), DI
 	MOVQ 24(BX), SI
 	MOVQ 32(BX), DX
 	MOVBQSX 40(BX), CX
 	CVTSS2SD 44(BX), X0
 	MOVSD 48(BX), X1
+	// Tell the fault handler and the profiler where Go stopped.
+	MOVQ (BX), AX
+	MOVQ BX, 8(R13)
+	MOVQ AX, 8(R12)
+	LEAQ 8(BX), AX
+	MOVQ AX, 0(R12)
+	// Call on C's stack.
+	MOVQ R13, SP
 	MOVL $2, AX
-	MOVQ 8(BX), R11
 	CALL R11
 	MOVL AX, 56(BX)
 	MOVQ BX, SP
@@ -417,6 +427,7 @@ TEXT body_Format<>(SB), NOSPLIT|NOFRAME, $0
 	MOVQ R13, 8(AX)
 	MOVQ DI, BX
 	MOVQ AX, R13
+	MOVQ (BX), R11
 	MOVQ 8(BX), DI
 	MOVQ 16(BX), SI
 	MOVQ 24(BX), DX
@@ -424,7 +435,6 @@ TEXT body_Format<>(SB), NOSPLIT|NOFRAME, $0
 	CVTSS2SD 36(BX), X0
 	MOVSD 40(BX), X1
 	MOVL $2, AX
-	MOVQ 0(BX), R11
 	CALL R11
 	MOVL AX, 48(BX)
 	MOVQ 0(R13), BX

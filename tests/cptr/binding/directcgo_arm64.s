@@ -10,37 +10,37 @@ TEXT ·Add(SB), NOSPLIT|NOFRAME, $0-20
 	MOVD $·directcgoTable(SB), R11
 	UBFX $8, g, $12, R9
 	ADD R9<<3, R11, R9
-	ADD $40, R9
+	ADD $16, R9
 	LDAR (R9), R20
 	CBZ R20, slow
-	LDP 0(R11), (R9, R10)
-	MOVD 16(R11), R12
-	MOVD (g)(R10), R21
-	MOVD (R21)(R12), R12
-	MOVD 64(R20), R10
-	CMP R10, R12
-	BNE slow
-	MOVD RSP, R19
+	LDP (R11), (R12, R11)
+	UBFX $0, R12, $8, R9
+	MOVD (g)(R9), R21
+	UBFX $8, R12, $8, R9
 	MOVD (g)(R9), R9
+	MOVD RSP, R19
 	CMP R9, R19
 	BLS slow
-	MOVD 8(R19), R9
-	CBZ R9, slow
+	UBFX $16, R12, $16, R9
+	MOVD (R21)(R9), R9
+	MOVD 64(R20), R10
+	CMP R9, R10
+	BNE slow
+	MOVD 8(R19), R13
+	CBZ R13, slow
+	ADD R12>>32, R21
+	MOVWU 16(R19), R0
+	MOVWU 20(R19), R1
 	// Tell the fault handler and the profiler where Go stopped.
-	STP (R19, R29), 8(R20)
+	MOVD R19, 8(R20)
 	MOVD R30, 24(R20)
-	LDP 24(R11), (R9, R10)
-	MOVD g, (R20)(R10)
-	ADD R9, R21
+	MOVD g, (R20)(R11)
 	MOVD R30, 8(R21)
 	MOVD R19, (R21)
 	// Call on C's stack.
 	MOVD R30, R22
 	MOVD R20, RSP
-	MOVWU 16(R19), R0
-	MOVWU 20(R19), R1
-	MOVD 8(R19), R9
-	CALL (R9)
+	CALL (R13)
 	MOVW R0, 24(R19)
 	MOVD R19, RSP
 	MOVD R22, R30
@@ -67,10 +67,10 @@ TEXT body_Add<>(SB), NOSPLIT|NOFRAME, $0
 	MOVD R0, R19
 	SUB $0, R9, R20
 	MOVD R20, RSP
+	MOVD (R19), R13
 	MOVWU 8(R19), R0
 	MOVWU 12(R19), R1
-	MOVD 0(R19), R9
-	CALL (R9)
+	CALL (R13)
 	MOVW R0, 16(R19)
 	ADD $0, R20, R9
 	LDP (R9), (R19, R20)
@@ -83,38 +83,38 @@ TEXT ·Scale(SB), NOSPLIT|NOFRAME, $0-48
 	MOVD $·directcgoTable(SB), R11
 	UBFX $8, g, $12, R9
 	ADD R9<<3, R11, R9
-	ADD $40, R9
+	ADD $16, R9
 	LDAR (R9), R20
 	CBZ R20, slow
-	LDP 0(R11), (R9, R10)
-	MOVD 16(R11), R12
-	MOVD (g)(R10), R21
-	MOVD (R21)(R12), R12
-	MOVD 64(R20), R10
-	CMP R10, R12
-	BNE slow
-	MOVD RSP, R19
+	LDP (R11), (R12, R11)
+	UBFX $0, R12, $8, R9
+	MOVD (g)(R9), R21
+	UBFX $8, R12, $8, R9
 	MOVD (g)(R9), R9
+	MOVD RSP, R19
 	CMP R9, R19
 	BLS slow
-	MOVD 8(R19), R9
-	CBZ R9, slow
+	UBFX $16, R12, $16, R9
+	MOVD (R21)(R9), R9
+	MOVD 64(R20), R10
+	CMP R9, R10
+	BNE slow
+	MOVD 8(R19), R13
+	CBZ R13, slow
+	ADD R12>>32, R21
+	MOVD 16(R19), R0
+	MOVD 24(R19), R1
+	FMOVS 32(R19), F0
 	// Tell the fault handler and the profiler where Go stopped.
-	STP (R19, R29), 8(R20)
+	MOVD R19, 8(R20)
 	MOVD R30, 24(R20)
-	LDP 24(R11), (R9, R10)
-	MOVD g, (R20)(R10)
-	ADD R9, R21
+	MOVD g, (R20)(R11)
 	MOVD R30, 8(R21)
 	MOVD R19, (R21)
 	// Call on C's stack.
 	MOVD R30, R22
 	MOVD R20, RSP
-	MOVD 16(R19), R0
-	MOVD 24(R19), R1
-	FMOVS 32(R19), F0
-	MOVD 8(R19), R9
-	CALL (R9)
+	CALL (R13)
 	MOVD R0, 40(R19)
 	MOVD R1, 48(R19)
 	MOVD R19, RSP
@@ -142,11 +142,11 @@ TEXT body_Scale<>(SB), NOSPLIT|NOFRAME, $0
 	MOVD R0, R19
 	SUB $0, R9, R20
 	MOVD R20, RSP
+	MOVD (R19), R13
 	MOVD 8(R19), R0
 	MOVD 16(R19), R1
 	FMOVS 24(R19), F0
-	MOVD 0(R19), R9
-	CALL (R9)
+	CALL (R13)
 	MOVD R0, 32(R19)
 	MOVD R1, 40(R19)
 	ADD $0, R20, R9
@@ -160,39 +160,39 @@ TEXT ·Conjugate(SB), NOSPLIT|NOFRAME, $0-48
 	MOVD $·directcgoTable(SB), R11
 	UBFX $8, g, $12, R9
 	ADD R9<<3, R11, R9
-	ADD $40, R9
+	ADD $16, R9
 	LDAR (R9), R20
 	CBZ R20, slow
-	LDP 0(R11), (R9, R10)
-	MOVD 16(R11), R12
-	MOVD (g)(R10), R21
-	MOVD (R21)(R12), R12
-	MOVD 64(R20), R10
-	CMP R10, R12
-	BNE slow
-	MOVD RSP, R19
+	LDP (R11), (R12, R11)
+	UBFX $0, R12, $8, R9
+	MOVD (g)(R9), R21
+	UBFX $8, R12, $8, R9
 	MOVD (g)(R9), R9
+	MOVD RSP, R19
 	CMP R9, R19
 	BLS slow
-	MOVD 8(R19), R9
-	CBZ R9, slow
+	UBFX $16, R12, $16, R9
+	MOVD (R21)(R9), R9
+	MOVD 64(R20), R10
+	CMP R9, R10
+	BNE slow
+	MOVD 8(R19), R13
+	CBZ R13, slow
+	ADD R12>>32, R21
+	FMOVD 16(R19), F0
+	FMOVD 24(R19), F1
+	FMOVS 32(R19), F2
+	FMOVS 36(R19), F3
 	// Tell the fault handler and the profiler where Go stopped.
-	STP (R19, R29), 8(R20)
+	MOVD R19, 8(R20)
 	MOVD R30, 24(R20)
-	LDP 24(R11), (R9, R10)
-	MOVD g, (R20)(R10)
-	ADD R9, R21
+	MOVD g, (R20)(R11)
 	MOVD R30, 8(R21)
 	MOVD R19, (R21)
 	// Call on C's stack.
 	MOVD R30, R22
 	MOVD R20, RSP
-	FMOVD 16(R19), F0
-	FMOVD 24(R19), F1
-	FMOVS 32(R19), F2
-	FMOVS 36(R19), F3
-	MOVD 8(R19), R9
-	CALL (R9)
+	CALL (R13)
 	FMOVD F0, 40(R19)
 	FMOVD F1, 48(R19)
 	MOVD R19, RSP
@@ -219,12 +219,12 @@ TEXT body_Conjugate<>(SB), NOSPLIT|NOFRAME, $0
 	MOVD R0, R19
 	SUB $0, R9, R20
 	MOVD R20, RSP
+	MOVD (R19), R13
 	FMOVD 8(R19), F0
 	FMOVD 16(R19), F1
 	FMOVS 24(R19), F2
 	FMOVS 28(R19), F3
-	MOVD 0(R19), R9
-	CALL (R9)
+	CALL (R13)
 	FMOVD F0, 32(R19)
 	FMOVD F1, 40(R19)
 	ADD $0, R20, R9
@@ -238,37 +238,37 @@ TEXT ·Pointers(SB), NOSPLIT|NOFRAME, $0-24
 	MOVD $·directcgoTable(SB), R11
 	UBFX $8, g, $12, R9
 	ADD R9<<3, R11, R9
-	ADD $40, R9
+	ADD $16, R9
 	LDAR (R9), R20
 	CBZ R20, slow
-	LDP 0(R11), (R9, R10)
-	MOVD 16(R11), R12
-	MOVD (g)(R10), R21
-	MOVD (R21)(R12), R12
-	MOVD 64(R20), R10
-	CMP R10, R12
-	BNE slow
-	MOVD RSP, R19
+	LDP (R11), (R12, R11)
+	UBFX $0, R12, $8, R9
+	MOVD (g)(R9), R21
+	UBFX $8, R12, $8, R9
 	MOVD (g)(R9), R9
+	MOVD RSP, R19
 	CMP R9, R19
 	BLS slow
-	MOVD 8(R19), R9
-	CBZ R9, slow
+	UBFX $16, R12, $16, R9
+	MOVD (R21)(R9), R9
+	MOVD 64(R20), R10
+	CMP R9, R10
+	BNE slow
+	MOVD 8(R19), R13
+	CBZ R13, slow
+	ADD R12>>32, R21
+	MOVD 16(R19), R0
+	MOVD 24(R19), R1
 	// Tell the fault handler and the profiler where Go stopped.
-	STP (R19, R29), 8(R20)
+	MOVD R19, 8(R20)
 	MOVD R30, 24(R20)
-	LDP 24(R11), (R9, R10)
-	MOVD g, (R20)(R10)
-	ADD R9, R21
+	MOVD g, (R20)(R11)
 	MOVD R30, 8(R21)
 	MOVD R19, (R21)
 	// Call on C's stack.
 	MOVD R30, R22
 	MOVD R20, RSP
-	MOVD 16(R19), R0
-	MOVD 24(R19), R1
-	MOVD 8(R19), R9
-	CALL (R9)
+	CALL (R13)
 	MOVD R19, RSP
 	MOVD R22, R30
 	MOVD ZR, (R21)
@@ -293,10 +293,10 @@ TEXT body_Pointers<>(SB), NOSPLIT|NOFRAME, $0
 	MOVD R0, R19
 	SUB $0, R9, R20
 	MOVD R20, RSP
+	MOVD (R19), R13
 	MOVD 8(R19), R0
 	MOVD 16(R19), R1
-	MOVD 0(R19), R9
-	CALL (R9)
+	CALL (R13)
 	ADD $0, R20, R9
 	LDP (R9), (R19, R20)
 	LDP 16(R9), (R27, R30)
@@ -323,10 +323,10 @@ TEXT body_Blocking<>(SB), NOSPLIT|NOFRAME, $0
 	MOVD R0, R19
 	SUB $0, R9, R20
 	MOVD R20, RSP
+	MOVD (R19), R13
 	MOVD 8(R19), R0
 	MOVD 16(R19), R1
-	MOVD 0(R19), R9
-	CALL (R9)
+	CALL (R13)
 	ADD $0, R20, R9
 	LDP (R9), (R19, R20)
 	LDP 16(R9), (R27, R30)
@@ -360,10 +360,10 @@ TEXT body_Offset<>(SB), NOSPLIT|NOFRAME, $0
 	MOVD R0, R19
 	SUB $0, R9, R20
 	MOVD R20, RSP
+	MOVD (R19), R13
 	MOVD 8(R19), R0
 	MOVD 16(R19), R1
-	MOVD 0(R19), R9
-	CALL (R9)
+	CALL (R13)
 	MOVD R0, 24(R19)
 	ADD $0, R20, R9
 	LDP (R9), (R19, R20)
@@ -376,33 +376,25 @@ TEXT ·Format(SB), NOSPLIT|NOFRAME, $0-52
 	MOVD $·directcgoTable(SB), R11
 	UBFX $8, g, $12, R9
 	ADD R9<<3, R11, R9
-	ADD $40, R9
+	ADD $16, R9
 	LDAR (R9), R20
 	CBZ R20, slow
-	LDP 0(R11), (R9, R10)
-	MOVD 16(R11), R12
-	MOVD (g)(R10), R21
-	MOVD (R21)(R12), R12
-	MOVD 64(R20), R10
-	CMP R10, R12
-	BNE slow
-	MOVD RSP, R19
+	LDP (R11), (R12, R11)
+	UBFX $0, R12, $8, R9
+	MOVD (g)(R9), R21
+	UBFX $8, R12, $8, R9
 	MOVD (g)(R9), R9
+	MOVD RSP, R19
 	CMP R9, R19
 	BLS slow
-	MOVD 8(R19), R9
-	CBZ R9, slow
-	// Tell the fault handler and the profiler where Go stopped.
-	STP (R19, R29), 8(R20)
-	MOVD R30, 24(R20)
-	LDP 24(R11), (R9, R10)
-	MOVD g, (R20)(R10)
-	ADD R9, R21
-	MOVD R30, 8(R21)
-	MOVD R19, (R21)
-	// Call on C's stack.
-	MOVD R30, R22
-	MOVD R20, RSP
+	UBFX $16, R12, $16, R9
+	MOVD (R21)(R9), R9
+	MOVD 64(R20), R10
+	CMP R9, R10
+	BNE slow
+	MOVD 8(R19), R13
+	CBZ R13, slow
+	ADD R12>>32, R21
 	MOVD 16(R19), R0
 	MOVD 24(R19), R1
 	MOVD 32(R19), R2
@@ -410,8 +402,16 @@ TEXT ·Format(SB), NOSPLIT|NOFRAME, $0-52
 	FMOVS 44(R19), F16
 	FCVTSD F16, F0
 	FMOVD 48(R19), F1
-	MOVD 8(R19), R9
-	CALL (R9)
+	// Tell the fault handler and the profiler where Go stopped.
+	MOVD R19, 8(R20)
+	MOVD R30, 24(R20)
+	MOVD g, (R20)(R11)
+	MOVD R30, 8(R21)
+	MOVD R19, (R21)
+	// Call on C's stack.
+	MOVD R30, R22
+	MOVD R20, RSP
+	CALL (R13)
 	MOVW R0, 56(R19)
 	MOVD R19, RSP
 	MOVD R22, R30
@@ -438,6 +438,7 @@ TEXT body_Format<>(SB), NOSPLIT|NOFRAME, $0
 	MOVD R0, R19
 	SUB $0, R9, R20
 	MOVD R20, RSP
+	MOVD (R19), R13
 	MOVD 8(R19), R0
 	MOVD 16(R19), R1
 	MOVD 24(R19), R2
@@ -445,8 +446,7 @@ TEXT body_Format<>(SB), NOSPLIT|NOFRAME, $0
 	FMOVS 36(R19), F16
 	FCVTSD F16, F0
 	FMOVD 40(R19), F1
-	MOVD 0(R19), R9
-	CALL (R9)
+	CALL (R13)
 	MOVW R0, 48(R19)
 	ADD $0, R20, R9
 	LDP (R9), (R19, R20)

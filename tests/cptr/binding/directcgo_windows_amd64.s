@@ -12,32 +12,37 @@ TEXT ·Add(SB), NOSPLIT|NOFRAME, $0-20
 	MOVL R14, AX
 	SHRL $8, AX
 	ANDL $4095, AX
-	MOVQ 40(R10)(AX*8), R13
+	MOVQ 16(R10)(AX*8), R13
 	TESTQ R13, R13
 	JEQ slow
-	MOVQ 8(R10), R12
+	MOVQ (R10), CX
+	MOVBLZX CX, R12
 	MOVQ (R14)(R12*1), R12
-	MOVQ 16(R10), AX
+	MOVBLZX CH, AX
+	MOVQ SP, BX
+	CMPQ BX, (R14)(AX*1)
+	JLS slow
+	MOVL CX, AX
+	SHRL $16, AX
 	MOVQ (R12)(AX*1), AX
 	CMPQ AX, 64(R13)
 	JNE slow
-	MOVQ SP, BX
-	MOVQ 0(R10), AX
-	CMPQ BX, (R14)(AX*1)
-	JLS slow
-	CMPQ 8(BX), $0
+	MOVQ 8(BX), R11
+	TESTQ R11, R11
 	JEQ slow
+	SHRQ $32, CX
+	ADDQ CX, R12
+	MOVL 16(BX), CX
+	MOVL 20(BX), DX
 	// Tell the fault handler and the profiler where Go stopped.
-	MOVQ BX, 8(R13)
-	MOVQ BP, 16(R13)
-	ADDQ 24(R10), R12
 	MOVQ (BX), AX
-	LEAQ 8(BX), R11
+	MOVQ BX, 8(R13)
 	MOVQ AX, (R12)
 	MOVQ R14, 16(R12)
-	MOVQ R11, 8(R12)
+	LEAQ 8(BX), AX
+	MOVQ AX, 8(R12)
 	// Windows checks stack probes and exceptions against the thread's bounds.
-	MOVQ 32(R10), SI
+	MOVQ 8(R10), SI
 	ADDQ R13, SI
 	MOVQ 0x8(GS), AX
 	MOVQ AX, 8(SI)
@@ -53,9 +58,6 @@ TEXT ·Add(SB), NOSPLIT|NOFRAME, $0-20
 	// Call on C's stack.
 	SUBQ $32, R13
 	MOVQ R13, SP
-	MOVL 16(BX), CX
-	MOVL 20(BX), DX
-	MOVQ 8(BX), R11
 	CALL R11
 	MOVL AX, 24(BX)
 	MOVQ BX, SP
@@ -87,9 +89,9 @@ TEXT body_Add<>(SB), NOSPLIT|NOFRAME, $0
 	MOVQ R13, 40(AX)
 	MOVQ CX, BX
 	MOVQ AX, R13
+	MOVQ (BX), R11
 	MOVL 8(BX), CX
 	MOVL 12(BX), DX
-	MOVQ 0(BX), R11
 	CALL R11
 	MOVL AX, 16(BX)
 	MOVQ 32(R13), BX
@@ -104,32 +106,36 @@ TEXT ·Scale(SB), NOSPLIT|NOFRAME, $0-48
 	MOVL R14, AX
 	SHRL $8, AX
 	ANDL $4095, AX
-	MOVQ 40(R10)(AX*8), R13
+	MOVQ 16(R10)(AX*8), R13
 	TESTQ R13, R13
 	JEQ slow
-	MOVQ 8(R10), R12
+	MOVQ (R10), CX
+	MOVBLZX CX, R12
 	MOVQ (R14)(R12*1), R12
-	MOVQ 16(R10), AX
+	MOVBLZX CH, AX
+	MOVQ SP, BX
+	CMPQ BX, (R14)(AX*1)
+	JLS slow
+	MOVL CX, AX
+	SHRL $16, AX
 	MOVQ (R12)(AX*1), AX
 	CMPQ AX, 64(R13)
 	JNE slow
-	MOVQ SP, BX
-	MOVQ 0(R10), AX
-	CMPQ BX, (R14)(AX*1)
-	JLS slow
-	CMPQ 8(BX), $0
+	MOVQ 8(BX), R11
+	TESTQ R11, R11
 	JEQ slow
+	SHRQ $32, CX
+	ADDQ CX, R12
+	MOVSS 32(BX), X2
 	// Tell the fault handler and the profiler where Go stopped.
-	MOVQ BX, 8(R13)
-	MOVQ BP, 16(R13)
-	ADDQ 24(R10), R12
 	MOVQ (BX), AX
-	LEAQ 8(BX), R11
+	MOVQ BX, 8(R13)
 	MOVQ AX, (R12)
 	MOVQ R14, 16(R12)
-	MOVQ R11, 8(R12)
+	LEAQ 8(BX), AX
+	MOVQ AX, 8(R12)
 	// Windows checks stack probes and exceptions against the thread's bounds.
-	MOVQ 32(R10), SI
+	MOVQ 8(R10), SI
 	ADDQ R13, SI
 	MOVQ 0x8(GS), AX
 	MOVQ AX, 8(SI)
@@ -150,9 +156,7 @@ TEXT ·Scale(SB), NOSPLIT|NOFRAME, $0-48
 	MOVQ 24(BX), AX
 	MOVQ AX, 40(R13)
 	LEAQ 32(R13), DX
-	MOVSS 32(BX), X2
 	LEAQ 48(R13), CX
-	MOVQ 8(BX), R11
 	CALL R11
 	MOVQ 48(R13), AX
 	MOVQ AX, 40(BX)
@@ -187,14 +191,14 @@ TEXT body_Scale<>(SB), NOSPLIT|NOFRAME, $0
 	MOVQ R13, 72(AX)
 	MOVQ CX, BX
 	MOVQ AX, R13
+	MOVQ (BX), R11
+	MOVSS 24(BX), X2
 	MOVQ 8(BX), AX
 	MOVQ AX, 32(R13)
 	MOVQ 16(BX), AX
 	MOVQ AX, 40(R13)
 	LEAQ 32(R13), DX
-	MOVSS 24(BX), X2
 	LEAQ 48(R13), CX
-	MOVQ 0(BX), R11
 	CALL R11
 	MOVQ 48(R13), AX
 	MOVQ AX, 32(BX)
@@ -212,32 +216,36 @@ TEXT ·Conjugate(SB), NOSPLIT|NOFRAME, $0-48
 	MOVL R14, AX
 	SHRL $8, AX
 	ANDL $4095, AX
-	MOVQ 40(R10)(AX*8), R13
+	MOVQ 16(R10)(AX*8), R13
 	TESTQ R13, R13
 	JEQ slow
-	MOVQ 8(R10), R12
+	MOVQ (R10), CX
+	MOVBLZX CX, R12
 	MOVQ (R14)(R12*1), R12
-	MOVQ 16(R10), AX
+	MOVBLZX CH, AX
+	MOVQ SP, BX
+	CMPQ BX, (R14)(AX*1)
+	JLS slow
+	MOVL CX, AX
+	SHRL $16, AX
 	MOVQ (R12)(AX*1), AX
 	CMPQ AX, 64(R13)
 	JNE slow
-	MOVQ SP, BX
-	MOVQ 0(R10), AX
-	CMPQ BX, (R14)(AX*1)
-	JLS slow
-	CMPQ 8(BX), $0
+	MOVQ 8(BX), R11
+	TESTQ R11, R11
 	JEQ slow
+	SHRQ $32, CX
+	ADDQ CX, R12
+	MOVQ 32(BX), R8
 	// Tell the fault handler and the profiler where Go stopped.
-	MOVQ BX, 8(R13)
-	MOVQ BP, 16(R13)
-	ADDQ 24(R10), R12
 	MOVQ (BX), AX
-	LEAQ 8(BX), R11
+	MOVQ BX, 8(R13)
 	MOVQ AX, (R12)
 	MOVQ R14, 16(R12)
-	MOVQ R11, 8(R12)
+	LEAQ 8(BX), AX
+	MOVQ AX, 8(R12)
 	// Windows checks stack probes and exceptions against the thread's bounds.
-	MOVQ 32(R10), SI
+	MOVQ 8(R10), SI
 	ADDQ R13, SI
 	MOVQ 0x8(GS), AX
 	MOVQ AX, 8(SI)
@@ -258,9 +266,7 @@ TEXT ·Conjugate(SB), NOSPLIT|NOFRAME, $0-48
 	MOVQ 24(BX), AX
 	MOVQ AX, 40(R13)
 	LEAQ 32(R13), DX
-	MOVQ 32(BX), R8
 	LEAQ 48(R13), CX
-	MOVQ 8(BX), R11
 	CALL R11
 	MOVQ 48(R13), AX
 	MOVQ AX, 40(BX)
@@ -294,14 +300,14 @@ TEXT body_Conjugate<>(SB), NOSPLIT|NOFRAME, $0
 	MOVQ R13, 72(AX)
 	MOVQ CX, BX
 	MOVQ AX, R13
+	MOVQ (BX), R11
+	MOVQ 24(BX), R8
 	MOVQ 8(BX), AX
 	MOVQ AX, 32(R13)
 	MOVQ 16(BX), AX
 	MOVQ AX, 40(R13)
 	LEAQ 32(R13), DX
-	MOVQ 24(BX), R8
 	LEAQ 48(R13), CX
-	MOVQ 0(BX), R11
 	CALL R11
 	MOVQ 48(R13), AX
 	MOVQ AX, 32(BX)
@@ -319,32 +325,37 @@ TEXT ·Pointers(SB), NOSPLIT|NOFRAME, $0-24
 	MOVL R14, AX
 	SHRL $8, AX
 	ANDL $4095, AX
-	MOVQ 40(R10)(AX*8), R13
+	MOVQ 16(R10)(AX*8), R13
 	TESTQ R13, R13
 	JEQ slow
-	MOVQ 8(R10), R12
+	MOVQ (R10), CX
+	MOVBLZX CX, R12
 	MOVQ (R14)(R12*1), R12
-	MOVQ 16(R10), AX
+	MOVBLZX CH, AX
+	MOVQ SP, BX
+	CMPQ BX, (R14)(AX*1)
+	JLS slow
+	MOVL CX, AX
+	SHRL $16, AX
 	MOVQ (R12)(AX*1), AX
 	CMPQ AX, 64(R13)
 	JNE slow
-	MOVQ SP, BX
-	MOVQ 0(R10), AX
-	CMPQ BX, (R14)(AX*1)
-	JLS slow
-	CMPQ 8(BX), $0
+	MOVQ 8(BX), R11
+	TESTQ R11, R11
 	JEQ slow
+	SHRQ $32, CX
+	ADDQ CX, R12
+	MOVQ 16(BX), CX
+	MOVQ 24(BX), DX
 	// Tell the fault handler and the profiler where Go stopped.
-	MOVQ BX, 8(R13)
-	MOVQ BP, 16(R13)
-	ADDQ 24(R10), R12
 	MOVQ (BX), AX
-	LEAQ 8(BX), R11
+	MOVQ BX, 8(R13)
 	MOVQ AX, (R12)
 	MOVQ R14, 16(R12)
-	MOVQ R11, 8(R12)
+	LEAQ 8(BX), AX
+	MOVQ AX, 8(R12)
 	// Windows checks stack probes and exceptions against the thread's bounds.
-	MOVQ 32(R10), SI
+	MOVQ 8(R10), SI
 	ADDQ R13, SI
 	MOVQ 0x8(GS), AX
 	MOVQ AX, 8(SI)
@@ -360,9 +371,6 @@ TEXT ·Pointers(SB), NOSPLIT|NOFRAME, $0-24
 	// Call on C's stack.
 	SUBQ $32, R13
 	MOVQ R13, SP
-	MOVQ 16(BX), CX
-	MOVQ 24(BX), DX
-	MOVQ 8(BX), R11
 	CALL R11
 	MOVQ BX, SP
 	MOVQ 8(SI), AX
@@ -392,9 +400,9 @@ TEXT body_Pointers<>(SB), NOSPLIT|NOFRAME, $0
 	MOVQ R13, 40(AX)
 	MOVQ CX, BX
 	MOVQ AX, R13
+	MOVQ (BX), R11
 	MOVQ 8(BX), CX
 	MOVQ 16(BX), DX
-	MOVQ 0(BX), R11
 	CALL R11
 	MOVQ 32(R13), BX
 	MOVQ 40(R13), R13
@@ -420,9 +428,9 @@ TEXT body_Blocking<>(SB), NOSPLIT|NOFRAME, $0
 	MOVQ R13, 40(AX)
 	MOVQ CX, BX
 	MOVQ AX, R13
+	MOVQ (BX), R11
 	MOVQ 8(BX), CX
 	MOVQ 16(BX), DX
-	MOVQ 0(BX), R11
 	CALL R11
 	MOVQ 32(R13), BX
 	MOVQ 40(R13), R13
@@ -454,9 +462,9 @@ TEXT body_Offset<>(SB), NOSPLIT|NOFRAME, $0
 	MOVQ R13, 40(AX)
 	MOVQ CX, BX
 	MOVQ AX, R13
+	MOVQ (BX), R11
 	MOVQ 8(BX), CX
 	MOVQ 16(BX), DX
-	MOVQ 0(BX), R11
 	CALL R11
 	MOVQ AX, 24(BX)
 	MOVQ 32(R13), BX
@@ -471,32 +479,39 @@ TEXT ·Format(SB), NOSPLIT|NOFRAME, $0-52
 	MOVL R14, AX
 	SHRL $8, AX
 	ANDL $4095, AX
-	MOVQ 40(R10)(AX*8), R13
+	MOVQ 16(R10)(AX*8), R13
 	TESTQ R13, R13
 	JEQ slow
-	MOVQ 8(R10), R12
+	MOVQ (R10), CX
+	MOVBLZX CX, R12
 	MOVQ (R14)(R12*1), R12
-	MOVQ 16(R10), AX
+	MOVBLZX CH, AX
+	MOVQ SP, BX
+	CMPQ BX, (R14)(AX*1)
+	JLS slow
+	MOVL CX, AX
+	SHRL $16, AX
 	MOVQ (R12)(AX*1), AX
 	CMPQ AX, 64(R13)
 	JNE slow
-	MOVQ SP, BX
-	MOVQ 0(R10), AX
-	CMPQ BX, (R14)(AX*1)
-	JLS slow
-	CMPQ 8(BX), $0
+	MOVQ 8(BX), R11
+	TESTQ R11, R11
 	JEQ slow
+	SHRQ $32, CX
+	ADDQ CX, R12
+	MOVQ 16(BX), CX
+	MOVQ 24(BX), DX
+	MOVQ 32(BX), R8
+	MOVBQSX 40(BX), R9
 	// Tell the fault handler and the profiler where Go stopped.
-	MOVQ BX, 8(R13)
-	MOVQ BP, 16(R13)
-	ADDQ 24(R10), R12
 	MOVQ (BX), AX
-	LEAQ 8(BX), R11
+	MOVQ BX, 8(R13)
 	MOVQ AX, (R12)
 	MOVQ R14, 16(R12)
-	MOVQ R11, 8(R12)
+	LEAQ 8(BX), AX
+	MOVQ AX, 8(R12)
 	// Windows checks stack probes and exceptions against the thread's bounds.
-	MOVQ 32(R10), SI
+	MOVQ 8(R10), SI
 	ADDQ R13, SI
 	MOVQ 0x8(GS), AX
 	MOVQ AX, 8(SI)
@@ -512,16 +527,11 @@ TEXT ·Format(SB), NOSPLIT|NOFRAME, $0-52
 	// Call on C's stack.
 	SUBQ $48, R13
 	MOVQ R13, SP
-	MOVQ 16(BX), CX
-	MOVQ 24(BX), DX
-	MOVQ 32(BX), R8
-	MOVBQSX 40(BX), R9
 	CVTSS2SD 44(BX), X5
 	MOVQ X5, AX
 	MOVQ AX, 32(R13)
 	MOVQ 48(BX), AX
 	MOVQ AX, 40(R13)
-	MOVQ 8(BX), R11
 	CALL R11
 	MOVL AX, 56(BX)
 	MOVQ BX, SP
@@ -553,6 +563,7 @@ TEXT body_Format<>(SB), NOSPLIT|NOFRAME, $0
 	MOVQ R13, 56(AX)
 	MOVQ CX, BX
 	MOVQ AX, R13
+	MOVQ (BX), R11
 	MOVQ 8(BX), CX
 	MOVQ 16(BX), DX
 	MOVQ 24(BX), R8
@@ -562,7 +573,6 @@ TEXT body_Format<>(SB), NOSPLIT|NOFRAME, $0
 	MOVQ AX, 32(R13)
 	MOVQ 40(BX), AX
 	MOVQ AX, 40(R13)
-	MOVQ 0(BX), R11
 	CALL R11
 	MOVL AX, 48(BX)
 	MOVQ 48(R13), BX

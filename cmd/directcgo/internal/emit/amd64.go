@@ -9,9 +9,9 @@ const (
 	tebDeallocation = 0x1478
 )
 
-// amd64 finds Go's arguments from BX and C's frame from R13. AX, R10, R11 and X5
-// (X8 under System V) are scratch. No memory is addressed from SP, which go vet
-// would take for Go's frame.
+// amd64 finds Go's arguments from BX and C's frame from R13, and keeps the function
+// pointer in R11. AX, R10 and X5 (X8 under System V) are scratch. No memory is
+// addressed from SP, which go vet would take for Go's frame.
 type amd64 struct {
 	*writer
 	windows       bool
@@ -31,12 +31,11 @@ func (m *amd64) stub(c *call) {
 		return
 	}
 	m.findStack()
+	// A load can have to wait for the addresses of earlier stores, so the loads come first.
+	c.loadRegisters(m, 8)
 	m.op("// Tell the fault handler and the profiler where Go stopped.")
-	m.op("MOVQ BX, %d(R13)", recordSP)
-	m.op("MOVQ BP, %d(R13)", recordBP)
-	m.op("ADDQ %d(R10), R12", tableMark)
 	m.op("MOVQ (BX), AX")
-	m.op("LEAQ 8(BX), R11")
+	m.op("MOVQ BX, %d(R13)", recordSP)
 	markSP := 0
 	if m.windows {
 		markSP = 8
@@ -45,7 +44,8 @@ func (m *amd64) stub(c *call) {
 	} else {
 		m.op("MOVQ AX, 8(R12)")
 	}
-	m.op("MOVQ R11, %d(R12)", markSP)
+	m.op("LEAQ 8(BX), AX")
+	m.op("MOVQ AX, %d(R12)", markSP)
 	if m.windows {
 		m.enterBounds()
 	}
@@ -54,7 +54,7 @@ func (m *amd64) stub(c *call) {
 		m.op("SUBQ $%d, R13", c.frame)
 	}
 	m.op("MOVQ R13, SP")
-	c.run(m, 8)
+	c.finish(m, 8)
 	m.op("MOVQ BX, SP")
 	if m.windows {
 		m.leaveBounds()
@@ -67,7 +67,7 @@ func (m *amd64) stub(c *call) {
 	m.line("slow:")
 }
 
-// findStack leaves the table in R10, the thread in R12 and the stack's record in R13.
+// findStack leaves the table in R10, the mark's address in R12 and the stack's record in R13.
 func (m *amd64) findStack() {
 	m.op("// Take the cached stack if this processor owns it and Go does not want to preempt.")
 	m.op("MOVQ (TLS), R14")
@@ -78,18 +78,23 @@ func (m *amd64) findStack() {
 	m.op("MOVQ %d(R10)(AX*8), R13", tableCache)
 	m.op("TESTQ R13, R13")
 	m.op("JEQ slow")
-	m.op("MOVQ %d(R10), R12", tableM)
+	m.op("MOVQ (R10), CX")
+	m.op("MOVBLZX CX, R12")
 	m.op("MOVQ (R14)(R12*1), R12")
-	m.op("MOVQ %d(R10), AX", tableP)
+	m.op("MOVBLZX CH, AX")
+	m.op("MOVQ SP, BX")
+	m.op("CMPQ BX, (R14)(AX*1)")
+	m.op("JLS slow")
+	m.op("MOVL CX, AX")
+	m.op("SHRL $16, AX")
 	m.op("MOVQ (R12)(AX*1), AX")
 	m.op("CMPQ AX, %d(R13)", recordOwner)
 	m.op("JNE slow")
-	m.op("MOVQ SP, BX")
-	m.op("MOVQ %d(R10), AX", tableGuard)
-	m.op("CMPQ BX, (R14)(AX*1)")
-	m.op("JLS slow")
-	m.op("CMPQ 8(BX), $0")
+	m.op("MOVQ 8(BX), R11")
+	m.op("TESTQ R11, R11")
 	m.op("JEQ slow")
+	m.op("SHRQ $32, CX")
+	m.op("ADDQ CX, R12")
 }
 
 var tebBounds = []int{tebBase, tebLimit, tebDeallocation}
@@ -153,7 +158,9 @@ func (m *amd64) body(c *call) {
 	m.op("MOVQ R13, %d(AX)", c.frame+8)
 	m.op("MOVQ %s, BX", m.args[0])
 	m.op("MOVQ AX, R13")
-	c.run(m, 0)
+	m.op("MOVQ (BX), R11")
+	c.loadRegisters(m, 0)
+	c.finish(m, 0)
 	m.op("MOVQ %d(R13), BX", c.frame)
 	m.op("MOVQ %d(R13), R13", c.frame+8)
 	m.op("ADDQ $%d, SP", size)
@@ -246,10 +253,9 @@ func (m *amd64) store(to int, from abi.Part) {
 	})
 }
 
-func (m *amd64) invoke(from int, c *call) {
+func (m *amd64) invoke(c *call) {
 	if c.C.Variadic && !m.windows {
 		m.op("MOVL $%d, AX", c.plan.Vectors)
 	}
-	m.op("MOVQ %d(BX), R11", from)
 	m.op("CALL R11")
 }

@@ -2,8 +2,8 @@ package emit
 
 import "github.com/rustgo/rustgo/cmd/directcgo/internal/abi"
 
-// arm64 finds Go's arguments from R19 and C's frame from R20. R9 to R12 and F16
-// are scratch, and the assembler uses R27 for large offsets.
+// arm64 finds Go's arguments from R19 and C's frame from R20, and keeps the function
+// pointer in R13. R9 to R12 and F16 are scratch, and the assembler uses R27 for large offsets.
 type arm64 struct {
 	*writer
 	windows bool
@@ -15,12 +15,11 @@ func (m *arm64) stub(c *call) {
 		return
 	}
 	m.findStack()
+	c.loadRegisters(m, 8)
 	m.op("// Tell the fault handler and the profiler where Go stopped.")
-	m.op("STP (R19, R29), %d(R20)", recordSP)
+	m.op("MOVD R19, %d(R20)", recordSP)
 	m.op("MOVD R30, %d(R20)", recordPC)
-	m.op("LDP %d(R11), (R9, R10)", tableMark)
-	m.op("MOVD g, (R20)(R10)")
-	m.op("ADD R9, R21")
+	m.op("MOVD g, (R20)(R11)")
 	m.op("MOVD R30, 8(R21)")
 	m.op("MOVD R19, (R21)")
 	m.op("// Call on C's stack.")
@@ -29,7 +28,7 @@ func (m *arm64) stub(c *call) {
 		m.op("SUB $%d, R20", c.frame)
 	}
 	m.op("MOVD R20, RSP")
-	c.run(m, 8)
+	c.finish(m, 8)
 	m.op("MOVD R19, RSP")
 	m.op("MOVD R22, R30")
 	m.op("MOVD ZR, (R21)")
@@ -40,7 +39,7 @@ func (m *arm64) stub(c *call) {
 	m.line("slow:")
 }
 
-// findStack leaves the table in R11, the thread in R21 and the stack's record in R20.
+// findStack leaves the save area's offset in R11, the mark's address in R21 and the record in R20.
 func (m *arm64) findStack() {
 	m.op("// Take the cached stack if this processor owns it and Go does not want to preempt.")
 	m.op("MOVD $·directcgoTable(SB), R11")
@@ -49,19 +48,22 @@ func (m *arm64) findStack() {
 	m.op("ADD $%d, R9", tableCache)
 	m.op("LDAR (R9), R20")
 	m.op("CBZ R20, slow")
-	m.op("LDP %d(R11), (R9, R10)", tableGuard)
-	m.op("MOVD %d(R11), R12", tableP)
-	m.op("MOVD (g)(R10), R21")
-	m.op("MOVD (R21)(R12), R12")
-	m.op("MOVD %d(R20), R10", recordOwner)
-	m.op("CMP R10, R12")
-	m.op("BNE slow")
-	m.op("MOVD RSP, R19")
+	m.op("LDP (R11), (R12, R11)")
+	m.op("UBFX $0, R12, $8, R9")
+	m.op("MOVD (g)(R9), R21")
+	m.op("UBFX $8, R12, $8, R9")
 	m.op("MOVD (g)(R9), R9")
+	m.op("MOVD RSP, R19")
 	m.op("CMP R9, R19")
 	m.op("BLS slow")
-	m.op("MOVD 8(R19), R9")
-	m.op("CBZ R9, slow")
+	m.op("UBFX $16, R12, $16, R9")
+	m.op("MOVD (R21)(R9), R9")
+	m.op("MOVD %d(R20), R10", recordOwner)
+	m.op("CMP R9, R10")
+	m.op("BNE slow")
+	m.op("MOVD 8(R19), R13")
+	m.op("CBZ R13, slow")
+	m.op("ADD R12>>32, R21")
 }
 
 func (m *arm64) twin(c *call) {
@@ -100,7 +102,9 @@ func (m *arm64) body(c *call) {
 	m.op("MOVD R0, R19")
 	m.op("SUB $%d, R9, R20", c.frame)
 	m.op("MOVD R20, RSP")
-	c.run(m, 0)
+	m.op("MOVD (R19), R13")
+	c.loadRegisters(m, 0)
+	c.finish(m, 0)
 	m.op("ADD $%d, R20, R9", c.frame)
 	m.op("LDP (R9), (R19, R20)")
 	m.op("LDP 16(R9), (R27, R30)")
@@ -197,7 +201,4 @@ func (m *arm64) store(to int, from abi.Part) {
 	})
 }
 
-func (m *arm64) invoke(from int, _ *call) {
-	m.op("MOVD %d(R19), R9", from)
-	m.op("CALL (R9)")
-}
+func (m *arm64) invoke(*call) { m.op("CALL (R13)") }

@@ -86,13 +86,30 @@ type mover interface {
 	copyOut(to, frame, size int)
 	// store writes exactly the bytes of a result register that the part covers.
 	store(to int, from abi.Part)
-	// invoke calls the function pointer at from.
-	invoke(from int, c *call)
+	// invoke calls the function pointer, which the machine has loaded.
+	invoke(c *call)
 }
 
-// run passes the arguments, calls C and stores its result. Go's arguments start
-// base bytes from their register, and the stack pointer is at C's frame.
-func (c *call) run(m mover, base int) {
+// loadRegisters fills the argument registers that need nothing in C's frame. Go's
+// arguments start base bytes from their register.
+func (c *call) loadRegisters(m mover, base int) {
+	for i, v := range c.plan.Args {
+		t, from := c.C.Params[i], base+c.goArgs[i]
+		for _, part := range v.Parts {
+			switch {
+			case v.Indirect || part.Area == abi.Stack:
+			case t.IsScalar():
+				m.scalar(part, from, t, c.C.Promoted(i))
+			default:
+				m.load(part, from+part.Offset)
+			}
+		}
+	}
+}
+
+// finish passes the other arguments, calls C and stores its result. The stack
+// pointer is at C's frame.
+func (c *call) finish(m mover, base int) {
 	for i, v := range c.plan.Args {
 		t, from := c.C.Params[i], base+c.goArgs[i]
 		for _, part := range v.Parts {
@@ -100,23 +117,22 @@ func (c *call) run(m mover, base int) {
 			case v.Indirect:
 				m.copyIn(c.copies[i], from, t.Size)
 				m.address(part, c.copies[i])
+			case part.Area != abi.Stack:
 			case t.IsScalar():
 				m.scalar(part, from, t, c.C.Promoted(i))
-			case part.Area == abi.Stack:
-				m.copyIn(part.At, from+part.Offset, part.Size)
 			default:
-				m.load(part, from+part.Offset)
+				m.copyIn(part.At, from+part.Offset, part.Size)
 			}
 		}
 	}
 	result := c.plan.Result
 	if result.Indirect {
 		m.address(result.Parts[0], c.resultCopy)
-		m.invoke(base, c)
+		m.invoke(c)
 		m.copyOut(base+c.goResult, c.resultCopy, c.C.Result.Size)
 		return
 	}
-	m.invoke(base, c)
+	m.invoke(c)
 	for _, part := range result.Parts {
 		m.store(base+c.goResult+part.Offset, part)
 	}

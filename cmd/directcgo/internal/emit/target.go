@@ -35,17 +35,12 @@ var Targets = []Target{
 
 // Offsets in version 1 of the contract: in the table, then in a stack's record.
 const (
-	tableGuard = 0
-	tableM     = 8
-	tableP     = 16
-	tableMark  = 24
-	tableSaved = 32
-	tableCache = 40
+	tableSaved = 8
+	tableCache = 16
 	cacheShift = 8
 	cacheBits  = 12
 
 	recordSP    = 8
-	recordBP    = 16
 	recordPC    = 24
 	recordOwner = 64
 	recordBase  = 72
