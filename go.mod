@@ -2,8 +2,6 @@ module github.com/rustgo/rustgo
 
 go 1.24.0
 
-require golang.org/x/sys v0.41.0
-
 require (
 	golang.org/x/mod v0.33.0 // indirect
 	golang.org/x/sync v0.19.0 // indirect

@@ -1,4 +1,4 @@
-//go:build linux || darwin || freebsd || windows
+//go:build (linux || darwin || freebsd || windows) && (amd64 || arm64)
 
 package services
 
@@ -82,7 +82,7 @@ func (t *table) close(fd int) error {
 	last := f.users == 0
 	t.mu.Unlock()
 	if last {
-		return f.Close()
+		return f.close()
 	}
 	return nil
 }

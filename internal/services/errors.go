@@ -1,4 +1,4 @@
-//go:build linux || darwin || freebsd || windows
+//go:build (linux || darwin || freebsd || windows) && (amd64 || arm64)
 
 package services
 
@@ -45,6 +45,7 @@ const (
 	errOverflow     errno = 75
 	errUnsupported  errno = 95
 	errTimedOut     errno = 110
+	errStale        errno = 116
 	errQuota        errno = 122
 )
 
@@ -98,7 +99,7 @@ func translatePOSIX(native syscall.Errno) (errno, bool) {
 		{syscall.EDEADLK, errDeadlock}, {syscall.ENAMETOOLONG, errLongName}, {syscall.ENOLCK, 37},
 		{syscall.ENOSYS, errNoSys}, {syscall.ENOTEMPTY, errNotEmpty}, {syscall.ELOOP, errLoop},
 		{syscall.EOVERFLOW, errOverflow}, {syscall.ECONNRESET, 104}, {syscall.ETIMEDOUT, errTimedOut},
-		{syscall.ESTALE, 116}, {syscall.EDQUOT, errQuota},
+		{syscall.ESTALE, errStale}, {syscall.EDQUOT, errQuota},
 	} {
 		if pair.native == native {
 			return pair.linux, true

@@ -1,64 +1,61 @@
+//go:build amd64 || arm64
+
 package services
 
-import (
-	"syscall"
+import "syscall"
 
-	"golang.org/x/sys/windows"
-)
+// windowsErrors gives bad names errLongName, the only way to ErrorKind::InvalidFilename.
+var windowsErrors = [...]struct {
+	native syscall.Errno
+	linux  errno
+}{
+	{2, errNoEntry},         // ERROR_FILE_NOT_FOUND
+	{3, errNoEntry},         // ERROR_PATH_NOT_FOUND
+	{15, errNoEntry},        // ERROR_INVALID_DRIVE
+	{53, errNoEntry},        // ERROR_BAD_NETPATH
+	{67, errNoEntry},        // ERROR_BAD_NET_NAME
+	{303, errNoEntry},       // ERROR_DELETE_PENDING
+	{5, errAccess},          // ERROR_ACCESS_DENIED
+	{1314, errPermission},   // ERROR_PRIVILEGE_NOT_HELD
+	{80, errExists},         // ERROR_FILE_EXISTS
+	{183, errExists},        // ERROR_ALREADY_EXISTS
+	{267, errNotDirectory},  // ERROR_DIRECTORY
+	{336, errIsDirectory},   // ERROR_DIRECTORY_NOT_SUPPORTED
+	{145, errNotEmpty},      // ERROR_DIR_NOT_EMPTY
+	{6, errBadFile},         // ERROR_INVALID_HANDLE
+	{87, errInvalid},        // ERROR_INVALID_PARAMETER
+	{131, errInvalid},       // ERROR_NEGATIVE_SEEK
+	{4390, errInvalid},      // ERROR_NOT_A_REPARSE_POINT
+	{123, errLongName},      // ERROR_INVALID_NAME
+	{161, errLongName},      // ERROR_BAD_PATHNAME
+	{206, errLongName},      // ERROR_FILENAME_EXCED_RANGE
+	{109, errBrokenPipe},    // ERROR_BROKEN_PIPE
+	{232, errBrokenPipe},    // ERROR_NO_DATA
+	{112, errNoSpace},       // ERROR_DISK_FULL
+	{39, errNoSpace},        // ERROR_HANDLE_DISK_FULL
+	{1295, errQuota},        // ERROR_DISK_QUOTA_EXCEEDED
+	{223, errTooLarge},      // ERROR_FILE_TOO_LARGE
+	{8, errNoMemory},        // ERROR_NOT_ENOUGH_MEMORY
+	{14, errNoMemory},       // ERROR_OUTOFMEMORY
+	{19, errReadOnly},       // ERROR_WRITE_PROTECT
+	{32, errBusy},           // ERROR_SHARING_VIOLATION
+	{170, errBusy},          // ERROR_BUSY
+	{33, errAgain},          // ERROR_LOCK_VIOLATION
+	{1131, errDeadlock},     // ERROR_POSSIBLE_DEADLOCK
+	{17, errCrossDevice},    // ERROR_NOT_SAME_DEVICE
+	{1142, errTooManyLinks}, // ERROR_TOO_MANY_LINKS
+	{4, errTooManyFiles},    // ERROR_TOO_MANY_OPEN_FILES
+	{132, errNotSeekable},   // ERROR_SEEK_ON_DEVICE
+	{1921, errLoop},         // ERROR_CANT_RESOLVE_FILENAME
+	{121, errTimedOut},      // ERROR_SEM_TIMEOUT
+	{1460, errTimedOut},     // ERROR_TIMEOUT
+}
 
 func translate(native syscall.Errno) (errno, bool) {
-	switch native {
-	case windows.ERROR_FILE_NOT_FOUND, windows.ERROR_PATH_NOT_FOUND, windows.ERROR_INVALID_DRIVE,
-		windows.ERROR_BAD_NETPATH, windows.ERROR_BAD_NET_NAME, windows.ERROR_DELETE_PENDING:
-		return errNoEntry, true
-	case windows.ERROR_ACCESS_DENIED:
-		return errAccess, true
-	case windows.ERROR_PRIVILEGE_NOT_HELD:
-		return errPermission, true
-	case windows.ERROR_FILE_EXISTS, windows.ERROR_ALREADY_EXISTS:
-		return errExists, true
-	case windows.ERROR_DIRECTORY:
-		return errNotDirectory, true
-	case windows.ERROR_DIRECTORY_NOT_SUPPORTED:
-		return errIsDirectory, true
-	case windows.ERROR_DIR_NOT_EMPTY:
-		return errNotEmpty, true
-	case windows.ERROR_INVALID_HANDLE:
-		return errBadFile, true
-	case windows.ERROR_INVALID_PARAMETER, windows.ERROR_NEGATIVE_SEEK, windows.ERROR_NOT_A_REPARSE_POINT:
-		return errInvalid, true
-	case windows.ERROR_INVALID_NAME, windows.ERROR_BAD_PATHNAME, windows.ERROR_FILENAME_EXCED_RANGE:
-		return errLongName, true // the only way to ErrorKind::InvalidFilename
-	case windows.ERROR_BROKEN_PIPE, windows.ERROR_NO_DATA:
-		return errBrokenPipe, true
-	case windows.ERROR_DISK_FULL, windows.ERROR_HANDLE_DISK_FULL:
-		return errNoSpace, true
-	case windows.ERROR_DISK_QUOTA_EXCEEDED:
-		return errQuota, true
-	case windows.ERROR_FILE_TOO_LARGE:
-		return errTooLarge, true
-	case windows.ERROR_NOT_ENOUGH_MEMORY, windows.ERROR_OUTOFMEMORY:
-		return errNoMemory, true
-	case windows.ERROR_WRITE_PROTECT:
-		return errReadOnly, true
-	case windows.ERROR_SHARING_VIOLATION, windows.ERROR_BUSY:
-		return errBusy, true
-	case windows.ERROR_LOCK_VIOLATION:
-		return errAgain, true
-	case windows.ERROR_POSSIBLE_DEADLOCK:
-		return errDeadlock, true
-	case windows.ERROR_NOT_SAME_DEVICE:
-		return errCrossDevice, true
-	case windows.ERROR_TOO_MANY_LINKS:
-		return errTooManyLinks, true
-	case windows.ERROR_TOO_MANY_OPEN_FILES:
-		return errTooManyFiles, true
-	case windows.ERROR_SEEK_ON_DEVICE:
-		return errNotSeekable, true
-	case windows.ERROR_CANT_RESOLVE_FILENAME:
-		return errLoop, true
-	case windows.ERROR_SEM_TIMEOUT, windows.ERROR_TIMEOUT:
-		return errTimedOut, true
+	for _, pair := range windowsErrors {
+		if pair.native == native {
+			return pair.linux, true
+		}
 	}
 	return translatePOSIX(native)
 }

@@ -1,4 +1,4 @@
-//go:build linux || darwin || freebsd || windows
+//go:build (linux || darwin || freebsd || windows) && (amd64 || arm64)
 
 package services
 
@@ -34,6 +34,8 @@ type file struct {
 	mu sync.Mutex
 	// listed holds entries that were read from a directory, and not yet asked for.
 	listed []entry
+	// opened is the result of root, once that has been needed.
+	opened *os.Root
 }
 
 // An entry is a name in a directory.
@@ -51,6 +53,12 @@ func open(a *args) (int64, error) {
 	f, err := at.open(a.int(2), uint32(a[3])&modePermissions)
 	if err != nil {
 		return 0, err
+	}
+	if a.int(2)&openNoFollow != 0 && at.anchored() {
+		if err := at.confirm(f); err != nil {
+			f.Close()
+			return 0, err
+		}
 	}
 	return descriptors.add(&file{File: f, flags: a.int(2)}), nil
 }

@@ -1,4 +1,4 @@
-//go:build linux || darwin || freebsd || windows
+//go:build (linux || darwin || freebsd || windows) && (amd64 || arm64)
 
 package services
 
@@ -63,6 +63,27 @@ type attributes struct {
 	device, inode, mode, links, user, group, specialDevice, size, blockSize, blocks uint64
 
 	accessed, modified, changed, created timespec
+}
+
+// kind returns the top bits of the mode, or 0 if there is no such file.
+func (at place) kind(follow bool) uint64 {
+	found, err := at.stat(follow)
+	if err != nil {
+		return 0
+	}
+	return found.mode &^ modePermissions
+}
+
+func (at place) link(to place) error { return at.explain(os.Link(at.name(), to.name())) }
+
+func (at place) symlink(target string) error { return at.explain(os.Symlink(target, at.name())) }
+
+func (at place) readLink() (string, error) {
+	if kind := at.kind(false); kind != 0 && kind != modeLink {
+		return "", errInvalid
+	}
+	target, err := os.Readlink(at.name())
+	return target, at.explain(err)
 }
 
 // setTimes is utimensat.

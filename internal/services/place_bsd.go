@@ -1,20 +1,31 @@
-//go:build darwin || freebsd
+//go:build (darwin || freebsd) && (amd64 || arm64)
 
 package services
 
-import "golang.org/x/sys/unix"
+import (
+	"os"
+	"syscall"
+	"time"
+)
 
-// statAt describes fd itself when path is empty.
-func statAt(fd int, path string, flags int) (attributes, error) {
-	var s unix.Stat_t
-	found, err := plainStat(fd, path, flags, &s)
-	if s.Btim.Sec > 0 {
-		found.created = timespec{int64(s.Btim.Sec), int64(s.Btim.Nsec)}
+func (at place) stat(follow bool) (attributes, error) {
+	var s syscall.Stat_t
+	found, err := at.plainStat(follow, &s)
+	found.accessed, found.modified, found.changed = fromSystem(s.Atimespec), fromSystem(s.Mtimespec), fromSystem(s.Ctimespec)
+	if s.Birthtimespec.Sec > 0 {
+		found.created = fromSystem(s.Birthtimespec)
 	}
 	return found, err
 }
 
-// futimens keeps only microseconds: x/sys has nothing finer for a descriptor.
-func futimens(fd int, times *[2]unix.Timespec) error {
-	return unix.Futimes(fd, []unix.Timeval{unix.NsecToTimeval(times[0].Nano()), unix.NsecToTimeval(times[1].Nano())})
+// setTimes keeps only microseconds for an open file: Go has nothing finer here.
+func (at place) setTimes(follow bool, accessed, modified time.Time) error {
+	switch {
+	case at.itself:
+		times := []syscall.Timeval{syscall.NsecToTimeval(accessed.UnixNano()), syscall.NsecToTimeval(modified.UnixNano())}
+		return at.from.with(func(fd int) error { return syscall.Futimes(fd, times) })
+	case !follow && at.kind(false) == modeLink:
+		return errNoSys
+	}
+	return os.Chtimes(at.name(), accessed, modified)
 }

@@ -1,51 +1,113 @@
+//go:build amd64 || arm64
+
 package services
 
 import (
+	"bytes"
 	"encoding/binary"
+	"runtime"
+	"syscall"
+	"time"
 	"unsafe"
-
-	"golang.org/x/sys/unix"
 )
 
-// statAt describes fd itself when path is empty. Only statx knows when a file was created.
-func statAt(fd int, path string, flags int) (attributes, error) {
-	var s unix.Statx_t
-	err := unix.Statx(fd, path, flags|unix.AT_EMPTY_PATH, unix.STATX_BASIC_STATS|unix.STATX_BTIME, &s)
-	if err == unix.ENOSYS || err == unix.EPERM { // an old kernel, or a sandbox
-		return plainStat(fd, path, flags, new(unix.Stat_t))
+// systemCall runs a call that takes a directory and a path. With emptyPath, an
+// open file has "" for a path, and otherwise none.
+func (at place) systemCall(follow, emptyPath bool, call func(fd uintptr, path *byte, flags uintptr) syscall.Errno) error {
+	const workingDirectory, noFollow, allowEmpty = -100, 0x100, 0x1000
+	var path *byte
+	var flags uintptr
+	if !at.itself || emptyPath {
+		path = &append([]byte(at.path), 0)[0]
 	}
-	if s.Mask&unix.STATX_BTIME == 0 {
-		s.Btime = unix.StatxTimestamp{}
+	if at.itself && emptyPath {
+		flags = allowEmpty
+	} else if !follow {
+		flags = noFollow
 	}
-	convert := func(t unix.StatxTimestamp) timespec { return timespec{t.Sec, int64(t.Nsec)} }
-	return attributes{
-		device: unix.Mkdev(s.Dev_major, s.Dev_minor), inode: s.Ino, mode: uint64(s.Mode), links: uint64(s.Nlink),
-		user: uint64(s.Uid), group: uint64(s.Gid), specialDevice: unix.Mkdev(s.Rdev_major, s.Rdev_minor),
-		size: s.Size, blockSize: uint64(s.Blksize), blocks: s.Blocks,
-		accessed: convert(s.Atime), modified: convert(s.Mtime), changed: convert(s.Ctime), created: convert(s.Btime),
-	}, err
+	run := func(fd int) error {
+		if err := call(uintptr(fd), path, flags); err != 0 {
+			return err
+		}
+		return nil
+	}
+	if at.from == nil {
+		return uninterrupted(func() error { return run(workingDirectory) })
+	}
+	return at.from.with(run)
 }
 
-// futimens is utimensat with a null path, which x/sys has no way to pass.
-func futimens(fd int, times *[2]unix.Timespec) error {
-	if _, _, err := unix.Syscall6(unix.SYS_UTIMENSAT, uintptr(fd), 0, uintptr(unsafe.Pointer(times)), 0, 0, 0); err != 0 {
-		return err
+// statx is the kernel's struct.
+type statx struct {
+	mask, blockSize                      uint32
+	_                                    uint64
+	links, user, group                   uint32
+	mode                                 uint16
+	inode, size, blocks, _               uint64
+	accessed, created, changed, modified struct {
+		seconds        int64
+		nanoseconds, _ uint32
 	}
-	return nil
+	specialDevice, device [2]uint32
+	_                     [14]uint64
+}
+
+// stat prefers statx, which alone knows when a file was created.
+func (at place) stat(follow bool) (attributes, error) {
+	const basic, creation = 0x7ff, 0x800
+	var number uintptr = 332
+	if runtime.GOARCH == "arm64" {
+		number = 291
+	}
+	var s statx
+	err := at.systemCall(follow, true, func(fd uintptr, path *byte, flags uintptr) syscall.Errno {
+		_, _, err := syscall.Syscall6(number, fd, uintptr(unsafe.Pointer(path)), flags, basic|creation, uintptr(unsafe.Pointer(&s)), 0)
+		return err
+	})
+	if err == syscall.ENOSYS || err == syscall.EPERM { // an old kernel, or a sandbox
+		var s syscall.Stat_t
+		found, err := at.plainStat(follow, &s)
+		found.accessed, found.modified, found.changed = fromSystem(s.Atim), fromSystem(s.Mtim), fromSystem(s.Ctim)
+		return found, err
+	}
+	device := func(parts [2]uint32) uint64 {
+		major, minor := uint64(parts[0]), uint64(parts[1])
+		return major&^0xfff<<32 | major&0xfff<<8 | minor&^0xff<<12 | minor&0xff
+	}
+	found := attributes{
+		device: device(s.device), inode: s.inode, mode: uint64(s.mode), links: uint64(s.links),
+		user: uint64(s.user), group: uint64(s.group), specialDevice: device(s.specialDevice),
+		size: s.size, blockSize: uint64(s.blockSize), blocks: s.blocks,
+		accessed: timespec{s.accessed.seconds, int64(s.accessed.nanoseconds)},
+		modified: timespec{s.modified.seconds, int64(s.modified.nanoseconds)},
+		changed:  timespec{s.changed.seconds, int64(s.changed.nanoseconds)},
+	}
+	if s.mask&creation != 0 {
+		found.created = timespec{s.created.seconds, int64(s.created.nanoseconds)}
+	}
+	return found, err
+}
+
+func (at place) setTimes(follow bool, accessed, modified time.Time) error {
+	times := [2]timespec{toTimespec(accessed), toTimespec(modified)}
+	return at.systemCall(follow, false, func(fd uintptr, path *byte, flags uintptr) syscall.Errno {
+		_, _, err := syscall.Syscall6(syscall.SYS_UTIMENSAT, fd, uintptr(unsafe.Pointer(path)), uintptr(unsafe.Pointer(&times)), flags, 0, 0)
+		return err
+	})
 }
 
 // list returns some more of a directory's entries, or none at its end. It reads
 // the kernel's records, since os.File drops their inode numbers.
 func (f *file) list() (entries []entry, err error) {
 	buffer, n := make([]byte, 8192), 0
-	err = place{from: f}.with(func(fd int) (err error) {
-		n, err = unix.Getdents(fd, buffer)
+	err = f.with(func(fd int) (err error) {
+		n, err = syscall.Getdents(fd, buffer)
 		return err
 	})
 	for records := buffer[:max(n, 0)]; len(records) > 0; {
 		length := binary.NativeEndian.Uint16(records[16:])
-		name := unix.ByteSliceToString(records[19:length])
-		entries = append(entries, entry{name, binary.NativeEndian.Uint64(records), records[18]})
+		name, _, _ := bytes.Cut(records[19:length], []byte{0})
+		entries = append(entries, entry{string(name), binary.NativeEndian.Uint64(records), records[18]})
 		records = records[length:]
 	}
 	return entries, err

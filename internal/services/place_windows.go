@@ -1,3 +1,5 @@
+//go:build amd64 || arm64
+
 package services
 
 import (
@@ -6,22 +8,26 @@ import (
 	"path/filepath"
 	"syscall"
 	"time"
-
-	"golang.org/x/sys/windows"
+	"unsafe"
 )
 
-// Windows has no paths from a descriptor, so an open file remembers its
-// absolute one. Where Windows gives one error for several causes, the functions
-// here look at the file to say which it was.
+// Where Windows gives one error for several causes, the functions here look at
+// the file to say which it was.
+
+var (
+	kernel32     = syscall.NewLazyDLL("kernel32.dll")
+	lockFileEx   = kernel32.NewProc("LockFileEx")
+	unlockFileEx = kernel32.NewProc("UnlockFileEx")
+)
 
 // createFile shares everything, so that an open file can be renamed or removed.
-func createFile(path string, access, disposition, flags uint32) (windows.Handle, error) {
-	name, err := windows.UTF16PtrFromString(path)
+func createFile(path string, access, disposition, flags uint32) (syscall.Handle, error) {
+	name, err := syscall.UTF16PtrFromString(path)
 	if err != nil {
 		return 0, err
 	}
-	const share = windows.FILE_SHARE_READ | windows.FILE_SHARE_WRITE | windows.FILE_SHARE_DELETE
-	return windows.CreateFile(name, access, share, nil, disposition, flags|windows.FILE_FLAG_BACKUP_SEMANTICS, 0)
+	const share = syscall.FILE_SHARE_READ | syscall.FILE_SHARE_WRITE | syscall.FILE_SHARE_DELETE
+	return syscall.CreateFile(name, access, share, nil, disposition, flags|syscall.FILE_FLAG_BACKUP_SEMANTICS, 0)
 }
 
 // explain tells a missing directory from a file in its place.
@@ -39,15 +45,6 @@ func (at place) explain(err error) error {
 		}
 	}
 	return err
-}
-
-// kind returns the top bits of the mode, or 0 if there is no such file.
-func (at place) kind(follow bool) uint64 {
-	info, err := at.info(follow)
-	if err != nil {
-		return 0
-	}
-	return linuxKind(info.Mode())
 }
 
 func (at place) info(follow bool) (os.FileInfo, error) {
@@ -72,6 +69,7 @@ type junction struct{ os.FileInfo }
 func (j junction) Mode() os.FileMode { return j.FileInfo.Mode().Perm() | os.ModeSymlink }
 
 func (at place) open(flags int, mode uint32) (*os.File, error) {
+	const genericWrite, writeData, writeThrough = 0x120116, 0x2, 0x80000000
 	const createNew = openCreate | openExclusive
 	switch kind := at.kind(flags&openNoFollow == 0); {
 	case kind != 0 && flags&createNew == createNew:
@@ -84,27 +82,27 @@ func (at place) open(flags int, mode uint32) (*os.File, error) {
 		return nil, errNotDirectory
 	}
 
-	var access, options uint32 = 0, windows.FILE_ATTRIBUTE_NORMAL
+	var access, options uint32 = 0, syscall.FILE_ATTRIBUTE_NORMAL
 	if flags&openAccess != openWrite {
-		access |= windows.FILE_GENERIC_READ
+		access |= syscall.GENERIC_READ
 	}
 	if flags&openAccess != 0 {
-		access |= windows.FILE_GENERIC_WRITE
+		access |= genericWrite
 	}
 	if flags&(openAppend|openTruncate) == openAppend {
-		access &^= windows.FILE_WRITE_DATA
+		access &^= writeData
 	}
 	if flags&openCreate != 0 && mode&0o200 == 0 {
-		options = windows.FILE_ATTRIBUTE_READONLY
+		options = syscall.FILE_ATTRIBUTE_READONLY
 	}
 	if flags&openSync != 0 {
-		options |= windows.FILE_FLAG_WRITE_THROUGH
+		options |= writeThrough
 	}
-	var disposition uint32 = windows.OPEN_EXISTING
+	var disposition uint32 = syscall.OPEN_EXISTING
 	if flags&createNew == createNew {
-		disposition = windows.CREATE_NEW
+		disposition = syscall.CREATE_NEW
 	} else if flags&openCreate != 0 {
-		disposition = windows.OPEN_ALWAYS
+		disposition = syscall.OPEN_ALWAYS
 	}
 
 	name, err := filepath.Abs(at.name())
@@ -117,7 +115,7 @@ func (at place) open(flags int, mode uint32) (*os.File, error) {
 	}
 	f := os.NewFile(uintptr(handle), name)
 	// CREATE_ALWAYS would also replace the file's attributes.
-	if kind, _ := windows.GetFileType(handle); flags&openTruncate != 0 && kind == windows.FILE_TYPE_DISK {
+	if kind, _ := syscall.GetFileType(handle); flags&openTruncate != 0 && kind == syscall.FILE_TYPE_DISK {
 		if err := f.Truncate(0); err != nil {
 			f.Close()
 			return nil, err
@@ -127,19 +125,19 @@ func (at place) open(flags int, mode uint32) (*os.File, error) {
 }
 
 // withHandle opens the file anew, unless it is open and access is 0.
-func (at place) withHandle(follow bool, access uint32, do func(windows.Handle) error) error {
+func (at place) withHandle(follow bool, access uint32, do func(syscall.Handle) error) error {
 	if at.itself && access == 0 {
-		return at.from.control(func(handle uintptr) error { return do(windows.Handle(handle)) })
+		return at.from.control(func(handle uintptr) error { return do(syscall.Handle(handle)) })
 	}
 	var options uint32
 	if !follow {
-		options = windows.FILE_FLAG_OPEN_REPARSE_POINT
+		options = syscall.FILE_FLAG_OPEN_REPARSE_POINT
 	}
-	handle, err := createFile(at.name(), access, windows.OPEN_EXISTING, options)
+	handle, err := createFile(at.name(), access, syscall.OPEN_EXISTING, options)
 	if err != nil {
 		return at.explain(err)
 	}
-	defer windows.CloseHandle(handle)
+	defer syscall.CloseHandle(handle)
 	return do(handle)
 }
 
@@ -159,9 +157,9 @@ func (at place) stat(follow bool) (attributes, error) {
 		found.created = toTimespec(time.Unix(0, data.CreationTime.Nanoseconds()))
 	}
 	// Pipes and consoles have no identity, and are described without one.
-	_ = at.withHandle(follow, 0, func(handle windows.Handle) error {
-		var data windows.ByHandleFileInformation
-		err := windows.GetFileInformationByHandle(handle, &data)
+	_ = at.withHandle(follow, 0, func(handle syscall.Handle) error {
+		var data syscall.ByHandleFileInformation
+		err := syscall.GetFileInformationByHandle(handle, &data)
 		if err == nil {
 			found.device, found.links = uint64(data.VolumeSerialNumber), uint64(data.NumberOfLinks)
 			found.inode = uint64(data.FileIndexHigh)<<32 | uint64(data.FileIndexLow)
@@ -178,9 +176,9 @@ func (at place) setMode(mode uint32) error {
 func (at place) setOwner(follow bool, user, group int) error { return errNoSys }
 
 func (at place) setTimes(follow bool, accessed, modified time.Time) error {
-	return at.withHandle(follow, windows.FILE_WRITE_ATTRIBUTES, func(handle windows.Handle) error {
-		a, m := windows.NsecToFiletime(accessed.UnixNano()), windows.NsecToFiletime(modified.UnixNano())
-		return windows.SetFileTime(handle, nil, &a, &m)
+	return at.withHandle(follow, syscall.FILE_WRITE_ATTRIBUTES, func(handle syscall.Handle) error {
+		a, m := syscall.NsecToFiletime(accessed.UnixNano()), syscall.NsecToFiletime(modified.UnixNano())
+		return syscall.SetFileTime(handle, nil, &a, &m)
 	})
 }
 
@@ -190,16 +188,6 @@ func (at place) makeDirectory(mode uint32) error {
 		return errExists
 	}
 	return at.explain(err)
-}
-
-func (at place) remove(directory bool) error {
-	switch kind := at.kind(false); {
-	case kind == modeDirectory && !directory:
-		return errIsDirectory
-	case kind != 0 && kind != modeDirectory && directory:
-		return errNotDirectory
-	}
-	return at.explain(os.Remove(at.name()))
 }
 
 func (at place) rename(to place) error {
@@ -222,18 +210,6 @@ func (at place) rename(to place) error {
 	return to.explain(at.explain(os.Rename(at.name(), to.name())))
 }
 
-func (at place) link(to place) error { return at.explain(os.Link(at.name(), to.name())) }
-
-func (at place) symlink(target string) error { return at.explain(os.Symlink(target, at.name())) }
-
-func (at place) readLink() (string, error) {
-	if kind := at.kind(false); kind != 0 && kind != modeLink {
-		return "", errInvalid
-	}
-	target, err := os.Readlink(at.name())
-	return target, at.explain(err)
-}
-
 func workingDirectory() (string, error) { return forRust(os.Getwd()) }
 
 func absolute(path string) (string, error) {
@@ -254,32 +230,37 @@ const (
 
 // lock drops the lock that the file has before it takes another, as flock does.
 func (f *file) lock(operation int) error {
-	return f.control(func(native uintptr) error {
-		handle := windows.Handle(native)
-		err := windows.UnlockFileEx(handle, 0, math.MaxUint32, math.MaxUint32, new(windows.Overlapped))
-		if err != nil && err != windows.ERROR_NOT_LOCKED && err != windows.ERROR_LOCK_VIOLATION {
+	const failImmediately, exclusive = 1, 2
+	const notLocked, lockViolation syscall.Errno = 158, 33
+	const all = math.MaxUint32
+	return f.control(func(handle uintptr) error {
+		ok, _, err := unlockFileEx.Call(handle, 0, all, all, uintptr(unsafe.Pointer(new(syscall.Overlapped))))
+		if uint32(ok) == 0 && err != notLocked && err != lockViolation {
 			return err
 		}
-		var flags uint32
+		var flags uintptr
 		switch operation &^ lockNoWait {
 		case lockRelease:
 			return nil
 		case lockExclusive:
-			flags = windows.LOCKFILE_EXCLUSIVE_LOCK
+			flags = exclusive
 		case lockShared:
 		default:
 			return errInvalid
 		}
 		if operation&lockNoWait != 0 {
-			flags |= windows.LOCKFILE_FAIL_IMMEDIATELY
+			flags |= failImmediately
 		}
-		return windows.LockFileEx(handle, flags, 0, math.MaxUint32, math.MaxUint32, new(windows.Overlapped))
+		if ok, _, err := lockFileEx.Call(handle, flags, 0, all, all, uintptr(unsafe.Pointer(new(syscall.Overlapped)))); uint32(ok) == 0 {
+			return err
+		}
+		return nil
 	})
 }
 
 func (f *file) terminal() error {
 	return f.control(func(handle uintptr) error {
-		if windows.GetConsoleMode(windows.Handle(handle), new(uint32)) != nil {
+		if syscall.GetConsoleMode(syscall.Handle(handle), new(uint32)) != nil {
 			return errNotTerminal
 		}
 		return nil
