@@ -185,3 +185,6 @@ func threadWord(offset uintptr) uintptr {
 	defer ProcUnpin()
 	return peek(peek(getg()+offsetM) + offset)
 }
+
+// Goroutine returns a non-zero number that no other live goroutine has.
+func Goroutine() uint64 { return uint64(getg()) }

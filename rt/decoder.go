@@ -1,0 +1,121 @@
+package rt
+
+import (
+	"time"
+	"unsafe"
+)
+
+const (
+	// Strings up to shortText bytes share allocations of up to textChunk, so that
+	// many cost little, and keeping one does not keep a large result alive.
+	shortText = 512
+	textChunk = 256 << 10
+
+	// maxSeconds is far beyond any calendar, and short of where time.Time wraps around.
+	maxSeconds = 1 << 62
+)
+
+// Free is a package's entry that frees Rust memory. The layout is the size,
+// above two bits for the logarithm of the alignment.
+type Free = func(address, layout uint64)
+
+// A messageHeader starts a message from Rust.
+type messageHeader struct{ length, capacity, shortText uint64 }
+
+// A Decoder copies values out of a message from Rust. See docs/wire.md.
+type Decoder struct {
+	message uint64
+	data    []byte
+	// text is room for short strings, of which textLeft more bytes will come.
+	text     []byte
+	textLeft int
+}
+
+// Open starts to read the message at an address, which is 0 for an empty one.
+func Open(message uint64) Decoder {
+	if message == 0 {
+		return Decoder{}
+	}
+	header := (*messageHeader)(foreign(uintptr(message)))
+	data := rustSlice[byte](message, header.length)[unsafe.Sizeof(*header):]
+	return Decoder{message: message, data: data, textLeft: int(header.shortText)}
+}
+
+// Close frees the message.
+func (d *Decoder) Close(free Free) {
+	if message := d.message; message != 0 {
+		// Go may reuse the addresses, so no pointer to them must be left.
+		*d = Decoder{}
+		free(message, (*messageHeader)(foreign(uintptr(message))).capacity<<2|3)
+	}
+}
+
+// rustSlice views Rust's memory. The address of no elements is a small number,
+// which must never be held as a pointer.
+func rustSlice[T any](address, length uint64) []T {
+	if length == 0 {
+		return nil
+	}
+	return unsafe.Slice((*T)(foreign(uintptr(address))), length)
+}
+
+func (d *Decoder) next(size int) []byte {
+	b := d.data[:size]
+	d.data = d.data[size:]
+	return b
+}
+
+// Get reads a value that has no pointers or padding.
+func Get[T any](d *Decoder) (v T) {
+	copy(bytesOf(&v, 1), d.next(int(unsafe.Sizeof(v))))
+	return v
+}
+
+// GetSlice reads a slice of such values.
+func GetSlice[T any](d *Decoder) []T {
+	s := make([]T, Get[int](d))
+	b := bytesOf(unsafe.SliceData(s), len(s))
+	copy(b, d.next(len(b)))
+	return s
+}
+
+// Text reads a string.
+func (d *Decoder) Text() string {
+	b := d.next(Get[int](d))
+	if len(b) == 0 || len(b) > shortText {
+		return string(b)
+	}
+	if len(b) > len(d.text) {
+		d.text = make([]byte, min(d.textLeft, textChunk))
+	}
+	s := unsafe.String(&d.text[0], copy(d.text, b))
+	d.text, d.textLeft = d.text[len(b):], d.textLeft-len(b)
+	return s
+}
+
+// Time reads a SystemTime.
+func (d *Decoder) Time() time.Time {
+	seconds := max(-maxSeconds, min(Get[int64](d), maxSeconds))
+	return time.Unix(seconds, int64(Get[int32](d)))
+}
+
+// TakeString copies a Rust String and frees it.
+func TakeString(free Free, address, length, layout uint64) string {
+	s := string(rustSlice[byte](address, length))
+	if layout>>2 != 0 {
+		free(address, layout)
+	}
+	return s
+}
+
+// TakeSlice copies a Rust Vec of values without pointers, and frees it.
+func TakeSlice[T any](free Free, address, length, layout uint64) []T {
+	// In this form the compiler does not clear the new slice first.
+	from := rustSlice[T](address, length)
+	s := make([]T, len(from))
+	copy(s, from)
+	if layout>>2 != 0 {
+		free(address, layout)
+	}
+	return s
+}

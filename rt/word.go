@@ -1,0 +1,37 @@
+package rt
+
+import "unsafe"
+
+// These run while a wrapper holds Go pointers as integers, so they must not
+// grow the stack even when they are not inlined.
+
+// Bool returns the word for b.
+//
+//go:nosplit
+//go:norace
+func Bool(b bool) uint64 { return uint64(*(*uint8)(unsafe.Pointer(&b))) }
+
+// Float32 returns the word for f.
+//
+//go:nosplit
+//go:norace
+func Float32(f float32) uint64 { return uint64(*(*uint32)(unsafe.Pointer(&f))) }
+
+// Float64 returns the word for f.
+//
+//go:nosplit
+//go:norace
+func Float64(f float64) uint64 { return *(*uint64)(unsafe.Pointer(&f)) }
+
+var escape struct {
+	enabled bool // never set, which the compiler cannot know
+	to      unsafe.Pointer
+}
+
+// Escape keeps what p points to off the goroutine's stack, so that callbacks
+// are free to move that.
+func Escape[T any](p *T) {
+	if escape.enabled {
+		escape.to = unsafe.Pointer(p)
+	}
+}
