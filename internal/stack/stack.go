@@ -10,7 +10,7 @@ const HeaderOffset = 4096
 // which the collector does not scan, so it must hold no Go pointer. Foreign
 // frames grow down from its address, which is 16-byte aligned.
 //
-// Generated stubs use the fields up to Out by offset: never move them.
+// Generated stubs use the fields up to Signals by offset: never move them.
 type Stack struct {
 	// Busy is non-zero while a call that can lose its P owns the stack. A call
 	// that cannot be preempted uses its P's stack without setting it.
@@ -31,6 +31,8 @@ type Stack struct {
 	Request uintptr
 	// Out receives results of more than one word.
 	Out [8]uint64
+	// Signals is the thread's count of preemption signals when the call began.
+	Signals uint32
 
 	// ForeignSP is where a paused call saved its registers.
 	ForeignSP uintptr
@@ -38,7 +40,7 @@ type Stack struct {
 	Mark uintptr
 	// Calls counts calls through the slow path, to time only some of them.
 	Calls uint64
-	// Words holds a call's arguments on their way to registers.
+	// Words is the running call's own, for arguments and their copies.
 	Words [72]uint64
 
 	// G is the goroutine that switched here, or 0. On arm64 a routine whose callee

@@ -1,0 +1,88 @@
+package rt
+
+import (
+	"sync"
+	"sync/atomic"
+	"unsafe"
+
+	"github.com/rustgo/rustgo/internal/goruntime"
+	"github.com/rustgo/rustgo/internal/host"
+	"github.com/rustgo/rustgo/internal/stack"
+)
+
+// A stub passes Rust pointers into the goroutine's stack as they are. If Rust
+// then calls out, that goroutine can run no ordinary Go code, which might move
+// its stack. So it waits inside a system call, where the stack stays put, while
+// a new goroutine adopts the call and sees it through.
+
+// adoptionRoom is the stack that a switched stub makes sure of, so that enter
+// and handOver can start a goroutine without growing it.
+const adoptionRoom = 1024
+
+// The words of a Rust stack's header that a handed-over call uses.
+const (
+	wordNext = iota
+	wordFinished
+)
+
+type adoption struct {
+	// waiting is the newest stack that no goroutine has adopted yet, or 0.
+	waiting uintptr
+	// taking lets one goroutine at a time take a stack off that list.
+	taking sync.Mutex
+	// adopt is made in advance, since making a closure could grow the stack.
+	adopt func()
+}
+
+// handOver has another goroutine finish the call paused on s, and waits for it.
+//
+//go:nosplit
+//go:norace
+func (a *adoption) handOver(s *stack.Stack) {
+	lo, _ := goruntime.StackBounds()
+	finished := (*uint32)(unsafe.Pointer(&s.Words[wordFinished]))
+	*finished = 0
+	for {
+		next := atomic.LoadUintptr(&a.waiting)
+		s.Words[wordNext] = uint64(next)
+		if atomic.CompareAndSwapUintptr(&a.waiting, next, uintptr(unsafe.Pointer(s))) {
+			break
+		}
+	}
+	// A pinned goroutine is not preempted, which is when its stack would shrink.
+	goruntime.ProcPin()
+	go a.adopt()
+	goruntime.ProcUnpin()
+	if now, _ := goruntime.StackBounds(); now != lo {
+		stack.Fatal("the goroutine's stack moved under a paused Rust call; run with RUSTGO_DEBUG=fail=mark, and please report this")
+	}
+
+	goruntime.EnterSyscallBlock()
+	for atomic.LoadUint32(finished) == 0 {
+		host.Wait(uintptr(unsafe.Pointer(finished)), 0, -1)
+	}
+	goruntime.ExitSyscall()
+}
+
+// adopt finishes one call that was handed over.
+func (im *Image) adopt() {
+	a := &im.adoption
+	a.taking.Lock()
+	var s *stack.Stack
+	for {
+		s = (*stack.Stack)(foreign(atomic.LoadUintptr(&a.waiting)))
+		if atomic.CompareAndSwapUintptr(&a.waiting, uintptr(unsafe.Pointer(s)), uintptr(s.Words[wordNext])) {
+			break
+		}
+	}
+	a.taking.Unlock()
+
+	// Deferred, because a callback may end this goroutine.
+	defer func() {
+		finished := (*uint32)(unsafe.Pointer(&s.Words[wordFinished]))
+		atomic.StoreUint32(finished, 1)
+		host.Wake(uintptr(unsafe.Pointer(finished)), true)
+	}()
+	c := call{entry: (*Entry)(foreign(s.Entry)), blocking: true, adopted: true}
+	c.drive(s)
+}

@@ -1,0 +1,78 @@
+package rt
+
+import (
+	"runtime"
+	"strconv"
+
+	"github.com/rustgo/rustgo/internal/services"
+	"github.com/rustgo/rustgo/internal/stack"
+)
+
+// The services that this package answers itself.
+const (
+	serviceWait = 1 + iota
+	serviceCallback
+	serviceAbort
+	serviceForget
+	serviceYield
+	firstOSService = 16
+)
+
+// drive answers call-outs until the shim on s has returned. Rust holds no
+// pointer into this goroutine's stack, so ordinary Go code can run meanwhile.
+func (c *call) drive(s *stack.Stack) {
+	for !c.done && s.Request != 0 {
+		c.paused = true
+		r := (*services.Request)(foreign(s.Request))
+		if r.Service != serviceCallback {
+			c.serve(r)
+		} else if finished := c.callback(s, r); finished {
+			return
+		}
+		c.advance(s, 0)
+	}
+}
+
+func (c *call) serve(r *services.Request) {
+	switch {
+	case r.Service == serviceWait:
+		wait(uintptr(r.Args[0]), uint32(r.Args[1]), int64(r.Args[2]))
+	case r.Service == serviceAbort:
+		stack.Fatal(string(bytesAt(foreign(uintptr(r.Args[0])), uintptr(r.Args[1]))))
+	case r.Service == serviceForget:
+		takeToken(r.Args[0])
+	case r.Service == serviceYield:
+		runtime.Gosched()
+	case r.Service >= firstOSService:
+		services.Serve(guest{c.entry.image}, r)
+	default:
+		stack.Fatal(c.entry.spec.Name + " asked for the unknown service " + strconv.FormatUint(r.Service, 10))
+	}
+}
+
+// callback runs Go code for Rust. If that panics or exits its goroutine, the
+// Rust frames must unwind before the Go frames above them do: callback then sees
+// the call through from a deferred function, and reports that it has finished.
+func (c *call) callback(s *stack.Stack, r *services.Request) (finished bool) {
+	returned := false
+	defer func() {
+		if returned {
+			return
+		}
+		cause := unwinding{recover()}
+		r.Unwind = newToken(cause)
+		// Panicking again from here keeps the callback's frames in the crash report.
+		// That nests, so it is not worth it once Rust has swallowed a panic.
+		if c.unwinding && cause.value != nil {
+			return
+		}
+		c.unwinding, finished = true, true
+		c.advance(s, 0)
+		if c.drive(s); !c.done && !c.adopted {
+			c.conclude(s)
+		}
+	}()
+	serveCallback(&r.Args)
+	returned = true
+	return false
+}

@@ -1,0 +1,199 @@
+//go:build linux || darwin || windows || freebsd
+
+#include "go_asm.h"
+#include "funcdata.h"
+#include "textflag.h"
+
+#define g_m 48
+
+// With a literal 0, vet takes restoring the frame pointer for clobbering it.
+#define NO_FRAME 0
+
+// The profiler's mark in m, and the count of preemption signals after it.
+#define mark_sp 0
+#define mark_pc 8
+#define mark_signals 16
+
+// JUDGE makes the entry in DX blocking for good if its call, which sat out R12
+// signals, kept the runtime waiting. It needs g in R14, and changes only R12.
+#define JUDGE \
+	CMPL R12, $const_lateSignals            \
+	JCS  judged                             \
+	CMPB Entry_adaptive(DX), $0             \
+	JEQ  judged                             \
+	CMPL R12, $const_lateScanSignals        \
+	JCC  stalled                            \
+	MOVQ Entry_preemptStopOffset(DX), R12   \
+	CMPB (R14)(R12*1), $0                   \
+	JNE  judged                             \
+stalled:                                    \
+	MOVL $1, Entry_stalled(DX)              \
+	MOVQ Entry_slow(DX), R12                \
+	MOVQ R12, Entry_code(DX)                \
+judged:
+
+// slow is called as a Go func whose closure, in DX, is an Entry.
+TEXT slow<>(SB), NOSPLIT|NOFRAME, $0
+	XORL R12, R12
+	JMP  enter<>(SB)
+
+// enter is slow with a Rust stack, or 0, in R12. Its frame holds the argument
+// registers and then the results, none of which the collector needs to see.
+TEXT enter<>(SB), NOSPLIT, $104
+	NO_LOCAL_POINTERS
+	MOVQ AX, 32(SP)
+	MOVQ BX, 40(SP)
+	MOVQ CX, 48(SP)
+	MOVQ DI, 56(SP)
+	MOVQ SI, 64(SP)
+	MOVQ R8, 72(SP)
+	MOVQ R9, 80(SP)
+	MOVQ R10, 88(SP)
+	MOVQ R11, 96(SP)
+	MOVQ DX, AX
+	LEAQ 32(SP), BX
+	LEAQ rest+0(FP), CX
+	MOVQ R12, DI
+	MOVQ ·enterFunc(SB), DX
+	MOVQ (DX), R12
+	CALL R12
+	MOVQ 32(SP), AX
+	MOVQ 40(SP), BX
+	MOVQ 48(SP), CX
+	MOVQ 56(SP), DI
+	MOVQ 64(SP), SI
+	MOVQ 72(SP), R8
+	MOVQ 80(SP), R9
+	MOVQ 88(SP), R10
+	RET
+
+// late returns for a stub, whose results are in place, that has an Entry in DX
+// and the number of signals that it sat out in R12.
+TEXT late<>(SB), NOSPLIT|NOFRAME, $0
+	JUDGE
+	RET
+
+// switchTo returns by way of leave. It never comes back to its own frame after
+// a call-out, so all that leave needs is in the stack's header.
+TEXT ·switchTo(SB), NOSPLIT|NOFRAME, $0-16
+	MOVQ  s+0(FP), R13
+	MOVQ  shim+8(FP), AX
+	MOVQ  SP, stackHeader_GoSP(R13)
+	MOVQ  BP, stackHeader_GoBP(R13)
+	MOVQ  ·markOffset(SB), BX
+	TESTQ BX, BX
+	JZ    switch
+	MOVQ  (TLS), R14
+	MOVQ  g_m(R14), CX
+	CMPL  stackHeader_Blocking(R13), $0
+	JEQ   mark
+
+	// Other threads read the mark of one in a system call, and could see half of
+	// it. Counting as a cgo call sends the profiler to the same place.
+	MOVQ ·cgoOffset(SB), BX
+	INCL (CX)(BX*1)
+	JMP  switch
+
+mark:
+	MOVL mark_signals(CX)(BX*1), DX
+	MOVL DX, stackHeader_Signals(R13)
+	MOVQ (SP), DX
+	LEAQ s+0(FP), SI
+	MOVQ DX, mark_pc(CX)(BX*1)
+	MOVQ SI, mark_sp(CX)(BX*1)
+
+#ifdef GOOS_windows
+	MOVQ ·libcallOffset(SB), BX
+	MOVQ R14, 16(CX)(BX*1)
+	MOVQ DX, (CX)(BX*1)
+	MOVQ SI, 8(CX)(BX*1)
+#endif
+
+switch:
+	MOVQ  stackHeader_ForeignSP(R13), R11
+	LEAQ  48(R11), SP
+	TESTQ AX, AX
+	JZ    resume
+	MOVQ  (R11), DI
+	MOVQ  8(R11), SI
+	MOVQ  16(R11), DX
+	MOVQ  24(R11), CX
+	MOVQ  32(R11), R8
+	MOVQ  40(R11), R9
+	CALL  AX
+	JMP   finish<>(SB)
+
+resume:
+	MOVQ (R11), BX
+	MOVQ 8(R11), BP
+	MOVQ 16(R11), R12
+	MOVQ 24(R11), R13
+	MOVQ 32(R11), R14
+	MOVQ 40(R11), R15
+	RET
+
+// pause is void pause(top, request), called by Rust. It saves what a C function
+// must keep in the red zone, which signal handlers leave alone.
+TEXT pause<>(SB), NOSPLIT|NOFRAME|TOPFRAME, $0
+	LEAQ -48(SP), AX
+	MOVQ BX, (AX)
+	MOVQ BP, 8(AX)
+	MOVQ R12, 16(AX)
+	MOVQ R13, 24(AX)
+	MOVQ R14, 32(AX)
+	MOVQ R15, 40(AX)
+	LEAQ -const_headerOffset(DI), R13
+	MOVQ AX, stackHeader_ForeignSP(R13)
+	MOVQ SI, stackHeader_Request(R13)
+	JMP  leave<>(SB)
+
+// finish takes over when a shim has returned AX and DX on the stack in R13.
+TEXT finish<>(SB), NOSPLIT|NOFRAME|TOPFRAME, $0
+	MOVQ AX, stackHeader_Value(R13)
+	MOVQ DX, stackHeader_Status(R13)
+	MOVQ $0, stackHeader_Request(R13)
+	JMP  leave<>(SB)
+
+// leave goes from the Rust stack in R13 back to the goroutine that switched to
+// it, on the same thread. If switchTo did, it returns for that. If a stub did,
+// it claims the stack and enters the slow path in the stub's place.
+TEXT leave<>(SB), NOSPLIT|NOFRAME|TOPFRAME, $NO_FRAME
+	MOVQ  stackHeader_GoSP(R13), SP
+	MOVQ  stackHeader_GoBP(R13), BP
+	MOVQ  (TLS), R14
+	XORPS X15, X15
+	MOVQ  stackHeader_Entry(R13), DX
+	MOVQ  ·markOffset(SB), BX
+	TESTQ BX, BX
+	JZ    return
+	MOVQ  g_m(R14), CX
+	CMPL  stackHeader_Blocking(R13), $0
+	JEQ   unmark
+	MOVQ  ·cgoOffset(SB), BX
+	DECL  (CX)(BX*1)
+
+return:
+	RET
+
+unmark:
+	MOVQ $0, mark_sp(CX)(BX*1)
+	MOVL mark_signals(CX)(BX*1), R12
+
+#ifdef GOOS_windows
+	MOVQ ·libcallOffset(SB), BX
+	MOVQ $0, 8(CX)(BX*1)
+#endif
+
+	SUBL stackHeader_Signals(R13), R12
+	JUDGE
+	CMPL stackHeader_Busy(R13), $1
+	JEQ  return
+	MOVL $1, stackHeader_Busy(R13)
+	MOVQ R13, R12
+	JMP  enter<>(SB)
+
+DATA ·routines+0(SB)/8, $slow<>(SB)
+DATA ·routines+8(SB)/8, $finish<>(SB)
+DATA ·routines+16(SB)/8, $late<>(SB)
+DATA ·routines+24(SB)/8, $pause<>(SB)
+GLOBL ·routines(SB), NOPTR, $32

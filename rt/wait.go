@@ -1,0 +1,88 @@
+package rt
+
+import (
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/rustgo/rustgo/internal/goruntime"
+	"github.com/rustgo/rustgo/internal/host"
+)
+
+// Rust wakes waiters through the OS, with no Go code, so waiting takes a thread.
+// To keep a crowd on one lock from taking a thread each, they pass through a
+// gate one at a time. Those behind it have, to the OS, merely not arrived yet.
+type gate struct {
+	turn    chan struct{}
+	waiters int
+}
+
+type condition struct {
+	address uintptr
+	value   uint32
+}
+
+var gates struct {
+	sync.Mutex
+	open map[condition]*gate
+}
+
+// wait sleeps while the uint32 at address, in Rust's memory, has the given value,
+// for at most nanos nanoseconds unless that is negative. It may return early.
+func wait(address uintptr, value uint32, nanos int64) {
+	key := condition{address, value}
+	g := arrive(key)
+	defer g.leave(key)
+	select {
+	case g.turn <- struct{}{}:
+	default:
+		var timeout <-chan time.Time
+		if nanos >= 0 {
+			timeout = time.After(time.Duration(nanos))
+		}
+		began := goruntime.Nanotime()
+		select {
+		case g.turn <- struct{}{}:
+		case <-timeout:
+			return
+		}
+		if nanos >= 0 {
+			nanos = max(nanos-(goruntime.Nanotime()-began), 0)
+		}
+	}
+	if atomic.LoadUint32((*uint32)(foreign(address))) == value {
+		sleep(address, value, nanos)
+	}
+	<-g.turn
+}
+
+//go:nosplit
+//go:norace
+func sleep(address uintptr, value uint32, nanos int64) {
+	goruntime.EnterSyscallBlock()
+	host.Wait(address, value, nanos)
+	goruntime.ExitSyscall()
+}
+
+func arrive(key condition) *gate {
+	gates.Lock()
+	defer gates.Unlock()
+	g := gates.open[key]
+	if g == nil {
+		if gates.open == nil {
+			gates.open = map[condition]*gate{}
+		}
+		g = &gate{turn: make(chan struct{}, 1)}
+		gates.open[key] = g
+	}
+	g.waiters++
+	return g
+}
+
+func (g *gate) leave(key condition) {
+	gates.Lock()
+	defer gates.Unlock()
+	if g.waiters--; g.waiters == 0 {
+		delete(gates.open, key)
+	}
+}
