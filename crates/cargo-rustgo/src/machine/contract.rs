@@ -31,6 +31,7 @@ pub const DEFINES: &str = "\
 #define entry_libcallOffset 64
 #define entry_sizeLimit 72
 #define entry_countLimit 80
+#define entry_guesses 88
 
 // Fields of a Rust stack's header.
 #define stack_busy 0
@@ -43,6 +44,4 @@ pub const DEFINES: &str = "\
 
 // The number of per-P stack slots.
 #define SLOTS 1024
-// A call that sits out this many preemption signals is reported as late.
-#define LATE 4
 ";

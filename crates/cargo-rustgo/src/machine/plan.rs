@@ -1,10 +1,8 @@
 //! Decides how each entry is called.
 
-use std::collections::BTreeSet;
-
 use anyhow::Result;
 
-use super::analysis::{Analysis, Facts};
+use super::analysis::{Analysis, Copy, Facts};
 use super::image::Image;
 use super::{Arch, contract};
 use crate::entry::{Entry, Param, Schedule};
@@ -14,7 +12,7 @@ use crate::entry::{Entry, Param, Schedule};
 pub const DIRECT_LIMIT: u64 = 16 << 10;
 
 /// The most instructions that are copied into a stub.
-const INLINE_LIMIT: usize = 200;
+const COPY_LIMIT: usize = 200;
 
 /// How one entry is called.
 #[derive(Debug)]
@@ -29,6 +27,8 @@ pub struct Plan<'a> {
     pub bound: Option<u64>,
     /// Its fast path.
     pub way: Way,
+    /// The shim's instructions that the stub holds, to save a call.
+    pub copy: Option<Copy>,
     /// Whether the runtime makes the call blocking when it may be long.
     pub adaptive: bool,
 }
@@ -36,8 +36,8 @@ pub struct Plan<'a> {
 /// An entry's fast path.
 #[derive(Debug, PartialEq, Eq)]
 pub enum Way {
-    /// Direct, with these instructions of the shim copied into the stub.
-    Inline(BTreeSet<u64>),
+    /// Direct, with no frame at all: the stub is a copy of the shim.
+    Inline,
     /// Called on the goroutine's stack, of which it needs `room` bytes.
     Direct { room: u64 },
     /// Called on a Rust stack.
@@ -60,20 +60,21 @@ pub fn plan<'a>(
         let bound = facts.depth.as_ref().ok().map(|depth| depth + red_zone);
         let words = word_count(entry);
         let in_registers = words <= c_registers(image.arch) && entry.results <= 1;
-        let movable =
-            analysis.movable(shim).filter(|body| in_registers && body.len() <= INLINE_LIMIT);
-        let way = match (bound, movable) {
+        let copy = analysis.copy(shim).filter(|copy| copy.instructions.len() <= COPY_LIMIT);
+        let way = match bound {
             _ if entry.schedule == Schedule::Blocking => Way::Blocking,
-            (Some(_), Some(body)) => Way::Inline(body),
-            (Some(bound), None) if bound <= DIRECT_LIMIT => {
+            Some(_) if in_registers && copy.as_ref().is_some_and(|copy| copy.bare) => Way::Inline,
+            Some(bound) if bound <= DIRECT_LIMIT => {
                 // The stub adds a return address, alignment, arguments and results.
                 let stub = 48 + 8 * (words + 1 + entry.results) as u64;
                 Way::Direct { room: (bound + stub).next_multiple_of(16) }
             }
             _ => Way::Switched,
         };
+        // A panic could not unwind through a call in a copy, which has no unwind tables.
+        let copy = copy.filter(|copy| way != Way::Switched || !copy.calls);
         let adaptive = entry.schedule == Schedule::Auto && facts.unbounded;
-        Ok(Plan { entry, shim, facts, bound, way, adaptive })
+        Ok(Plan { entry, shim, facts, bound, way, copy, adaptive })
     };
     entries.iter().map(plan_one).collect()
 }
@@ -144,7 +145,7 @@ impl Plan<'_> {
 
     /// Its flags in the image's table.
     pub fn flags(&self) -> u64 {
-        let direct = matches!(self.way, Way::Inline(_) | Way::Direct { .. });
+        let direct = matches!(self.way, Way::Inline | Way::Direct { .. });
         (if direct { contract::FLAG_DIRECT } else { 0 })
             | if self.adaptive { contract::FLAG_ADAPTIVE } else { 0 }
     }

@@ -43,7 +43,7 @@ fn export(image: &Image, plan: &Plan, analysis: &mut Analysis) -> ExportReport {
     let mut chain = Vec::new();
     let (way, mut reason) = match (&plan.way, &plan.facts.depth) {
         (Way::Blocking, _) => ("blocking", "it has the `blocking` attribute".to_owned()),
-        (Way::Inline(_), _) => {
+        (Way::Inline, _) => {
             ("direct", "it needs no stack, so its code is placed in the stub".to_owned())
         }
         (Way::Direct { .. }, _) => ("direct", "its stack use is proved".to_owned()),
@@ -63,7 +63,7 @@ fn export(image: &Image, plan: &Plan, analysis: &mut Analysis) -> ExportReport {
         way: way.to_owned(),
         reason,
         chain,
-        stack_bound: if matches!(plan.way, Way::Inline(_)) { Some(0) } else { plan.bound },
+        stack_bound: if matches!(plan.way, Way::Inline) { Some(0) } else { plan.bound },
         code_size: analysis.code_size(plan.shim),
     }
 }

@@ -1,5 +1,6 @@
 //! Everything that is particular to amd64.
 
+mod copy;
 mod forms;
 mod inspect;
 mod relocate;

@@ -26,12 +26,12 @@ pub fn step(image: &Image, address: u64, state: &mut State) -> Step {
     let stack_pointer = state[SP];
 
     // Whatever is written is unknown, unless `result` understands the instruction.
-    let mut movable = !instruction.is_ip_rel_memory_operand();
+    let mut bare = true;
     let mut factory = InstructionInfoFactory::new();
     for used in factory.info(&instruction).used_registers() {
         let register = used.register().full_register();
         // Go keeps X15 at zero.
-        movable &= !CALLEE_SAVED.contains(&register) && register != Register::ZMM15;
+        bare &= !CALLEE_SAVED.contains(&register) && register != Register::ZMM15;
         if register.is_gpr() && !matches!(used.access(), OpAccess::Read | OpAccess::CondRead) {
             state[index(register)] = Value::Unknown;
         }
@@ -49,7 +49,7 @@ pub fn step(image: &Image, address: u64, state: &mut State) -> Step {
         }
         (Flow::Return, _) => {
             state[SP] = stack_pointer;
-            movable = true;
+            bare = true;
         }
         (_, Mnemonic::Push | Mnemonic::Pop | Mnemonic::Pushfq | Mnemonic::Popfq) if !names_sp => {
             state[SP] = stack_pointer.offset(instruction.stack_pointer_increment().into());
@@ -60,10 +60,11 @@ pub fn step(image: &Image, address: u64, state: &mut State) -> Step {
         state[index(register)] = value;
     }
     // A stub has names for plain jumps only.
-    movable &= match flow {
+    let movable = match flow {
+        Flow::Call(_) => instruction.is_call_near(),
         Flow::Branch(_) => instruction.is_jcc_short_or_near(),
         Flow::Jump(_) => instruction.is_jmp_short_or_near(),
-        _ => true,
+        _ => !instruction.is_ip_rel_memory_operand(),
     };
     Step {
         len: instruction.len().max(1) as u64,
@@ -71,6 +72,7 @@ pub fn step(image: &Image, address: u64, state: &mut State) -> Step {
         repeats: instruction.is_string_instruction()
             && (instruction.has_rep_prefix() || instruction.has_repne_prefix()),
         movable,
+        bare,
     }
 }
 

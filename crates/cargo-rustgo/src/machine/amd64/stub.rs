@@ -4,12 +4,8 @@
 //! the `rt.Entry`, R14 is g, and X15 must be zero again on return. Until the
 //! shim runs, a stub changes none of those, so it can always fall back to `rt`.
 
-use std::collections::BTreeSet;
-
-use iced_x86::{Code, ConditionCode};
-
-use super::decoder;
-use crate::machine::emit::{Assembly, raw_bytes};
+use super::copy::Piece;
+use crate::machine::emit::Assembly;
 use crate::machine::image::{Image, operand};
 use crate::machine::plan::{Plan, Way, Word};
 
@@ -28,10 +24,10 @@ pub const MACROS: &str = "\
 
 /// Writes the body of the plan's stub.
 pub fn stub(out: &mut Assembly, image: &Image, plan: &Plan) {
-    let mut stub = Stub { out, plan };
-    match &plan.way {
-        Way::Inline(body) => stub.inline(image, body),
-        Way::Direct { room } => stub.direct(*room),
+    let mut stub = Stub { out, image, plan };
+    match plan.way {
+        Way::Inline => stub.inline(),
+        Way::Direct { room } => stub.direct(room),
         Way::Switched => stub.switched(),
         Way::Blocking => {}
     }
@@ -39,12 +35,13 @@ pub fn stub(out: &mut Assembly, image: &Image, plan: &Plan) {
 
 struct Stub<'a> {
     out: &'a mut Assembly,
+    image: &'a Image,
     plan: &'a Plan<'a>,
 }
 
 impl Stub<'_> {
     /// The shim's own instructions, run with no frame at all.
-    fn inline(&mut self, image: &Image, body: &BTreeSet<u64>) {
+    fn inline(&mut self) {
         let (refuses, adaptive) = (self.plan.entry.can_refuse, self.plan.adaptive);
         if self.plan.facts.unbounded {
             self.out.code("CMPQ SP, g_stackguard(R14); JLS slow");
@@ -60,28 +57,33 @@ impl Stub<'_> {
             );
         }
         self.move_arguments();
-        let label = |address: u64| format!("rust{}", address - self.plan.shim);
-        let instructions: Vec<_> =
-            body.iter().map(|&address| decoder(image, address).decode()).collect();
-        let targets: BTreeSet<u64> =
-            instructions.iter().map(|next| next.near_branch_target()).collect();
-        for instruction in instructions {
-            let (address, target) = (instruction.ip(), instruction.near_branch_target());
-            if targets.contains(&address) {
-                self.out.label(&label(address));
+        self.run_shim(|stub| {
+            if refuses {
+                stub.out.code("TESTQ DX, DX; JNE refused");
             }
-            if instruction.code() == Code::Retnq {
-                if refuses {
-                    self.out.code("TESTQ DX, DX; JNE refused");
-                }
-                self.return_to_go("R15");
-            } else if target != 0 {
-                self.out.code(&format!("{} {}", jump(instruction.condition_code()), label(target)));
-            } else {
-                self.out.code(&raw_bytes(&image.text_from(address)[..instruction.len()]));
+            stub.return_to_go("R15");
+        });
+        self.exits("R13", "");
+    }
+
+    /// Calls the shim or runs a copy of it, and has `after` write what follows, which must return.
+    fn run_shim(&mut self, after: impl Fn(&mut Self)) {
+        let Some(copy) = &self.plan.copy else {
+            self.out.code(&format!("CALL {}", operand(self.plan.shim)));
+            return after(self);
+        };
+        for piece in super::copy::pieces(self.image, &copy.instructions) {
+            match piece {
+                Piece::Label(name) => self.out.label(&name),
+                Piece::Code(code) => self.out.code(&code),
+                Piece::Return => after(self),
             }
         }
-        self.exits("R13", "");
+    }
+
+    /// The room that a copy of the shim leaves for the return address that no call pushes.
+    fn return_slot(&self) -> usize {
+        if self.plan.copy.is_some() { 8 } else { 0 }
     }
 
     /// A call on the goroutine's stack. R12 holds the mark, R13 the entry, R15 the caller's SP.
@@ -103,60 +105,88 @@ impl Stub<'_> {
         if self.plan.adaptive {
             self.out.code("MOVL mark_signals(R12), BX");
         }
-        self.out.code(&format!("CALL {}", operand(self.plan.shim)));
-        if self.plan.entry.can_refuse {
-            self.out.code("TESTQ DX, DX; JNE refused");
-        }
-        if self.plan.adaptive {
-            self.out.code("MOVL BX, DX");
-        }
-        for (index, register) in GO.iter().enumerate().take(results) {
-            self.out.code(&format!("MOVQ {}(SP), {register}", arguments + 8 * index));
+        if self.return_slot() > 0 {
+            self.out.code("SP_LOWER(8)");
         }
         const LEAVE: &str = "SP_BELOW_R15; MOVQ $0, mark_sp(R12); XORPS X15, X15";
-        self.out.code(LEAVE);
-        self.return_to_go("DX");
+        self.run_shim(|stub| {
+            if stub.plan.entry.can_refuse {
+                stub.out.code("TESTQ DX, DX; JNE refused");
+            }
+            if stub.plan.adaptive {
+                stub.out.code("MOVL BX, DX");
+            }
+            for (index, register) in GO.iter().enumerate().take(results) {
+                stub.out.code(&format!(
+                    "MOVQ {}(SP), {register}",
+                    stub.return_slot() + arguments + 8 * index
+                ));
+            }
+            stub.out.code(LEAVE);
+            stub.return_to_go("DX");
+        });
         self.exits("R13", LEAVE);
     }
 
     /// A call on this P's Rust stack. R12 holds the mark, R13 the stack, R15 the caller's SP.
     fn switched(&mut self) {
+        const GUESS: &str =
+            "MOVL R12, R13; SHRL $8, R13; ANDL $0x1ff8, R13; ADDQ entry_guesses(DX), R13";
         self.out
             .code("MOVQ SP, R12; SUBQ entry_room(DX), R12; CMPQ R12, g_stackguard(R14); JLS slow");
         self.check_limits();
         self.out.code("MOVQ g_m(R14), R12; MOVQ entry_pOffset(DX), R13; MOVQ (R12)(R13*1), R13; MOVL (R13), R13");
-        self.out.code("CMPL R13, $SLOTS; JCC slow");
-        self.out.code(
-            "MOVQ entry_slots(DX), R15; MOVQ (R15)(R13*8), R13; CMPL stack_busy(R13), $0; JNE slow",
-        );
+        self.out
+            .code("CMPL R13, $SLOTS; JCC slow; MOVQ entry_slots(DX), R15; MOVQ (R15)(R13*8), R15");
+        // That chain of loads is long. The CPU can run ahead on a guess, which is only compared with it.
+        self.out.code(GUESS);
+        self.out.code("MOVQ (R13), R13; CMPQ R13, R15; JNE guess");
+        self.out.label("found");
+        self.out.code("CMPL stack_busy(R13), $0; JNE slow");
         self.spill();
         self.out
             .code("MOVQ SP, stack_goSP(R13); MOVQ BP, stack_goBP(R13); MOVQ DX, stack_entry(R13)");
         // Windows' profiler needs the mark of a library call while SP is outside g's stack.
         self.out.on_windows(
-            "MOVQ entry_libcallOffset(DX), R15; ADDQ R12, R15; MOVQ R15, X15; MOVQ R14, 16(R15); \
-             MOVQ (SP), X0; MOVQ X0, (R15); MOVQ AX, X1; LEAQ 8(SP), AX; MOVQ AX, 8(R15); MOVQ X1, AX",
+            "MOVQ entry_libcallOffset(DX), R15; ADDQ R12, R15; MOVQ R15, X15; MOVQ R14, 16(R15)",
         );
+        self.out.on_windows("MOVQ (SP), X0; MOVQ X0, (R15); MOVQ AX, X1; LEAQ 8(SP), AX; MOVQ AX, 8(R15); MOVQ X1, AX");
         self.out.code("ADDQ entry_markOffset(DX), R12");
         if self.plan.adaptive {
             self.out.code("MOVL mark_signals(R12), R15; MOVL R15, stack_signals(R13)");
         }
+        let arguments = self.stack_argument_bytes();
+        if self.return_slot() > 0 {
+            // A copy that is about to panic jumps to the original, which returns here.
+            self.out
+                .code(&format!("MOVQ entry_finish(DX), R15; MOVQ R15, -{}(R13)", arguments + 8));
+        }
         self.set_mark();
         self.out.code("SP_FROM_R13");
-        if self.stack_argument_bytes() > 0 {
-            self.out.code(&format!("SP_LOWER({})", self.stack_argument_bytes()));
+        if arguments > 0 {
+            self.out.code(&format!("SP_LOWER({arguments})"));
         }
         self.pass_arguments("stack_out(R13)");
         self.out.on_windows("MOVQ X15, BX");
-        self.out.code(&format!("CALL {}", operand(self.plan.shim)));
-        // A call that has paused is busy, and the registers no longer describe its caller.
-        self.out.code("MOVL stack_busy(R13), CX; ORQ DX, CX; JNE finish");
-        self.out.code("SP_BELOW_R15; MOVQ $0, mark_sp(R12); XORPS X15, X15");
-        self.out.on_windows("MOVQ $0, 8(BX)");
-        for (index, register) in GO.iter().enumerate().take(self.out_words()) {
-            self.out.code(&format!("MOVQ (stack_out+{})(R13), {register}", 8 * index));
+        if self.return_slot() > 0 {
+            self.out.code("SP_LOWER(8)");
         }
-        self.return_to_go("stack_signals(R13)");
+        self.run_shim(|stub| {
+            stub.out.code(match stub.plan.copy {
+                Some(_) => "TESTQ DX, DX; JNE finish",
+                // A call that has paused is busy, and the registers no longer describe its caller.
+                None => "MOVL stack_busy(R13), CX; ORQ DX, CX; JNE finish",
+            });
+            stub.out.code("SP_BELOW_R15; MOVQ $0, mark_sp(R12); XORPS X15, X15");
+            stub.out.on_windows("MOVQ $0, 8(BX)");
+            for (index, register) in GO.iter().enumerate().take(stub.out_words()) {
+                stub.out.code(&format!("MOVQ (stack_out+{})(R13), {register}", 8 * index));
+            }
+            stub.return_to_go("stack_signals(R13)");
+        });
+        self.out.label("guess");
+        self.out.code(GUESS);
+        self.out.code("MOVQ R15, (R13); MOVQ R15, R13; JMP found");
         self.out.label("finish");
         self.out.code("MOVQ stack_entry(R13), CX; MOVQ entry_finish(CX), CX; JMP CX");
         self.exits("stack_entry(R13)", "");
@@ -246,9 +276,7 @@ impl Stub<'_> {
     /// Returns, by way of `rt` if the count of signals has run away from `before`.
     fn return_to_go(&mut self, before: &str) {
         if self.plan.adaptive {
-            self.out.code(&format!(
-                "MOVL mark_signals(R12), R12; SUBL {before}, R12; CMPL R12, $LATE; JCC late"
-            ));
+            self.out.code(&format!("MOVL mark_signals(R12), R12; SUBL {before}, R12; JNE late"));
         }
         self.out.code("RET");
     }
@@ -271,12 +299,4 @@ impl Stub<'_> {
         self.out.label("slow");
         self.out.code("MOVQ entry_slow(DX), R12; JMP R12");
     }
-}
-
-fn jump(condition: ConditionCode) -> &'static str {
-    const NAMES: [&str; 17] = [
-        "JMP", "JOS", "JOC", "JCS", "JCC", "JEQ", "JNE", "JLS", "JHI", "JMI", "JPL", "JPS", "JPC",
-        "JLT", "JGE", "JLE", "JGT",
-    ];
-    NAMES[condition as usize]
 }

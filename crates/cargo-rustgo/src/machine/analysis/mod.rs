@@ -10,6 +10,7 @@ use std::rc::Rc;
 
 use super::image::Image;
 use super::source_map::crate_of;
+pub use walk::Copy;
 use walk::{Body, Walker};
 
 /// What is known of a function together with all that it calls.
@@ -98,9 +99,9 @@ impl<'a> Analysis<'a> {
             && !self.walker.may_return(start)
     }
 
-    /// The instructions of a function that can be copied into a stub.
-    pub fn movable(&mut self, start: u64) -> Option<BTreeSet<u64>> {
-        self.body(start).movable.clone()
+    /// What a stub could copy of the function at `start`.
+    pub fn copy(&mut self, start: u64) -> Option<Copy> {
+        self.body(start).copy.clone()
     }
 
     /// Bytes of code in the function at `start` and all that it is seen to call.

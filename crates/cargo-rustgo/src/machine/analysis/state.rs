@@ -83,7 +83,8 @@ pub struct Step {
     pub flow: Flow,
     /// Whether it is a loop by itself.
     pub repeats: bool,
-    /// Whether it would do the same inside a stub: it uses no stack, no address
-    /// of its own, and no register that Go or the stub keeps.
+    /// Whether a stub can hold a copy: it uses no address but a plain branch's target.
     pub movable: bool,
+    /// Whether it leaves alone the stack, and the registers that Go or a stub keeps.
+    pub bare: bool,
 }

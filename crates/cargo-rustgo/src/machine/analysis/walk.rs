@@ -19,8 +19,19 @@ pub struct Body {
     pub needs_host: bool,
     /// Whether it has a loop.
     pub loops: bool,
-    /// Its instructions, if all of them can be copied into a stub.
-    pub movable: Option<BTreeSet<u64>>,
+    /// Its paths that return, if a stub can hold a copy of them.
+    pub copy: Option<Copy>,
+}
+
+/// The instructions of a function from which it can return. All others end in a panic or a trap.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Copy {
+    /// Their addresses.
+    pub instructions: BTreeSet<u64>,
+    /// Whether any is a call.
+    pub calls: bool,
+    /// Whether they are the whole function, and all are [`Step::bare`].
+    pub bare: bool,
 }
 
 /// Walks functions of one image.
@@ -79,18 +90,20 @@ impl<'a> Walker<'a> {
 
     /// Finds what the function at `start` does.
     pub fn walk(&mut self, start: u64) -> Body {
-        let mut body = Body { movable: Some(BTreeSet::new()), ..Body::default() };
+        let mut body = Body::default();
         let Some(function) = self.image.function_at(start) else {
             return Body { opaque: Some("is not a known function"), ..Body::default() };
         };
         let mut entry = [Value::Unknown; 32];
         entry[SP] = Value::ENTRY;
         let mut states = HashMap::from([(start, entry)]);
+        let mut steps = BTreeMap::new();
         let mut edges = BTreeSet::new();
         let mut pending = BTreeSet::from([start]);
         while let Some(address) = pending.pop_first() {
             let mut state = states[&address];
             let step = self.step(address, &mut state);
+            steps.insert(address, step);
             let next = match self.successors(function, address, step, &state, &mut body) {
                 Ok(next) => next,
                 Err(why) => {
@@ -106,8 +119,8 @@ impl<'a> Walker<'a> {
             }
         }
         body.loops |= has_cycle(&edges);
-        if body.opaque.is_some() || !body.calls.is_empty() {
-            body.movable = None;
+        if body.opaque.is_none() {
+            body.copy = copy(function, &steps, &edges);
         }
         body
     }
@@ -124,10 +137,6 @@ impl<'a> Walker<'a> {
         let next = address + step.len;
         body.loops |= step.repeats;
         body.needs_host |= self.image.references.range(address..next).any(|(_, to)| to.needs_host);
-        match &mut body.movable {
-            Some(instructions) if step.movable => _ = instructions.insert(address),
-            movable => *movable = None,
-        }
         let Value::Stack { depth: depth @ 0.., .. } = state[SP] else {
             return Err("moves the stack pointer by an amount that is not known");
         };
@@ -199,6 +208,36 @@ impl<'a> Walker<'a> {
         }
         Ok(cases.into_iter().collect())
     }
+}
+
+/// Finds the paths that return, by going backwards from each `ret`.
+fn copy(
+    function: &Function,
+    steps: &BTreeMap<u64, Step>,
+    edges: &BTreeSet<(u64, u64)>,
+) -> Option<Copy> {
+    let leaves = |(&at, step): (&u64, &Step)| match step.flow {
+        Flow::Next => at + step.len >= function.range.end,
+        Flow::Branch(to) => !function.range.contains(&to) || at + step.len >= function.range.end,
+        Flow::Jump(Value::Address(to)) => !function.range.contains(&to),
+        _ => false,
+    };
+    let backwards: BTreeSet<(u64, u64)> = edges.iter().map(|&(from, to)| (to, from)).collect();
+    let returns = steps.iter().filter(|(_, step)| step.flow == Flow::Return);
+    let mut pending: Vec<u64> = returns.map(|(&at, _)| at).collect();
+    let mut instructions = BTreeSet::new();
+    while let Some(at) = pending.pop() {
+        if instructions.insert(at) {
+            pending.extend(backwards.range((at, 0)..=(at, u64::MAX)).map(|&(_, from)| from));
+        }
+    }
+    let copied = || instructions.iter().map(|at| steps[at]);
+    if instructions.is_empty() || steps.iter().any(leaves) || !copied().all(|step| step.movable) {
+        return None;
+    }
+    let calls = copied().any(|step| matches!(step.flow, Flow::Call(_)));
+    let bare = !calls && instructions.len() == steps.len() && copied().all(|step| step.bare);
+    Some(Copy { instructions, calls, bare })
 }
 
 /// Merges `state` into what is known at `address`, and says whether that changed.

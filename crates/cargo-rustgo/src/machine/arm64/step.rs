@@ -15,7 +15,7 @@ pub fn step(image: &Image, address: u64, state: &mut State) -> Step {
     let word =
         image.read(address).map(u32::from_le_bytes).filter(|_| !image.is_data_in_code(address));
     let Some((word, instruction)) = word.and_then(|word| Some((word, decode(word)?))) else {
-        return Step { len: 4, flow: Flow::Unknown, repeats: false, movable: false };
+        return Step { len: 4, flow: Flow::Unknown, repeats: false, movable: false, bare: false };
     };
     let flow = flow(&instruction, word, address, state);
     let result = result(image, &instruction, word, address, state);
@@ -46,11 +46,9 @@ pub fn step(image: &Image, address: u64, state: &mut State) -> Step {
     let only_scratch =
         operands.into_iter().flat_map(registers).all(|number| usize::from(number) < CALLEE_SAVED);
     // Hints include pointer authentication, which uses the link register without naming it.
-    let movable = word == RET
-        || only_scratch
-            && (is_branch || !uses_pc)
-            && !matches!(instruction.opcode, Opcode::BR | Opcode::HINT);
-    Step { len: 4, flow, repeats: false, movable }
+    let bare =
+        word == RET || only_scratch && !matches!(instruction.opcode, Opcode::BR | Opcode::HINT);
+    Step { len: 4, flow, repeats: false, movable: is_branch || !uses_pc, bare }
 }
 
 /// Whether the register at `position` may be written. It errs towards yes.

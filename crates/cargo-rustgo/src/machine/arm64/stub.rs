@@ -27,11 +27,11 @@ pub const MACROS: &str = "\
 /// Writes the body of the plan's stub.
 pub fn stub(out: &mut Assembly, image: &Image, plan: &Plan) {
     let mut stub = Stub { out, plan };
-    match &plan.way {
-        Way::Inline(body) => stub.inline(image, body),
-        Way::Direct { room } => stub.direct(*room),
-        Way::Switched => stub.switched(),
-        Way::Blocking => {}
+    match (&plan.way, &plan.copy) {
+        (Way::Inline, Some(copy)) => stub.inline(image, &copy.instructions),
+        (Way::Direct { room }, _) => stub.direct(*room),
+        (Way::Switched, _) => stub.switched(),
+        _ => {}
     }
 }
 
@@ -213,7 +213,7 @@ impl Stub<'_> {
     /// Returns, by way of `rt` if the count of signals has run away from R22.
     fn return_to_go(&mut self) {
         if self.plan.adaptive {
-            self.out.code("MOVWU mark_signals(R19), R16; SUBW R22, R16; CMPW $LATE, R16; BHS late");
+            self.out.code("MOVWU mark_signals(R19), R16; SUBW R22, R16; CBNZW R16, late");
         }
         self.out.code("RET");
     }
