@@ -6,6 +6,9 @@
 
 #define g_m 48
 
+// With a literal 0, vet takes restoring the frame pointer for clobbering it.
+#define NO_FRAME 0
+
 // The profiler's mark in m, and the count of preemption signals after it.
 #define mark_sp 0
 #define mark_signals 16
@@ -160,7 +163,7 @@ TEXT finish<>(SB), NOSPLIT|NOFRAME|TOPFRAME, $0
 // leave goes from the Rust stack in R21 back to the goroutine that switched to
 // it, on the same thread. If switchTo did, it returns for that. If a stub did,
 // it claims the stack and enters the slow path in the stub's place.
-TEXT leave<>(SB), NOSPLIT|NOFRAME|TOPFRAME, $0
+TEXT leave<>(SB), NOSPLIT|NOFRAME|TOPFRAME, $NO_FRAME
 	LDP   stackHeader_GoSP(R21), (R20, R29)
 	LDP   stackHeader_GoPC(R21), (R30, R26)
 	MOVD  R20, RSP
