@@ -84,7 +84,7 @@ func (e *Encoder) Callback(kept bool, serve func(*Frame)) {
 }
 
 // serveCallback answers the service "callback". A panic of the user's passes through.
-func serveCallback(args *[6]uint64) {
+func serveCallback(args *[6]uint64, sleep sleeper) {
 	f := (*Frame)(unsafe.Pointer(args))
 	t := lookUp(f.handle)
 	switch f.op {
@@ -98,7 +98,7 @@ func serveCallback(args *[6]uint64) {
 			defer v.end()
 		}
 		if f.op == opSettle {
-			t.settle(f.message, f.room)
+			t.settle(f.message, f.room, sleep)
 			return
 		}
 		t.serve(f)
@@ -120,9 +120,9 @@ func serveCallback(args *[6]uint64) {
 }
 
 // settle waits for an object that a callback returned, or refuses it.
-func (t *target) settle(status, value uint64) {
+func (t *target) settle(status, value uint64, sleep sleeper) {
 	if status&0xff == statusWait {
-		var waiter lockWaiter
+		waiter := lockWaiter{sleep: sleep}
 		status = waiter.await(value, status)
 	}
 	if status != 0 {

@@ -72,7 +72,7 @@ func (c *call) callback(s *stack.Stack, r *services.Request) (finished bool) {
 			c.conclude(s)
 		}
 	}()
-	serveCallback(&r.Args)
+	serveCallback(&r.Args, wait)
 	returned = true
 	return false
 }

@@ -31,7 +31,11 @@ const firstPatience = time.Millisecond
 // try again at a moment when all are free, and to bring that moment about.
 type lockWaiter struct {
 	wanted []wantedLock // in order of address
+	sleep  sleeper
 }
+
+// A sleeper is wait, or its counterpart in a Library.
+type sleeper func(address uintptr, value uint32, nanos int64)
 
 type wantedLock struct {
 	address   uintptr
@@ -109,7 +113,7 @@ func (w *lockWaiter) sleepUntilFree(limit time.Duration) bool {
 			return false
 		}
 		if lock.state().CompareAndSwap(state, state|lockSleeper) {
-			wait(lock.address, state|lockSleeper, int64(left))
+			w.sleep(lock.address, state|lockSleeper, int64(left))
 		}
 		i = -1
 	}

@@ -27,7 +27,7 @@ type panicReport struct {
 // conclude acts on the status of a shim that has returned on s, and gives s back.
 func (c *call) conclude(s *stack.Stack) {
 	e := c.entry
-	var waiter lockWaiter
+	waiter := lockWaiter{sleep: wait}
 	for ; !c.done; s = c.again() {
 		status, value := s.Status, s.Value
 		switch status & 0xff {
