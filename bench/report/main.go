@@ -1,0 +1,62 @@
+// Report runs the benchmarks, and prints each figure beside its peer's as a
+// Markdown table. It also draws the chart in docs/.
+//
+// A figure is the median of ratios. Both sides of each ratio come from one run
+// of one binary, and the binaries are linked with several random layouts.
+package main
+
+import (
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"regexp"
+	"runtime"
+	"slices"
+	"time"
+)
+
+var (
+	layouts = flag.Int("layouts", 5, "link each benchmark this many ways")
+	rounds  = flag.Int("rounds", 3, "run each binary this many times")
+	each    = flag.Duration("time", 100*time.Millisecond, "run each benchmark for this long")
+	only    = flag.String("only", "", "run only the packages that match this `pattern`, and draw no chart")
+	chart   = flag.String("chart", "../docs/performance.svg", "write the chart to this `file`")
+)
+
+func main() {
+	log.SetFlags(0)
+	flag.Parse()
+	wanted, err := regexp.Compile(*only)
+	if err != nil {
+		log.Fatal(err)
+	}
+	var all []figure
+	for _, s := range sections {
+		if !wanted.MatchString(s.folder) {
+			continue
+		}
+		runs, cpu, err := measure(s)
+		if err != nil {
+			log.Fatal(err)
+		}
+		if all == nil {
+			fmt.Printf("%s, %d cores, %s/%s, %s\n", cpu, runtime.NumCPU(), runtime.GOOS, runtime.GOARCH, runtime.Version())
+		}
+		fmt.Printf("\n### %s\n\n| case | figure | range | ours | peer | target |\n| --- | --- | --- | --- | --- | --- |\n", s.title)
+		for _, r := range s.rows {
+			f, err := r.figure(runs)
+			if err != nil {
+				log.Fatal(err)
+			}
+			fmt.Println(f.markdown())
+			all = append(all, f)
+		}
+	}
+	if *only == "" {
+		charted := slices.DeleteFunc(all, func(f figure) bool { return f.chart == "" })
+		if err := os.WriteFile(*chart, []byte(draw(charted)), 0o666); err != nil {
+			log.Fatal(err)
+		}
+	}
+}
