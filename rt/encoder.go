@@ -189,12 +189,21 @@ func (e *Encoder) Time(t time.Time) {
 }
 
 // Writable notes that Rust's changes go to n values starting at first, so that
-// no others may go there. If there are several, they must be on the heap: two
-// addresses in a stack that moves cannot be compared.
+// no others may go there. It moves them to the heap, where addresses stay put.
 func Writable[T any](e *Encoder, first *T, n int) {
 	Escape(first)
 	if start, size := uintptr(unsafe.Pointer(first)), uintptr(n)*unsafe.Sizeof(*first); start != 0 && size != 0 {
 		e.writables = append(e.writables, writable{start, start + size, e.argument})
+	}
+}
+
+// Disjoint refuses the current argument, n values at p, if it shares memory
+// with the argument at index other, m values at q.
+func Disjoint[P, Q any](e *Encoder, p *P, n int, other uint64, q *Q, m int) {
+	// The stack cannot move between these two conversions.
+	a, b := uintptr(unsafe.Pointer(p)), uintptr(unsafe.Pointer(q))
+	if a != 0 && b != 0 && max(a, b) < min(a+uintptr(n)*unsafe.Sizeof(*p), b+uintptr(m)*unsafe.Sizeof(*q)) {
+		e.refuse(reasonOverlap, other)
 	}
 }
 

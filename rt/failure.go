@@ -3,6 +3,7 @@ package rt
 import (
 	"errors"
 	"strings"
+	"unsafe"
 
 	"github.com/rustgo/rustgo"
 )
@@ -74,4 +75,15 @@ func CloseError(free Free, failure uint64, exported *ErrorType, function, receiv
 		return nil
 	}
 	return err
+}
+
+// Display returns Rust's text for the error value that e holds, through that
+// type's entry. If Rust's type forbids the value, the text says so.
+func (e *Encoder) Display(free Free, entry func(uintptr, int) (_, _, _, _, failure uint64)) string {
+	message := e.Message()
+	address, length, layout, _, failure := entry(uintptr(unsafe.Pointer(&message[0])), len(message))
+	if failure != 0 {
+		return Error(free, failure, nil, e.function, "receiver").Error()
+	}
+	return TakeString(free, address, length, layout)
 }

@@ -1,4 +1,19 @@
-//! From export records to the Go API.
+//! From export records to the Go API: see `docs/types.md` and `docs/wire.md`.
+
+mod codec;
+mod declare;
+mod doc;
+mod file;
+mod function;
+mod gotype;
+mod model;
+mod names;
+mod naming;
+mod parse;
+mod record;
+mod rules;
+#[cfg(test)]
+mod tests;
 
 use std::collections::BTreeSet;
 
@@ -15,6 +30,40 @@ pub struct Api {
 }
 
 /// Writes the Go API of package `package`, whose own files declare the names in `taken`.
-pub fn generate(_records: &[u8], package: &str, _taken: &BTreeSet<String>) -> Result<Api> {
-    bail!("cannot write the API of package {package} yet")
+pub fn generate(records: &[u8], package: &str, taken: &BTreeSet<String>) -> Result<Api> {
+    let mut exports = parse::exports(&record::read(records)?)?;
+    let mut problems = Vec::new();
+    let names = naming::assign(&mut exports, taken, &mut problems);
+    let traits = rules::check(&exports, &mut problems);
+    report(problems)?;
+
+    let mut writer = file::Writer::new(&exports, &traits, names);
+    let declarations = writer.declarations();
+    report(std::mem::take(&mut writer.problems))?;
+
+    let mut files = vec![file::assemble("rustgo_api.go", package, &declarations, taken)?];
+    let helpers = writer.helpers();
+    if !helpers.is_empty() {
+        files.push(file::assemble("rustgo_wire.go", package, &helpers, taken)?);
+    }
+    Ok(Api { entries: writer.entries, files })
+}
+
+fn report(problems: Vec<String>) -> Result<()> {
+    const SHOWN: usize = 20;
+    match problems.len() {
+        0 => Ok(()),
+        1 => bail!("{}", problems[0]),
+        count => {
+            let more = if count > SHOWN {
+                format!("\n  and {} more", count - SHOWN)
+            } else {
+                String::new()
+            };
+            bail!(
+                "{count} problems with the exports:\n  {}{more}",
+                problems[..count.min(SHOWN)].join("\n  ")
+            )
+        }
+    }
 }

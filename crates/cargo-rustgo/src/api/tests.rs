@@ -1,0 +1,1 @@
+//! Tests of the API generator on hand-made records.

@@ -1,0 +1,67 @@
+//! The attribute's options, and the other attributes that matter to Go.
+
+use proc_macro2::{Span, TokenStream};
+use quote::quote;
+use syn::parse::Parser;
+use syn::spanned::Spanned;
+use syn::{Attribute, LitStr, Meta};
+
+/// What is written in `#[rustgo::export(…)]`.
+#[derive(Clone, Default)]
+pub struct Options {
+    pub name: Option<LitStr>,
+    /// `blocking` or `brief`, and where it is written.
+    pub schedule: Option<(&'static str, Span)>,
+}
+
+impl Options {
+    pub fn parse(tokens: TokenStream) -> syn::Result<Options> {
+        let mut options = Options::default();
+        let parser = syn::meta::parser(|meta| {
+            if meta.path.is_ident("name") {
+                let name: LitStr = meta.value()?.parse()?;
+                if name.value().is_empty() {
+                    return Err(syn::Error::new(name.span(), "a Go name cannot be empty"));
+                }
+                if options.name.replace(name).is_some() {
+                    return Err(meta.error("`name` is given twice"));
+                }
+            } else if let Some(word) =
+                ["blocking", "brief"].into_iter().find(|word| meta.path.is_ident(word))
+            {
+                if options.schedule.replace((word, meta.path.span())).is_some() {
+                    return Err(meta.error("give only one of `blocking` and `brief`"));
+                }
+            } else {
+                return Err(
+                    meta.error("unknown option: expected `name = \"…\"`, `blocking` or `brief`")
+                );
+            }
+            Ok(())
+        });
+        parser.parse2(tokens)?;
+        Ok(options)
+    }
+
+    /// The Go name that was asked for, or an empty string.
+    pub fn go_name(&self) -> String {
+        self.name.as_ref().map(LitStr::value).unwrap_or_default()
+    }
+}
+
+/// The part of a record that every named thing has: its Rust name, its Go name and its doc comment.
+pub fn label(rust: &str, options: &Options, attributes: &[Attribute]) -> TokenStream {
+    let go = options.go_name();
+    let docs = attributes.iter().filter_map(|attribute| match &attribute.meta {
+        Meta::NameValue(pair) if pair.path.is_ident("doc") => Some(&pair.value),
+        _ => None,
+    });
+    quote! {
+        __rustgo::Node::List(&[
+            __rustgo::Node::Text(::core::module_path!()),
+            __rustgo::Node::Text(#rust),
+            __rustgo::Node::Text(#go),
+            #(__rustgo::Node::Text(#docs)),*
+        ])
+    }
+}

@@ -1,0 +1,53 @@
+//! What the OS layer supplies to an image. Elsewhere no shim runs, and nothing gets here.
+
+/// The services of `docs/contract.md` that this crate asks for.
+#[derive(Clone, Copy)]
+#[repr(u64)]
+pub enum Service {
+    Callback = 2,
+    Forget = 4,
+}
+
+/// A call-out. The answer overwrites `unwind` and `arguments`.
+#[repr(C)]
+pub struct Request {
+    pub service: Service,
+    pub unwind: u64,
+    pub arguments: [u64; 6],
+}
+
+#[cfg(feature = "image")]
+mod linked {
+    unsafe extern "C" {
+        pub fn rustgo_call_out(request: *mut super::Request);
+        pub fn rustgo_wake(address: *const u32, all: bool);
+    }
+}
+
+#[cfg(not(feature = "image"))]
+mod linked {
+    pub unsafe fn rustgo_call_out(_: *mut super::Request) {
+        unreachable!("Go is called only from a generated package")
+    }
+
+    pub unsafe fn rustgo_wake(_: *const u32, _: bool) {}
+}
+
+/// Pauses this thread until Go has served the request.
+///
+/// # Safety
+///
+/// The arguments are what the service expects.
+#[inline]
+pub unsafe fn call_out(service: Service, arguments: [u64; 6]) -> Request {
+    let mut request = Request { service, unwind: 0, arguments };
+    // SAFETY: the request outlives the call, and the caller vouches for its contents.
+    unsafe { linked::rustgo_call_out(&raw mut request) };
+    request
+}
+
+/// Wakes all who wait on `word`.
+pub fn wake(word: &std::sync::atomic::AtomicU32) {
+    // SAFETY: the address only names a queue.
+    unsafe { linked::rustgo_wake(word.as_ptr(), true) }
+}

@@ -1,0 +1,38 @@
+//! Exports Rust functions and types to Go.
+//!
+//! Mark items with [`export`] and run `rustgo generate`:
+//!
+//! ```
+//! /// Counts the words in `text`.
+//! #[rustgo::export]
+//! pub fn count_words(text: &str) -> usize {
+//!     text.split_whitespace().count()
+//! }
+//! # assert_eq!(count_words("one two"), 2);
+//! ```
+//!
+//! Go then has `func CountWords(text string) int`. The item itself is left as it is, so Rust code
+//! and `cargo test` can call it too.
+
+#![warn(missing_docs)]
+
+mod gostr;
+mod host;
+mod object;
+mod record;
+mod shim;
+mod types;
+mod wire;
+
+pub use gostr::GoStr;
+pub use rustgo_macros::export;
+
+/// What the code that [`export`] writes refers to. It changes without notice.
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::record::Node;
+    pub use crate::shim::*;
+    pub use crate::types::*;
+    pub use crate::wire::{Decoder, Encoder};
+    pub use crate::{__record as record, __shim as shim};
+}

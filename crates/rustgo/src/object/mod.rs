@@ -1,0 +1,8 @@
+//! Objects: Rust values that Go holds by a handle and uses from many goroutines.
+
+mod cell;
+mod claim;
+mod lock;
+
+pub(crate) use cell::Cell;
+pub(crate) use claim::{Claim, fallible, held, with_locks};

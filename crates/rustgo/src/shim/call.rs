@@ -1,0 +1,289 @@
+//! The steps of one call.
+
+use super::overlap::{self, Span};
+use super::plan::MAX_POINTERS;
+use super::{Outcome, Output, Signature, Status, catch, failure};
+use crate::object::{self, Claim};
+use crate::types::{Access, Pass, Type};
+use crate::wire::{Decoder, Encoder, Header};
+use std::marker::PhantomData;
+
+/// A shim's words, of which there are `W` at most, while its `N` arguments are checked.
+pub struct Arguments<S, const N: usize, const W: usize> {
+    words: [u64; W],
+    spans: [Span; N],
+    claims: [Claim; N],
+    signature: PhantomData<S>,
+}
+
+/// A call whose arguments have passed every check.
+pub struct Call<'a, S, const W: usize> {
+    words: [u64; W],
+    decoder: &'a mut Decoder,
+    signature: PhantomData<S>,
+}
+
+/// A local of the shim, whose borrow limits how long an export can hold on to its arguments.
+pub struct Scope;
+
+#[inline(always)]
+fn words_of<S: Signature, const I: usize>(words: &[u64]) -> [u64; 2] {
+    let first = const { S::PLAN.word_of(I) };
+    [words[first], words[first + 1]]
+}
+
+const fn by_wire(pass: Pass) -> bool {
+    matches!(pass, Pass::Wire)
+}
+
+impl<S: Signature, const N: usize, const W: usize> Arguments<S, N, W> {
+    /// Checks argument `I` by itself, and notes what it borrows.
+    ///
+    /// # Safety
+    ///
+    /// That argument has type `T`.
+    #[inline(always)]
+    pub unsafe fn check<'go, T: Type<'go>, const I: usize>(&mut self) -> Result<(), Status> {
+        if const { by_wire(T::PASS) } {
+            return Ok(());
+        }
+        let words @ [start, length] = words_of::<S, I>(&self.words);
+        // SAFETY: Go passed the words as the plan says.
+        if let Err(refusal) = unsafe { T::check(words) } {
+            return Err(refusal.of(I));
+        }
+        let (size, access) = match T::PASS {
+            Pass::Pointer(size, access) => (if start == 0 { 0 } else { size as u64 }, access),
+            Pass::Slice(size, access) => (length.wrapping_mul(size as u64), access),
+            Pass::Object(access) if start != 0 => {
+                // SAFETY: the check found a cell.
+                self.claims[I] = Claim::new(unsafe { object::Cell::of(start) }, access, I);
+                return Ok(());
+            }
+            _ => return Ok(()),
+        };
+        self.spans[I] = Span {
+            start,
+            size,
+            borrowed: !matches!(access, Access::Copied),
+            exclusive: matches!(access, Access::Exclusive),
+            parameter: const { S::PLAN.parameter_of(I) },
+        };
+        Ok(())
+    }
+}
+
+impl<S: Signature, const W: usize> Call<'_, S, W> {
+    /// Builds argument `I`.
+    ///
+    /// # Safety
+    ///
+    /// That argument has type `T`. Each is taken once, in order.
+    #[inline(always)]
+    pub unsafe fn take<'go, T: Type<'go>, const I: usize>(&mut self, _: &'go Scope) -> T {
+        // SAFETY: the argument passed its checks, in Go or in `run`.
+        unsafe {
+            if const { by_wire(T::PASS) } {
+                T::decode(self.decoder)
+            } else {
+                T::from_words(words_of::<S, I>(&self.words))
+            }
+        }
+    }
+
+    /// Ends the use of argument `I`.
+    ///
+    /// # Safety
+    ///
+    /// That argument has type `T`, and nothing borrows from it any more.
+    #[inline(always)]
+    pub unsafe fn give_back<'go, T: Type<'go>, const I: usize>(&self) {
+        if const {
+            matches!(
+                T::PASS,
+                Pass::Pointer(_, Access::Exclusive) | Pass::Slice(_, Access::Exclusive)
+            )
+        } {
+            // SAFETY: the caller's promise.
+            unsafe { T::give_back(words_of::<S, I>(&self.words)) }
+        }
+    }
+
+    /// Makes the arguments that are taken from the message valid for ever.
+    pub fn make_lasting(&mut self) {
+        self.decoder.make_lasting();
+    }
+
+    /// Returns `result` to Go. `give_error` serialises an error of an exported type.
+    ///
+    /// # Safety
+    ///
+    /// The plan was made for `R`, and only `result` still borrows from the arguments.
+    #[inline(always)]
+    pub unsafe fn finish<R: Outcome>(
+        &mut self,
+        result: R,
+        give_error: fn(R::Error, &mut Encoder),
+    ) -> Status {
+        let mut encoder = Encoder::new();
+        let pointers: [u64; MAX_POINTERS] = std::array::from_fn(|index| {
+            self.words[const { S::PLAN.first_result_pointer() } + index]
+        });
+        // SAFETY: Go passed a variable for each flat result.
+        let mut output = unsafe { Output::new(pointers, &mut encoder) };
+        let (mut some, mut failure) = (false, 0);
+        match result.into_result() {
+            Ok(value) if const { S::PLAN.all_by_wire } => some = R::put::<true>(value, &mut output),
+            Ok(value) => some = R::put::<false>(value, &mut output),
+            Err(error) => failure = failure::error(error, give_error),
+        }
+        let mut results = output.words;
+        let leaf_words = const { S::PLAN.leaf_words };
+        if const { S::PLAN.optional } {
+            results[leaf_words] = some.into();
+        }
+        if const { S::PLAN.takes_message } {
+            // SAFETY: the result, which held the last borrows, is gone.
+            unsafe { self.decoder.send_back(&mut encoder) };
+        }
+        let message = encoder.into_message();
+        if const { S::PLAN.returns_message } {
+            results[leaf_words + const { S::PLAN.optional as usize }] = message;
+        }
+        // SAFETY: these are the shim's words.
+        unsafe { deliver::<S>(&self.words, results, failure) }
+    }
+}
+
+/// # Safety
+///
+/// `words` are those that Go passed.
+#[inline(always)]
+unsafe fn deliver<S: Signature>(words: &[u64], mut results: [u64; 8], failure: u64) -> Status {
+    let count = const { S::PLAN.results };
+    if const { S::PLAN.fallible } {
+        results[count - 1] = failure;
+    }
+    if count < 2 {
+        return Status::done(results[0]);
+    }
+    let out =
+        std::ptr::with_exposed_provenance_mut::<u64>(words[const { S::PLAN.words } - 1] as usize);
+    // SAFETY: the last word points to room for the results.
+    unsafe { out.copy_from_nonoverlapping(results.as_ptr(), count) };
+    Status::done(0)
+}
+
+/// Gives a closure the signature of [`run`]'s `check`.
+#[inline(always)]
+pub fn checker<
+    S,
+    const N: usize,
+    const W: usize,
+    F: FnOnce(&mut Arguments<S, N, W>) -> Result<(), Status>,
+>(
+    check: F,
+) -> F {
+    check
+}
+
+/// Gives a closure the signature of [`run`]'s `body`.
+#[inline(always)]
+pub fn body<S, const W: usize, F: FnOnce(&mut Call<'_, S, W>) -> Status>(body: F) -> F {
+    body
+}
+
+/// Runs a shim. Nothing is changed unless every check passes and every object is free.
+///
+/// # Safety
+///
+/// Go passed `words` as the plan says, and `check` checks each argument.
+#[inline(always)]
+pub unsafe fn run<S: Signature, const N: usize, const W: usize>(
+    words: [u64; W],
+    check: impl FnOnce(&mut Arguments<S, N, W>) -> Result<(), Status>,
+    body: impl FnOnce(&mut Call<'_, S, W>) -> Status,
+) -> Status {
+    catch(
+        #[inline(always)]
+        || {
+            // SAFETY: the caller's promise.
+            match unsafe { attempt(words, check, body) } {
+                Ok(status) => status,
+                Err(status) if const { S::PLAN.fallible } && status.kind() == Status::REFUSED => {
+                    // SAFETY: the caller's promise.
+                    unsafe { deliver::<S>(&words, [0; 8], failure::refusal(status)) }
+                }
+                Err(status) if const { S::PLAN.fallible } && status.kind() == Status::WAIT => {
+                    object::fallible(status)
+                }
+                Err(status) => status,
+            }
+        },
+    )
+}
+
+/// # Safety
+///
+/// As for [`run`].
+#[inline(always)]
+unsafe fn attempt<S: Signature, const N: usize, const W: usize>(
+    words: [u64; W],
+    check: impl FnOnce(&mut Arguments<S, N, W>) -> Result<(), Status>,
+    body: impl FnOnce(&mut Call<'_, S, W>) -> Status,
+) -> Result<Status, Status> {
+    let mut arguments = Arguments {
+        words,
+        spans: [Span::default(); N],
+        claims: [Claim::NONE; N],
+        signature: PhantomData,
+    };
+    check(&mut arguments)?;
+    if const { S::PLAN.has_exclusive_memory } {
+        overlap::check(&arguments.spans)?;
+    }
+
+    let first = const { S::PLAN.message_word() };
+    let message = std::ptr::with_exposed_provenance_mut::<u8>(words[first] as usize);
+    let mut claims = arguments.claims;
+    let mut all_claims;
+    let mut claims = if const { S::PLAN.has_objects } { &mut claims[..] } else { &mut [] };
+    if const { S::PLAN.takes_message } {
+        // SAFETY: Go wrote the message, which starts with a header and ends with its objects.
+        unsafe {
+            let Header { status, value, objects, .. } = message.cast::<Header>().read_unaligned();
+            if status != 0 {
+                return Err(Status { value, status });
+            }
+            if objects != 0 {
+                all_claims =
+                    Claim::read(claims, message.add(words[first + 1] as usize), objects as usize);
+                claims = &mut all_claims;
+            }
+        }
+    }
+
+    let call = {
+        #[inline(always)]
+        move || {
+            if const { S::PLAN.takes_message } {
+                // SAFETY: the header is Go's to read and Rust's to write during the call.
+                unsafe { (&raw mut (*message.cast::<Header>()).accepted).write_unaligned(1) };
+                body(&mut Call {
+                    words,
+                    decoder: &mut Decoder::new(message),
+                    signature: PhantomData,
+                })
+            } else {
+                let mut unused = std::mem::ManuallyDrop::new(Decoder::new(message));
+                body(&mut Call { words, decoder: &mut unused, signature: PhantomData })
+            }
+        }
+    };
+    if const { S::PLAN.has_objects || S::PLAN.takes_message } {
+        // SAFETY: Go keeps the objects, and so their cells, alive during the call.
+        unsafe { object::with_locks(claims, call) }
+    } else {
+        Ok(call())
+    }
+}

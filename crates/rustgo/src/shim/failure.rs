@@ -1,0 +1,128 @@
+//! `Result`, and the message that carries an error or a refusal to Go's `error` result.
+
+use super::{Output, Status};
+use crate::record::Node;
+use crate::types::{Leaf, Type};
+use crate::wire::Encoder;
+use std::convert::Infallible;
+use std::fmt::Display;
+use std::marker::PhantomData;
+
+/// What an export can return: any [`Type`], or a `Result` of one.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be passed between Go and Rust",
+    label = "no Go type for this",
+    note = "use numbers up to 64 bits, `bool`, `char`, strings, paths, times, arrays, slices, `Vec`, `HashMap`, `BTreeMap`, tuples or `Option`, alone or in a `Result` whose error implements `Display`",
+    note = "for a type of your own, put `#[rustgo::export]` on its `struct` or `enum` (Go gets a copy), or on its `impl` (Go gets an object)",
+    note = "for another crate's type, wrap it in a struct of your own, and export an `impl` of that"
+)]
+pub trait Outcome {
+    /// The type without its `Result`.
+    type Value;
+    /// The type of its errors.
+    type Error: Display;
+    /// Describes `Value`.
+    const SHAPE: Node;
+    /// How `Value` travels.
+    const LEAVES: &'static [Leaf];
+    /// Whether `Value` is an `Option`.
+    const OPTIONAL: bool;
+    /// Whether it is a `Result`.
+    const FALLIBLE: bool;
+
+    /// Tells a value from an error.
+    fn into_result(self) -> Result<Self::Value, Self::Error>;
+
+    /// See [`Type::put_results`].
+    fn put<const WIRE: bool>(value: Self::Value, output: &mut Output) -> bool;
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: Type<'static>> Outcome for T {
+    type Value = T;
+    type Error = Infallible;
+    const SHAPE: Node = T::SHAPE;
+    const LEAVES: &'static [Leaf] = T::RESULTS;
+    const OPTIONAL: bool = T::OPTIONAL;
+    const FALLIBLE: bool = false;
+
+    #[inline(always)]
+    fn into_result(self) -> Result<T, Infallible> {
+        Ok(self)
+    }
+
+    #[inline(always)]
+    fn put<const WIRE: bool>(value: T, output: &mut Output) -> bool {
+        value.put_results::<WIRE>(output)
+    }
+}
+
+impl<T: Type<'static>, E: Display> Outcome for Result<T, E> {
+    type Value = T;
+    type Error = E;
+    const SHAPE: Node = T::SHAPE;
+    const LEAVES: &'static [Leaf] = T::RESULTS;
+    const OPTIONAL: bool = T::OPTIONAL;
+    const FALLIBLE: bool = true;
+
+    #[inline(always)]
+    fn into_result(self) -> Self {
+        self
+    }
+
+    #[inline(always)]
+    fn put<const WIRE: bool>(value: T, output: &mut Output) -> bool {
+        value.put_results::<WIRE>(output)
+    }
+}
+
+/// Marks an exported struct or enum.
+pub trait Exported {}
+
+/// Finds out whether the result type `R` has an exported error type.
+///
+/// An inherent item hides a trait's, but only where its bounds hold. That needs a concrete type, so
+/// the macro asks.
+pub struct ErrorProbe<R>(PhantomData<R>);
+
+impl<T, E: Exported + Type<'static>> ErrorProbe<Result<T, E>> {
+    /// Describes the error type.
+    pub const SHAPE: Node = E::SHAPE;
+
+    /// Serialises the error.
+    pub fn give(error: E, encoder: &mut Encoder) {
+        error.give(encoder);
+    }
+}
+
+/// What [`ErrorProbe`] answers for errors of which Go gets only the text.
+pub trait TextError {
+    /// There is no type to describe.
+    const SHAPE: Node = Node::NONE;
+
+    /// Drops the error.
+    fn give<E>(_: E, _: &mut Encoder) {}
+}
+
+impl<R> TextError for ErrorProbe<R> {}
+
+/// Returns a message of a zero, the error's text, its value if exported, and the Go errors in it.
+#[cold]
+#[inline(never)]
+pub(super) fn error<E: Display>(error: E, give: fn(E, &mut Encoder)) -> u64 {
+    let mut encoder = Encoder::new();
+    0u64.encode(&mut encoder);
+    error.to_string().encode(&mut encoder);
+    give(error, &mut encoder);
+    Vec::<u64>::new().encode(&mut encoder);
+    encoder.into_message()
+}
+
+/// Returns a message of a refusal's status and value.
+#[cold]
+#[inline(never)]
+pub(super) fn refusal(refusal: Status) -> u64 {
+    let mut encoder = Encoder::new();
+    [refusal.status, refusal.value].encode(&mut encoder);
+    encoder.into_message()
+}

@@ -1,0 +1,19 @@
+//! What a shim does: check the arguments, call the export, and return its results or its panic.
+//!
+//! Every decision here is made from constants, so a plain export's shim is just its checks and its
+//! body, and mentions neither the heap nor the wire.
+
+mod call;
+mod failure;
+mod output;
+mod overlap;
+mod panic;
+mod plan;
+mod status;
+
+pub use call::{Arguments, Call, Scope, body, checker, run};
+pub use failure::{ErrorProbe, Exported, Outcome, TextError};
+pub use output::Output;
+pub(crate) use panic::{GoPanic, catch, drop_payload};
+pub use plan::{Plan, Signature, Word, WordValue};
+pub use status::{Reason, Refusal, Status};

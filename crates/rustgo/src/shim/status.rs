@@ -1,0 +1,79 @@
+//! What a shim returns: see "Statuses" in `docs/contract.md`.
+
+/// The pair of words that every shim returns.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Status {
+    /// The result, or what the status says.
+    pub value: u64,
+    /// Zero when the call is done.
+    pub status: u64,
+}
+
+impl Status {
+    pub(crate) const REFUSED: u8 = 1;
+    pub(crate) const OVERLAP: u8 = 2;
+    pub(crate) const PANIC: u8 = 3;
+    pub(crate) const GO_PANIC: u8 = 4;
+    pub(crate) const WAIT: u8 = 5;
+
+    #[inline(always)]
+    pub(crate) fn done(value: u64) -> Status {
+        Status { value, status: 0 }
+    }
+
+    #[inline(always)]
+    pub(crate) fn new(kind: u8, detail: u32, index: usize, value: u64) -> Status {
+        Status { value, status: u64::from(kind) | u64::from(detail) << 8 | (index as u64) << 32 }
+    }
+
+    #[inline(always)]
+    pub(crate) fn kind(self) -> u8 {
+        self.status as u8
+    }
+}
+
+/// Why an argument is refused. `rt/refusal.go` has the same numbers, and those that only Go finds.
+#[derive(Clone, Copy)]
+pub enum Reason {
+    /// A nil pointer.
+    Nil = 1,
+    /// Not UTF-8, from the offset in the value.
+    Utf8 = 2,
+    /// The value is negative.
+    Negative = 3,
+    /// The value is no Unicode scalar value.
+    Char = 4,
+    /// The value is no discriminant of the enum.
+    Variant = 5,
+    /// A `&mut` overlaps the `&mut` argument whose index is the value.
+    Overlap = 6,
+    /// A closed object.
+    Closed = 7,
+    /// The object is also in the argument whose index is the value.
+    Twice = 8,
+    /// The address is no multiple of the value.
+    Misaligned = 9,
+}
+
+impl Reason {
+    /// Adds the value that the reason refers to.
+    #[inline(always)]
+    pub fn with(self, value: u64) -> Refusal {
+        Refusal { reason: self, value }
+    }
+}
+
+/// What is wrong with an argument.
+#[derive(Clone, Copy)]
+pub struct Refusal {
+    reason: Reason,
+    value: u64,
+}
+
+impl Refusal {
+    #[inline(always)]
+    pub(crate) fn of(self, argument: usize) -> Status {
+        Status::new(Status::REFUSED, self.reason as u32, argument, self.value)
+    }
+}

@@ -1,0 +1,37 @@
+//! Maps.
+
+use super::Type;
+use crate::record::Node;
+use crate::wire::{Decoder, Encoder};
+use std::collections::{BTreeMap, HashMap};
+use std::hash::{BuildHasher, Hash};
+
+macro_rules! map {
+    ($type:ty, $($generics:tt)*) => {
+        // SAFETY: it travels as a length and that many pairs.
+        unsafe impl<'go, $($generics)*> Type<'go> for $type {
+            const SHAPE: Node = Node::List(&[Node::Text("map"), K::SHAPE, V::SHAPE]);
+
+            unsafe fn decode(decoder: &mut Decoder) -> Self {
+                // SAFETY: the caller's promise.
+                unsafe { (0..decoder.length()).map(|_| <(K, V)>::decode(decoder)).collect() }
+            }
+
+            fn encode(&self, encoder: &mut Encoder) {
+                encoder.length(self.len());
+                for (key, value) in self {
+                    key.encode(encoder);
+                    value.encode(encoder);
+                }
+            }
+
+            fn give(self, encoder: &mut Encoder) {
+                encoder.length(self.len());
+                self.into_iter().for_each(|pair| pair.give(encoder));
+            }
+        }
+    };
+}
+
+map!(HashMap<K, V, S>, K: Type<'go> + Eq + Hash, V: Type<'go>, S: BuildHasher + Default);
+map!(BTreeMap<K, V>, K: Type<'go> + Ord, V: Type<'go>);

@@ -1,0 +1,112 @@
+//! Strings and paths.
+
+use super::flat;
+use super::{Access, Leaf, Pass, Type};
+use crate::GoStr;
+use crate::record::Node;
+use crate::shim::{Output, Reason, Refusal};
+use crate::wire::{Decoder, Encoder};
+use std::borrow::Cow;
+use std::path::{Path, PathBuf};
+
+/// Implements [`Type`] for a Go string, from a check and conversions from and to bytes.
+macro_rules! text {
+    ($type:ty, $name:literal, $access:ident, $check:expr, $from:expr, $bytes:expr, $into:expr) => {
+        // SAFETY: the bytes are borrowed for no longer than `'go`, after `$check`.
+        unsafe impl<'go: 'a, 'a> Type<'go> for $type {
+            const SHAPE: Node = Node::Text($name);
+            const PASS: Pass = Pass::Slice(1, Access::$access);
+            const LEAF: Leaf = Leaf::Buffer;
+
+            #[inline(always)]
+            unsafe fn check(words: [u64; 2]) -> Result<(), Refusal> {
+                // SAFETY: the words are a Go string.
+                $check(unsafe { &*flat::elements::<u8>(words) })
+            }
+
+            #[inline(always)]
+            unsafe fn from_words(words: [u64; 2]) -> Self {
+                // SAFETY: the words are a Go string that passed the check.
+                unsafe { $from(&*flat::elements::<u8>(words)) }
+            }
+
+            #[inline]
+            unsafe fn decode(decoder: &mut Decoder) -> Self {
+                // SAFETY: Go made the same check before it wrote the string.
+                unsafe { $from(decoder.text(matches!(Access::$access, Access::Shared))) }
+            }
+
+            #[inline]
+            fn encode(&self, encoder: &mut Encoder) {
+                encoder.text($bytes(self));
+            }
+
+            #[inline(always)]
+            fn put(self, output: &mut Output) {
+                output.buffer::<u8>($into(self));
+            }
+        }
+    };
+}
+
+#[inline(always)]
+fn any(_: &[u8]) -> Result<(), Refusal> {
+    Ok(())
+}
+
+#[inline(always)]
+fn utf8(bytes: &[u8]) -> Result<(), Refusal> {
+    // Most text is ASCII, and this test is several times faster than the full one on short strings.
+    if bytes.is_ascii() { Ok(()) } else { validate(bytes) }
+}
+
+#[inline(never)]
+fn validate(bytes: &[u8]) -> Result<(), Refusal> {
+    str::from_utf8(bytes).map(drop).map_err(|error| Reason::Utf8.with(error.valid_up_to() as u64))
+}
+
+#[cfg(unix)]
+fn path(bytes: &[u8]) -> &Path {
+    Path::new(<std::ffi::OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(bytes))
+}
+
+/// Go's paths are Unicode here. No file has the empty name that stands for others.
+#[cfg(not(unix))]
+fn path(bytes: &[u8]) -> &Path {
+    Path::new(str::from_utf8(bytes).unwrap_or_default())
+}
+
+fn path_bytes(path: &Path) -> &[u8] {
+    path.as_os_str().as_encoded_bytes()
+}
+
+text!(&'a str, "str", Shared, utf8, str::from_utf8_unchecked, str::as_bytes, Vec::from);
+text!(
+    String,
+    "string",
+    Copied,
+    utf8,
+    |bytes| str::from_utf8_unchecked(bytes).to_owned(),
+    str::as_bytes,
+    Vec::from
+);
+text!(
+    Cow<'a, str>,
+    "str",
+    Shared,
+    utf8,
+    |bytes| str::from_utf8_unchecked(bytes).into(),
+    str::as_bytes,
+    |text: Self| { text.into_owned().into() }
+);
+text!(&'a GoStr, "bytes", Shared, any, GoStr::new, GoStr::as_bytes, |text: Self| text.to_vec());
+text!(&'a Path, "bytes", Shared, any, path, path_bytes, |path| path_bytes(path).to_vec());
+text!(
+    PathBuf,
+    "owned bytes",
+    Copied,
+    any,
+    |bytes| path(bytes).to_owned(),
+    path_bytes,
+    |path: Self| { path.into_os_string().into_encoded_bytes() }
+);

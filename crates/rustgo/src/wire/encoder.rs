@@ -1,0 +1,136 @@
+//! Writing values for Go.
+
+use std::alloc::{self, Layout};
+use std::mem::{ManuallyDrop, MaybeUninit};
+use std::ptr;
+
+/// A message starts with its length, its capacity, and the total length of its short strings.
+const HEADER: usize = size_of::<[u64; 3]>();
+/// Also tells a message's address from a status, which is odd.
+const ALIGN: usize = 8;
+/// Go cuts strings up to this long out of one allocation.
+const SHORT_TEXT: usize = 512;
+
+/// Builds a message for Go. It allocates nothing until it needs to.
+pub struct Encoder {
+    start: *mut u8,
+    /// Includes the header, even before there is room for one.
+    length: usize,
+    capacity: usize,
+    /// Whether `start` is an allocation of `capacity` bytes, rather than null or borrowed.
+    owned: bool,
+    short_text: usize,
+}
+
+impl Encoder {
+    #[inline(always)]
+    pub(crate) fn new() -> Self {
+        Encoder { start: ptr::null_mut(), length: HEADER, capacity: 0, owned: false, short_text: 0 }
+    }
+
+    /// Starts a message in `room`.
+    ///
+    /// # Safety
+    ///
+    /// `room` outlives the encoder, which is not given to `into_message`.
+    #[inline(always)]
+    pub(crate) unsafe fn within(room: &mut MaybeUninit<[u64; 32]>) -> Self {
+        let capacity = size_of_val(room);
+        Encoder {
+            start: room.as_mut_ptr().cast(),
+            length: HEADER,
+            capacity,
+            owned: false,
+            short_text: 0,
+        }
+    }
+
+    /// Appends the bytes of `values`.
+    ///
+    /// # Safety
+    ///
+    /// `T` has no padding.
+    #[inline(always)]
+    pub(crate) unsafe fn write_raw<T>(&mut self, values: &[T]) {
+        let size = size_of_val(values);
+        let end = self.length + size;
+        if end > self.capacity {
+            self.grow(end);
+        }
+        // SAFETY: there is room up to `end`.
+        unsafe {
+            self.start.add(self.length).copy_from_nonoverlapping(values.as_ptr().cast(), size)
+        };
+        self.length = end;
+    }
+
+    #[inline(always)]
+    pub(crate) fn length(&mut self, length: usize) {
+        // SAFETY: an integer has no padding. Go cannot count higher, even for empty elements.
+        unsafe { self.write_raw(&[length.min(isize::MAX as usize)]) }
+    }
+
+    #[inline]
+    pub(crate) fn text(&mut self, bytes: &[u8]) {
+        if bytes.len() <= SHORT_TEXT {
+            self.short_text += bytes.len();
+        }
+        self.length(bytes.len());
+        // SAFETY: bytes have no padding.
+        unsafe { self.write_raw(bytes) }
+    }
+
+    #[cold]
+    fn grow(&mut self, needed: usize) {
+        let capacity = needed.max(self.capacity.saturating_mul(2)).max(256);
+        let layout = Layout::from_size_align(capacity, ALIGN).expect("the result is too large");
+        // SAFETY: the layout is not empty, and `start` holds `length` bytes unless it is null.
+        unsafe {
+            let start = if self.owned {
+                alloc::realloc(self.start, self.layout(), capacity)
+            } else {
+                alloc::alloc(layout)
+            };
+            if start.is_null() {
+                alloc::handle_alloc_error(layout);
+            }
+            if !self.owned && !self.start.is_null() {
+                start.copy_from_nonoverlapping(self.start, self.length);
+            }
+            (self.start, self.capacity, self.owned) = (start, capacity, true);
+        }
+    }
+
+    #[inline(always)]
+    fn layout(&self) -> Layout {
+        // SAFETY: `grow` checked it.
+        unsafe { Layout::from_size_align_unchecked(self.capacity, ALIGN) }
+    }
+
+    /// Completes the message and returns its address, or 0 if nothing was written.
+    #[inline(always)]
+    pub(crate) fn message(&mut self) -> u64 {
+        if !self.start.is_null() {
+            let header = [self.length as u64, self.capacity as u64, self.short_text as u64];
+            // SAFETY: the buffer is aligned, and starts with room for the header.
+            unsafe { self.start.cast::<[u64; 3]>().write(header) };
+        }
+        self.start.expose_provenance() as u64
+    }
+
+    /// Like `message`, but Go frees it.
+    #[inline(always)]
+    pub(crate) fn into_message(self) -> u64 {
+        ManuallyDrop::new(self).message()
+    }
+}
+
+impl Drop for Encoder {
+    #[inline(always)]
+    fn drop(&mut self) {
+        if self.owned {
+            // SAFETY: `grow` allocated it with this layout.
+            unsafe { alloc::dealloc(self.start, self.layout()) }
+        }
+    }
+}

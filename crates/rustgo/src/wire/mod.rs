@@ -1,0 +1,7 @@
+//! The serialised form of values that fit neither words nor Go's own memory: see `docs/wire.md`.
+
+mod decoder;
+mod encoder;
+
+pub use decoder::{Decoder, Header};
+pub use encoder::Encoder;
