@@ -49,6 +49,8 @@ var _ = [1]int{}[unsafe.Offsetof(stack.Stack{}.TEB)-unsafe.Offsetof(stack.Stack{
 func recordOf(s *stack.Stack) *record { return (*record)(unsafe.Pointer(s)) }
 
 // boundsKnown lets InPlace trust the stack guard. It is false until start-up sets it.
+//
+//lint:ignore U1000 used from assembly
 var boundsKnown = goruntime.Layout.Bounds
 
 // Where assembly finds two of the packed offsets, as a uint16 and a uint32.

@@ -14,9 +14,12 @@ const cPrelude = `
 #define API __attribute__((ms_abi))
 #define __builtin_va_list __builtin_ms_va_list
 #define __builtin_va_start __builtin_ms_va_start
+#define SPLITS(before, T) ((before) == 7 && WORDS(T) == 2)
 #else
 #define API
+#define SPLITS(before, T) 0
 #endif
+#define WORDS(T) (sizeof(T) > 8 && sizeof(T) <= 16 ? 2 : 1)
 #define true 1
 #define false 0
 #define at(n) ((void *)(arena + (n)))
@@ -45,6 +48,9 @@ func main() {
 	binding.Arena = C.get_arena()
 	passed := 0
 	for i, check := range binding.Checks {
+		if C.get_function(C.int(i)) == nil {
+			continue
+		}
 		// The first call of all fills the cache; later ones take the fast path.
 		for _, blocking := range []bool{false, false, true} {
 			field := check(C.get_function(C.int(i)), blocking)
@@ -74,12 +80,23 @@ func newProgram(r *rand.Rand, signatures []signature) *program {
 	var cases, checks string
 	for i, s := range signatures {
 		p.add(r, i, s)
-		cases += fmt.Sprintf("case %d: return f%d;\n", i, i)
+		cases += fmt.Sprintf("case %d: return %s ? 0 : f%[1]d;\n", i, disputed(i, s))
 		checks += fmt.Sprintf("check%d,\n", i)
 	}
 	fmt.Fprintf(&p.c, "void *get_function(int i) { switch (i) {\n%s} return 0; }\n", cases)
 	fmt.Fprintf(&p.checks, "var Checks = []func(unsafe.Pointer, bool) string{\n%s}\n", checks)
 	return p
+}
+
+// disputed returns a C condition that leaves a signature out for Windows on arm64. When a named
+// struct of a variadic function starts in x7, Microsoft splits it, as directcgo does, and clang does not.
+func disputed(n int, s signature) string {
+	condition, before := "0", "0"
+	for i := range s.fixed {
+		condition += fmt.Sprintf(" || SPLITS(%s, T%d_%d)", before, n, i)
+		before += fmt.Sprintf(" + WORDS(T%d_%d)", n, i)
+	}
+	return condition
 }
 
 func (p *program) add(r *rand.Rand, n int, s signature) {

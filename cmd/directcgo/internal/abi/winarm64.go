@@ -2,6 +2,7 @@ package abi
 
 // WinARM64 is the convention of arm64 on Windows. It is AAPCS64, except that the
 // arguments of a variadic function form one row of words, the first eight in x0 to x7.
+// A struct can thus be split. This follows Microsoft; clang 19 does not split a named one.
 func WinARM64(s Signature) Plan {
 	if !s.Variadic {
 		return AAPCS64(s)

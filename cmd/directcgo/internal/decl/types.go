@@ -50,7 +50,7 @@ func hasBlankBytes(t types.Type) bool {
 }
 
 func (r *reader) refuse(t types.Type, remedy string) error {
-	return fmt.Errorf("C cannot take %s; %s", types.TypeString(t, types.RelativeTo(r.pkg)), remedy)
+	return fmt.Errorf("%s has no C form; %s", types.TypeString(t, types.RelativeTo(r.pkg)), remedy)
 }
 
 // unresolved explains a type that did not check.
