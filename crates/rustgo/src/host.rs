@@ -16,7 +16,10 @@ pub struct Request {
     pub arguments: [u64; 6],
 }
 
-#[cfg(feature = "image")]
+#[cfg(feature = "cgo")]
+use crate::cgo as linked;
+
+#[cfg(all(feature = "image", not(feature = "cgo")))]
 mod linked {
     unsafe extern "C" {
         pub fn rustgo_call_out(request: *mut super::Request);

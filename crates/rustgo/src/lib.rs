@@ -16,6 +16,8 @@
 
 #![warn(missing_docs)]
 
+#[cfg(feature = "cgo")]
+mod cgo;
 mod gostr;
 mod host;
 mod object;

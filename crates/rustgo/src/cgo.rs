@@ -1,0 +1,148 @@
+//! What stands in for the OS layer when the crate is linked through cgo.
+//!
+//! Rust never calls into Go on its own thread. That could move the goroutine's stack, into which
+//! arguments may point, and `runtime.Goexit` would skip Rust's destructors. Instead a call-out
+//! joins a queue, on which goroutines wait.
+
+use crate::host::Request;
+use crate::shim::Status;
+use std::collections::VecDeque;
+use std::ptr;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicUsize};
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::thread::{self, Thread};
+use std::time::Duration;
+
+/// How often each side yields before it sleeps. Callbacks tend to come in runs.
+const POLLS: u32 = 200;
+
+/// A call-out, on the stack of the thread that waits for its answer. Go sees only the request.
+#[repr(C)]
+struct Job {
+    request: Request,
+    answered: AtomicBool,
+    thread: Thread,
+}
+
+struct Queue {
+    /// The addresses of the jobs that no goroutine has taken.
+    jobs: VecDeque<usize>,
+    /// The goroutines that will look again without being woken.
+    polling: usize,
+}
+
+static QUEUE: Mutex<Queue> = Mutex::new(Queue { jobs: VecDeque::new(), polling: 0 });
+/// The length of the queue, for polling without the lock.
+static QUEUED: AtomicUsize = AtomicUsize::new(0);
+static JOB_ADDED: Condvar = Condvar::new();
+
+static WAITERS: Mutex<()> = Mutex::new(());
+static WOKEN: Condvar = Condvar::new();
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn poll(ready: impl Fn() -> bool) {
+    (0..POLLS).take_while(|_| !ready()).for_each(|_| thread::yield_now());
+}
+
+/// Waits for Go to serve a request.
+///
+/// # Safety
+///
+/// `request` is valid until this returns.
+pub unsafe fn rustgo_call_out(request: *mut Request) {
+    // SAFETY: the caller's promise.
+    let copy = unsafe { request.read() };
+    let mut job =
+        Job { request: copy, answered: AtomicBool::new(false), thread: thread::current() };
+    let job = &raw mut job;
+    let mut queue = lock(&QUEUE);
+    queue.jobs.push_back(job.expose_provenance());
+    QUEUED.store(queue.jobs.len(), Relaxed);
+    let unnoticed = queue.jobs.len() > queue.polling;
+    drop(queue);
+    if unnoticed {
+        JOB_ADDED.notify_one();
+    }
+    // SAFETY: the job is this frame's, and Go writes only its request.
+    let answered = || unsafe { (*job).answered.load(Acquire) };
+    poll(answered);
+    let mut parked = false;
+    while !answered() {
+        thread::park();
+        parked = true;
+    }
+    if parked {
+        // The wait may have used up a wake-up that was meant for the caller's own `park`.
+        thread::current().unpark();
+    }
+    // SAFETY: Go has finished with the job.
+    unsafe { request.write((&raw const (*job).request).read()) }
+}
+
+/// Wakes every waiter: one that wakes for another's word just waits again.
+///
+/// # Safety
+///
+/// None is needed. The signature is the OS layer's.
+pub unsafe fn rustgo_wake(_: *const u32, _: bool) {
+    drop(lock(&WAITERS));
+    WOKEN.notify_all();
+}
+
+fn next_job() -> usize {
+    lock(&QUEUE).polling += 1;
+    poll(|| QUEUED.load(Relaxed) > 0);
+    let mut queue = lock(&QUEUE);
+    queue.polling -= 1;
+    loop {
+        if let Some(job) = queue.jobs.pop_front() {
+            QUEUED.store(queue.jobs.len(), Relaxed);
+            return job;
+        }
+        queue = JOB_ADDED.wait(queue).unwrap_or_else(PoisonError::into_inner);
+    }
+}
+
+/// # Safety
+///
+/// `job` came from [`next_job`], and is answered once.
+unsafe fn answer(job: *const Job) {
+    // SAFETY: the job lasts until `answered` is set, and is not touched after that.
+    let thread = unsafe { (*job).thread.clone() };
+    // SAFETY: as above.
+    unsafe { (*job).answered.store(true, Release) };
+    thread.unpark();
+}
+
+fn wait(word: &AtomicU32, value: u32, nanoseconds: i64) {
+    let guard = lock(&WAITERS);
+    if word.load(Acquire) == value {
+        let limit = u64::try_from(nanoseconds).map_or(Duration::MAX, Duration::from_nanos);
+        drop(WOKEN.wait_timeout(guard, limit));
+    }
+}
+
+/// Serves `rt.Library`: see "The cgo backend" in `docs/contract.md`.
+///
+/// # Safety
+///
+/// The arguments are what the operation expects.
+#[unsafe(no_mangle)]
+unsafe extern "C" fn rustgo_cgo_main(operation: u64, a: u64, b: u64, c: u64) -> Status {
+    unsafe extern "C" {
+        safe fn rustgo_start();
+    }
+    match operation {
+        0 => rustgo_start(),
+        1 => return Status::done(next_job() as u64),
+        // SAFETY: the caller's promise.
+        2 => unsafe { answer(ptr::with_exposed_provenance(a as usize)) },
+        // SAFETY: the word is a lock's, in an object that Go keeps alive.
+        _ => wait(unsafe { &*ptr::with_exposed_provenance(a as usize) }, b as u32, c as i64),
+    }
+    Status::done(0)
+}
