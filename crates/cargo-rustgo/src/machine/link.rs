@@ -62,12 +62,14 @@ fn linker_script(job: &Job, build: &Build) -> Result<String> {
     }
     let [text, data, bss, aligned] = Region::ALL.map(Region::base);
     // The first rule that matches a section takes it, so `.aligned` comes first.
+    // Each region has its own segment, or the gaps between them would be in the file.
     write!(
         script,
         "VERSION {{ {{ local: *; }}; }}
+PHDRS {{ loader PT_LOAD; aligned PT_LOAD; text PT_LOAD; data PT_LOAD; bss PT_LOAD; tls PT_TLS; }}
 SECTIONS {{
   . = SIZEOF_HEADERS;
-  .dynsym : {{ *(.dynsym) }}
+  .dynsym : {{ *(.dynsym) }} :loader
   .gnu.hash : {{ *(.gnu.hash) }}
   .hash : {{ *(.hash) }}
   .dynstr : {{ *(.dynstr) }}
@@ -76,9 +78,9 @@ SECTIONS {{
   .dynamic : {{ *(.dynamic) }}
   . = {aligned:#x};
   .aligned : {{
-{overaligned}  }}
+{overaligned}  }} :aligned
   . = {text:#x};
-  .text : {{ rustgo_text_start = .; *(.text .text.*) }}
+  .text : {{ rustgo_text_start = .; *(.text .text.*) }} :text
   .plt : {{ *(.plt) }}
   rustgo_text_end = .;
   .rodata : {{ *(.rodata .rodata.*) }}
@@ -86,7 +88,7 @@ SECTIONS {{
   .eh_frame_hdr : {{ rustgo_eh_frame_hdr = .; *(.eh_frame_hdr) }}
   .eh_frame : {{ KEEP(*(.eh_frame)) }}
   . = {data:#x};
-  .data : {{ rustgo_tls_layout = .; . += 32; *(.data .data.*) }}
+  .data : {{ __dso_handle = .; rustgo_tls_layout = .; . += 32; *(.data .data.*) }} :data
   .init_array : {{
     rustgo_init_array_start = .;
     KEEP(*(SORT_BY_INIT_PRIORITY(.init_array.*))) KEEP(*(.init_array))
@@ -94,10 +96,10 @@ SECTIONS {{
   }}
   .got : {{ *(.got) }}
   .got.plt : {{ *(.got.plt) }}
-  .tdata : {{ *(.tdata .tdata.*) }}
-  .tbss : {{ *(.tbss .tbss.*) }}
+  .tdata : {{ *(.tdata .tdata.*) }} :data :tls
+  .tbss : {{ *(.tbss .tbss.*) }} :data :tls
   . = {bss:#x};
-  .bss : {{ *(.bss .bss.*) *(COMMON) }}
+  .bss : {{ *(.bss .bss.*) *(COMMON) }} :bss
   /DISCARD/ : {{ *(.rustgo.exports .note.* .comment .llvmbc .llvmcmd .fini_array .debug_gdb_scripts) }}
 }}
 "
