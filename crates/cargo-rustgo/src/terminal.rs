@@ -1,8 +1,10 @@
 //! What the tool says. Results go to standard output, and all else to standard error.
 
+use std::collections::BTreeSet;
+use std::env;
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock};
 use std::time::Instant;
 
 use anyhow::{Context, Result};
@@ -18,6 +20,20 @@ pub fn be_verbose() {
 pub fn note(message: impl Display) {
     // There is nowhere left to report a failure to.
     let _ = writeln!(io::stderr(), "rustgo: {message}");
+}
+
+/// Shows one of the compiler's messages, unless the build for another target has.
+pub fn diagnostic(text: String) {
+    static SHOWN: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+    if SHOWN.lock().is_ok_and(|mut shown| shown.insert(text.clone())) {
+        let _ = write!(io::stderr(), "{text}");
+    }
+}
+
+/// Whether the compiler's messages should be coloured.
+pub fn has_colour() -> bool {
+    let understood = !cfg!(windows) && env::var_os("TERM").is_some_and(|term| term != "dumb");
+    understood && io::stderr().is_terminal() && env::var_os("NO_COLOR").is_none()
 }
 
 /// Names a step, under `--verbose`.

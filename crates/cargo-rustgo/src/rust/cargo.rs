@@ -2,15 +2,18 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::env;
+use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use serde::Deserialize;
 
 use super::toolchain::not_started;
+use crate::terminal;
 
 /// What a build made and used. Packages go by cargo's identifiers.
+#[derive(Default)]
 pub struct Built {
     /// The static library. The next build may replace it.
     pub archive: PathBuf,
@@ -20,6 +23,8 @@ pub struct Built {
     pub linked: BTreeSet<String>,
     /// The `OUT_DIR` of each build script.
     pub scripts: BTreeMap<String, PathBuf>,
+    /// The linker flags of the system libraries that the archive needs.
+    pub libraries: String,
 }
 
 /// The fields of cargo's JSON messages that matter here.
@@ -29,12 +34,21 @@ struct Message {
     #[serde(default)]
     filenames: Vec<PathBuf>,
     out_dir: Option<PathBuf>,
+    message: Option<Diagnostic>,
+}
+
+#[derive(Deserialize)]
+struct Diagnostic {
+    level: String,
+    message: String,
+    rendered: Option<String>,
 }
 
 /// Starts a command that builds the library in the working directory for `triple`.
 pub fn configure(cargo: &mut Command, triple: &str, rust_flags: &[String], folder: &Path) {
     cargo.args(["rustc", "--lib", "--crate-type=staticlib", "--release", "--target", triple]);
-    cargo.arg("--message-format=json-render-diagnostics");
+    let colour = if terminal::has_colour() { "-diagnostic-rendered-ansi" } else { "" };
+    cargo.arg(format!("--message-format=json{colour}")).args(terminal::cargo_flags());
     cargo.env("CARGO_ENCODED_RUSTFLAGS", rust_flags.join("\x1f")).env("CARGO_INCREMENTAL", "0");
     build_in(cargo, folder);
 }
@@ -53,29 +67,43 @@ pub fn add_c_flags(cargo: &mut Command, triple: &str, flags: &str) {
     }
 }
 
-/// Runs a configured command. The compiler's messages go straight to the user.
+/// Runs a configured command, and shows the compiler's messages as they come.
 pub fn build(mut cargo: Command, triple: &str, folder: &Path) -> Result<Built> {
-    let answer = cargo.stderr(Stdio::inherit()).output().map_err(|e| not_started("cargo", e))?;
+    cargo.args(["--", "--print=native-static-libs"]).stdout(Stdio::piped());
+    let mut child = cargo.spawn().map_err(|error| not_started("cargo", error))?;
+    let (mut built, for_target) = (Built::default(), folder.join(triple));
+    for line in BufReader::new(child.stdout.take().expect("it is piped")).split(b'\n') {
+        // Macros may print anything between the messages.
+        if let Ok(message) = serde_json::from_slice(&line?) {
+            built.note(message, &for_target);
+        }
+    }
     ensure!(
-        answer.status.success(),
+        child.wait()?.success(),
         "the crate does not build for {triple}: see the messages above"
     );
+    ensure!(built.archive.is_file(), "cargo built no static library");
+    Ok(built)
+}
 
-    let for_target = folder.join(triple);
-    let (mut used, mut linked) = (BTreeSet::new(), BTreeSet::new());
-    let (mut archive, mut scripts) = (None, BTreeMap::new());
-    // Macros may print anything between the messages.
-    let lines = answer.stdout.split(|&byte| byte == b'\n');
-    for message in lines.filter_map(|line| serde_json::from_slice::<Message>(line).ok()) {
-        for file in message.filenames.into_iter().filter(|file| file.starts_with(&for_target)) {
-            linked.insert(message.package_id.clone());
-            // The crate itself comes last, after any dependency that is also a static library.
-            if file.extension().is_some_and(|extension| extension == "a") {
-                archive = Some(file);
+impl Built {
+    fn note(&mut self, message: Message, for_target: &Path) {
+        if let Some(Diagnostic { level, message, rendered }) = message.message {
+            match message.strip_prefix("native-static-libs:") {
+                Some(libraries) => self.libraries = libraries.trim().to_owned(),
+                // A note by itself only introduces that list.
+                None if level == "note" => {}
+                None => terminal::diagnostic(rendered.unwrap_or(message)),
             }
         }
-        scripts.extend(message.out_dir.map(|out| (message.package_id.clone(), out)));
-        used.insert(message.package_id);
+        for file in message.filenames.into_iter().filter(|file| file.starts_with(for_target)) {
+            self.linked.insert(message.package_id.clone());
+            // The crate itself comes last, after any dependency that is also a static library.
+            if file.extension().is_some_and(|extension| extension == "a") {
+                self.archive = file;
+            }
+        }
+        self.scripts.extend(message.out_dir.map(|out| (message.package_id.clone(), out)));
+        self.used.insert(message.package_id);
     }
-    Ok(Built { archive: archive.context("cargo built no static library")?, used, linked, scripts })
 }

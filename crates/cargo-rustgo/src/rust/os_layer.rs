@@ -58,7 +58,7 @@ fn build(toolchain: &Toolchain, target: Target, home: PathBuf) -> Result<(Vec<u8
     let mut command = toolchain.cargo(&source);
     cargo::configure(&mut command, target.triple(), &target.rust_flags(), &folder);
     wrapper::attach(&mut command, toolchain, &[])?;
-    command.args(locked).args(terminal::cargo_flags());
+    command.args(locked);
     // The layer's own profile outranks the user's environment and configuration.
     for (name, _) in
         env::vars_os().filter(|(name, _)| name.as_encoded_bytes().starts_with(b"CARGO_PROFILE_"))

@@ -1,7 +1,7 @@
 //! Builds the user's crate, in a folder of its own inside cargo's target folder.
 
 use std::collections::BTreeSet;
-use std::ffi::OsString;
+
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
@@ -131,21 +131,17 @@ impl<'a> Workbench<'a> {
         );
         cargo::add_c_flags(&mut command, triple, &recipe.c_flags);
         wrapper::attach(&mut command, self.toolchain, &self.metadata.twins())?;
-        command.args(&self.options).args(terminal::cargo_flags());
+        command.args(&self.options);
         command.args(flags::PROFILE.map(|setting| format!("--config=profile.release.{setting}")));
-        let libraries = self.scratch.join(format!("{name}.libraries"));
+
         if recipe.cgo {
             command.arg(format!("--features={}/cgo", self.krate.dependency));
-            command.arg("--").arg(OsString::from_iter([
-                "--print=native-static-libs=".as_ref(),
-                libraries.as_os_str(),
-            ]));
         }
         let built = cargo::build(command, triple, &self.folder)?;
         let archive = Archive {
             name: name.clone(),
             path: keep(&built.archive, self.scratch.join(format!("{name}.a")))?,
-            libraries: if recipe.cgo { files::read_text(&libraries)? } else { String::new() },
+            libraries: built.libraries.clone(),
         };
         Ok((archive, built))
     }

@@ -11,6 +11,7 @@ use std::process::{Command, ExitCode};
 
 use anyhow::{Context, Result};
 
+use super::support;
 use super::toolchain::Toolchain;
 
 /// Holds the remapping of `std`'s sources, and so marks the process as the wrapper.
@@ -43,6 +44,12 @@ pub fn run() -> Result<ExitCode> {
     // Build scripts and macros get no --target, and do not reach the image.
     if words.iter().any(|word| word == "--target") {
         make_portable(&mut words);
+    }
+    // To the user these are dependencies, whose lints cargo would silence if they were not local.
+    if env::var_os("CARGO_MANIFEST_DIR").is_some_and(|folder| support::is_ours(Path::new(&folder)))
+        && !words.iter().any(|word| word.as_encoded_bytes().starts_with(b"--cap-lints"))
+    {
+        words.push("--cap-lints=allow".into());
     }
     let (program, arguments) = words.split_first().context("cargo named no compiler")?;
     let status = Command::new(program).args(arguments).status();
