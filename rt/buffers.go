@@ -77,7 +77,7 @@ func (c *call) copyTo(s *stack.Stack, to uintptr) {
 		if s.Words[i] = 0; size == 0 {
 			continue
 		}
-		copy(bytesAt(foreign(to), size), bytesAt(c.pointers[i], size))
+		goruntime.Move(foreign(to), c.pointers[i], size)
 		s.Words[i] = uint64(to)
 		if !c.entry.buffers[i].Writable {
 			s.Words[i] |= notCopiedBack
@@ -112,8 +112,7 @@ func (c *call) writableOverlapping(i int) int {
 func (c *call) copyBack(s *stack.Stack) {
 	for i := range c.entry.buffers {
 		if from := uintptr(s.Words[i]); from != 0 && from&notCopiedBack == 0 {
-			size := c.size(i)
-			copy(bytesAt(c.pointers[i], size), bytesAt(foreign(from), size))
+			goruntime.Move(c.pointers[i], foreign(from), c.size(i))
 		}
 	}
 }

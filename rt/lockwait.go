@@ -120,9 +120,10 @@ func (w *lockWaiter) sleepUntilFree(limit time.Duration) bool {
 	return true
 }
 
-// A lockQueue lets the waiters for one lock take turns, first come first served.
+// A lockQueue lets the waiters for one lock take turns.
 type lockQueue struct {
-	head    chan struct{}
+	// head is no channel, which would belong to the first waiter's synctest bubble.
+	head    sync.Mutex
 	members int
 }
 
@@ -139,17 +140,17 @@ func joinQueue(address uintptr) *lockQueue {
 		if lockQueues.byAddress == nil {
 			lockQueues.byAddress = map[uintptr]*lockQueue{}
 		}
-		q = &lockQueue{head: make(chan struct{}, 1)}
+		q = new(lockQueue)
 		lockQueues.byAddress[address] = q
 	}
 	q.members++
 	lockQueues.Unlock()
-	q.head <- struct{}{}
+	q.head.Lock()
 	return q
 }
 
 func (q *lockQueue) leave(address uintptr) {
-	<-q.head
+	q.head.Unlock()
 	lockQueues.Lock()
 	defer lockQueues.Unlock()
 	if q.members--; q.members == 0 {

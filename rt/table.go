@@ -53,7 +53,6 @@ func (t *table) alignStatics() {
 	copy(bytesAt(unsafe.Add(t.aligned, shift), t.alignedSize), bytesAt(t.aligned, t.alignedSize))
 }
 
-//go:nosplit
 //go:nocheckptr
 func bytesAt(p unsafe.Pointer, size uintptr) []byte { return unsafe.Slice((*byte)(p), size) }
 

@@ -3,7 +3,6 @@ package rt
 import (
 	"sync"
 	"sync/atomic"
-	"time"
 
 	"github.com/rustgo/rustgo/internal/goruntime"
 	"github.com/rustgo/rustgo/internal/host"
@@ -13,7 +12,8 @@ import (
 // To keep a crowd on one lock from taking a thread each, they pass through a
 // gate one at a time. Those behind it have, to the OS, merely not arrived yet.
 type gate struct {
-	turn    chan struct{}
+	// turn is no channel, which would belong to the first waiter's synctest bubble.
+	turn    sync.Mutex
 	waiters int
 }
 
@@ -30,30 +30,17 @@ var gates struct {
 // wait sleeps while the uint32 at address, in Rust's memory, has the given value,
 // for at most nanos nanoseconds unless that is negative. It may return early.
 func wait(address uintptr, value uint32, nanos int64) {
-	key := condition{address, value}
-	g := arrive(key)
-	defer g.leave(key)
-	select {
-	case g.turn <- struct{}{}:
-	default:
-		var timeout <-chan time.Time
-		if nanos >= 0 {
-			timeout = time.After(time.Duration(nanos))
-		}
-		began := goruntime.Nanotime()
-		select {
-		case g.turn <- struct{}{}:
-		case <-timeout:
-			return
-		}
-		if nanos >= 0 {
-			nanos = max(nanos-(goruntime.Nanotime()-began), 0)
-		}
+	// A mutex has no timeout, so a timed wait takes its own thread.
+	if nanos < 0 {
+		key := condition{address, value}
+		g := arrive(key)
+		defer g.leave(key)
+		g.turn.Lock()
+		defer g.turn.Unlock()
 	}
 	if atomic.LoadUint32((*uint32)(foreign(address))) == value {
 		sleep(address, value, nanos)
 	}
-	<-g.turn
 }
 
 //go:nosplit
@@ -72,7 +59,7 @@ func arrive(key condition) *gate {
 		if gates.open == nil {
 			gates.open = map[condition]*gate{}
 		}
-		g = &gate{turn: make(chan struct{}, 1)}
+		g = new(gate)
 		gates.open[key] = g
 	}
 	g.waiters++

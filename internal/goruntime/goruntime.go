@@ -2,7 +2,7 @@
 // runtime. Each is checked at start-up; docs/runtime.md lists them.
 package goruntime
 
-import _ "unsafe" // for go:linkname
+import "unsafe"
 
 // Offsets that assembly uses as constants, once Layout vouches for them.
 const (
@@ -87,3 +87,10 @@ func Nanotime() int64
 //
 //go:linkname Throw runtime.throw
 func Throw(message string)
+
+// Move copies size bytes that hold no pointers. Unlike copy, it stays nosplit
+// when the race detector is on.
+//
+//go:linkname Move runtime.memmove
+//go:noescape
+func Move(to, from unsafe.Pointer, size uintptr)

@@ -6,6 +6,7 @@ use std::ops::Range;
 use anyhow::{Context, Result};
 
 use super::Arch;
+use crate::entry::Entry;
 
 /// A part of the image that becomes one Go symbol. Go's linker places each
 /// independently, so every reference between two needs a relocation.
@@ -121,6 +122,21 @@ impl Image {
         self.symbols.get(name).copied().with_context(|| {
             format!("the linked image has no symbol `{name}`\nDelete the crate's target folder and generate again.")
         })
+    }
+
+    /// Gives each shim the name of its export, for messages and profiles.
+    pub fn name_shims(&mut self, entries: &[Entry]) {
+        // The compiler merges shims that are the same, and then the first name wins.
+        let shims = entries
+            .iter()
+            .rev()
+            .filter_map(|entry| Some((*self.symbols.get(&entry.symbol)?, &entry.name)));
+        let names: HashMap<u64, &String> = shims.collect();
+        for function in &mut self.functions {
+            if let Some(name) = names.get(&function.range.start) {
+                function.name = format!("export {name}");
+            }
+        }
     }
 
     /// The function that holds `address`.

@@ -56,6 +56,7 @@ fn translate(job: &Job, build: &Build) -> Result<(File, Report)> {
     let elf = link::link(job, build)?;
     let sources = SourceMap::read(&elf)?;
     let mut image = load::load(&elf, build.arch, &sources)?;
+    image.name_shims(&job.entries);
     match build.arch {
         Arch::Amd64 => amd64::inspect(&mut image)?,
         Arch::Arm64 => arm64::inspect(&mut image)?,

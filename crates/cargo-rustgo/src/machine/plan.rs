@@ -128,11 +128,11 @@ impl Plan<'_> {
     }
 
     /// The words that the runtime may want once the shim has run: all of them
-    /// to call it again, else the pointers of a call that may pause.
+    /// to call it again, else the buffers of a call that may pause.
     pub fn words_to_keep(&self) -> Vec<usize> {
         match self.way {
             _ if self.entry.can_refuse => (0..self.word_count()).collect(),
-            Way::Switched => self.words_of(Word::Pointer),
+            Way::Switched => [Word::Pointer, Word::Length].map(|kind| self.words_of(kind)).concat(),
             _ => Vec::new(),
         }
     }

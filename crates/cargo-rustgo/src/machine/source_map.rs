@@ -62,17 +62,23 @@ impl<'a> SourceMap<'a> {
         let Ok(mut frames) = self.context.find_frames(address).skip_all_loads() else {
             return source;
         };
+        let mut found = false;
+        let mut inlined = None;
         while let Ok(Some(frame)) = frames.next() {
-            let Some(location) = frame.location else { continue };
-            source.file = short_path(location.file.unwrap_or_default());
-            source.line = location.line.unwrap_or(0);
-            if !source.file.is_empty() && !is_plumbing(&source.file) {
-                let name = frame.function.as_ref().and_then(|name| name.raw_name().ok());
-                if let (Some(name), Ok(Some(_))) = (name, frames.next()) {
-                    source.function = demangle(name);
-                }
+            // The last frame is `outer`, whose symbol is the better name.
+            if let Some(name) = inlined.take() {
+                source.function = name;
                 break;
             }
+            let Some(location) = frame.location else { continue };
+            let file = short_path(location.file.unwrap_or_default());
+            let familiar = !file.is_empty() && !is_plumbing(&file);
+            if !found {
+                (source.file, source.line, found) = (file, location.line.unwrap_or(0), familiar);
+            }
+            // A closure goes by the name of the function around it.
+            let name = frame.function.as_ref().and_then(|name| name.raw_name().ok());
+            inlined = name.filter(|name| familiar && !name.starts_with('{')).map(demangle);
         }
         source
     }
@@ -80,6 +86,12 @@ impl<'a> SourceMap<'a> {
     /// The crate that the code at `address`, in the function `outer`, came from.
     pub fn crate_at(&self, address: u64, outer: &str) -> String {
         let source = self.source_at(address, outer);
+        if outer.starts_with("export ")
+            && crate_of(&source.function).is_none()
+            && !source.file.contains('-')
+        {
+            return "(exports)".to_owned();
+        }
         let folder = source.file.split('/').next().unwrap_or_default();
         match versioned_crate(folder) {
             Some(name) => name.to_owned(),

@@ -59,7 +59,7 @@ impl<'a> Analysis<'a> {
             None => {}
         }
         if self.is_panic(start) {
-            return Facts { depth: obstacle("panics"), unbounded: false };
+            return Facts { depth: obstacle("raises a panic"), unbounded: false };
         }
         self.facts.insert(start, None);
         let body = self.body(start);

@@ -37,7 +37,7 @@ pub struct Copy {
 /// Walks functions of one image.
 pub struct Walker<'a> {
     image: &'a Image,
-    /// Constants that something points to. A jump table ends before the next one.
+    /// Constants that something points to. A jump table may end at any of them.
     boundaries: BTreeSet<u64>,
     returns: HashMap<u64, bool>,
 }
@@ -183,23 +183,26 @@ impl<'a> Walker<'a> {
         base: u64,
         shift: u8,
     ) -> Result<Vec<u64>, &'static str> {
-        let boundary = self.boundaries.range(table.address + 1..).next();
-        let end = boundary.map_or(u64::MAX, |&end| end).min(self.image.text_end());
         let mut cases = BTreeSet::new();
-        for at in (table.address..end).step_by(table.size.into()) {
-            // On amd64 each element has a relocation, which gives the exact end.
-            if self.image.arch == Arch::Amd64
-                && !self.image.references.get(&at).is_some_and(|to| to.relative)
-            {
+        let mut start = table.address;
+        loop {
+            let boundary = self.boundaries.range(start + 1..).next();
+            let end = boundary.map_or(u64::MAX, |&end| end).min(self.image.text_end());
+            let elements = (start..end)
+                .step_by(table.size.into())
+                .map_while(|at| self.element(at, table.size));
+            let run: Vec<u64> =
+                elements.map(|element| base.wrapping_add_signed(element << shift)).collect();
+            if start != table.address && !self.are_instructions(function, &run) {
                 break;
             }
-            let element = match table.size {
-                1 => self.image.read(at).map(u8::from_le_bytes).map(i64::from),
-                2 => self.image.read(at).map(u16::from_le_bytes).map(i64::from),
-                _ => self.image.read(at).map(i32::from_le_bytes).map(i64::from),
-            };
-            let Some(element) = element else { break };
-            cases.insert(base.wrapping_add_signed(element << shift));
+            start += run.len() as u64 * u64::from(table.size);
+            cases.extend(&run);
+            // amd64 code may point a little before a constant, and so into a table. What
+            // follows a boundary is therefore taken too, if it could belong to this table.
+            if self.image.arch != Arch::Amd64 || run.is_empty() {
+                break;
+            }
         }
         // The compiler sends impossible cases to the function's end.
         cases.remove(&function.range.end);
@@ -207,6 +210,29 @@ impl<'a> Walker<'a> {
             return Err("jumps through a table that is not understood");
         }
         Ok(cases.into_iter().collect())
+    }
+
+    fn element(&self, at: u64, size: u8) -> Option<i64> {
+        // On amd64 each element has a relocation.
+        if self.image.arch == Arch::Amd64 && !self.image.references.get(&at)?.relative {
+            return None;
+        }
+        match size {
+            1 => self.image.read(at).map(u8::from_le_bytes).map(i64::from),
+            2 => self.image.read(at).map(u16::from_le_bytes).map(i64::from),
+            _ => self.image.read(at).map(i32::from_le_bytes).map(i64::from),
+        }
+    }
+
+    /// Whether each address starts an instruction of `function`, or is its end.
+    fn are_instructions(&self, function: &Function, addresses: &[u64]) -> bool {
+        let mut left: BTreeSet<u64> = addresses.iter().copied().collect();
+        let mut at = function.range.start;
+        while left.first().is_some_and(|&first| at <= first && first <= function.range.end) {
+            left.remove(&at);
+            at += self.step(at, &mut [Value::Unknown; 32]).len;
+        }
+        left.is_empty()
     }
 }
 

@@ -26,6 +26,10 @@ pub const MACROS: &str = "\
 
 /// Writes the body of the plan's stub.
 pub fn stub(out: &mut Assembly, image: &Image, plan: &Plan) {
+    if plan.way != Way::Inline || plan.adaptive {
+        // Go read the entry's first word with a plain load. This one orders all that `rt` wrote before it.
+        out.code("LDAR (R26), R16");
+    }
     let mut stub = Stub { out, plan };
     match (&plan.way, &plan.copy) {
         (Way::Inline, Some(copy)) => stub.inline(image, &copy.instructions),
