@@ -1,0 +1,11 @@
+module github.com/rustgo/rustgo/examples/edwards25519
+
+go 1.24.0
+
+require filippo.io/edwards25519 v1.1.0
+
+require github.com/rustgo/rustgo v0.0.0
+
+replace github.com/rustgo/rustgo => ../..
+
+tool github.com/rustgo/rustgo/cmd/rustgo
