@@ -21,7 +21,7 @@ bench:
 
 # The stress test, for minutes rather than seconds.
 soak:
-	@$(SETUP) && scripts/generate tests/stress && cd tests && go test -count=1 -timeout=30m ./stress -soak=3m
+	@$(SETUP) && scripts/generate tests/calls && cd tests && go test -count=1 -timeout=30m ./stress -soak=3m
 
 lint:
 	@$(SETUP) && scripts/generate && scripts/lint

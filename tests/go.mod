@@ -8,7 +8,10 @@ require (
 	golang.org/x/mod v0.33.0
 )
 
-require github.com/ebitengine/purego v0.10.0
+require (
+	github.com/ebitengine/purego v0.10.0
+	github.com/google/pprof v0.0.0-20250403155104-27863c87afa6
+)
 
 require (
 	golang.org/x/sync v0.19.0 // indirect

@@ -1,0 +1,59 @@
+package calls
+
+import (
+	"math/bits"
+	"testing"
+)
+
+func TestConstants(t *testing.T) {
+	for i := range 256 {
+		if got := Square(byte(i)); got != uint32(i*i) {
+			t.Errorf("Square(%d) = %d", i, got)
+		}
+	}
+}
+
+func TestJumpTable(t *testing.T) {
+	const a, b = 1000, 7
+	for operation, want := range []uint64{a + b, a - b, a * b, a / b, a ^ b, bits.RotateLeft64(a, b), a, 0} {
+		if got := Operate(byte(operation), a, b); got != want {
+			t.Errorf("operation %d: got %d, want %d", operation, got, want)
+		}
+	}
+}
+
+func TestVtables(t *testing.T) {
+	for i, want := range []string{"7", "seven", "7.5", "七"} {
+		if got := Display(i); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestStatics(t *testing.T) {
+	start, _ := Count()
+	for want := start + 1; want < start+5; want++ {
+		if a, b := Count(); a != want || b != want+100 {
+			t.Errorf("got %d and %d, want %d and %d", a, b, want, want+100)
+		}
+	}
+	if got := PackedPointer(); got != 43 {
+		t.Errorf("packed static: got %d", got)
+	}
+}
+
+func TestOveralignedStatics(t *testing.T) {
+	for range 3 {
+		if offset, added, held := AlignedStatics(); offset != 0 || added != 1 || held != 84 {
+			t.Errorf("got %d, %d, %d; want 0, 1, 84", offset, added, held)
+		}
+	}
+}
+
+func TestHandWrittenAssembly(t *testing.T) {
+	for range 3 {
+		if failures := AssemblyFailures(); failures != 0 {
+			t.Errorf("failed checks: %b", failures)
+		}
+	}
+}
