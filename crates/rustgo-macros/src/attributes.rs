@@ -6,6 +6,9 @@ use syn::parse::Parser;
 use syn::spanned::Spanned;
 use syn::{Attribute, LitStr, Meta};
 
+/// The attribute that carries options to the derive.
+pub const HELPER: &str = "rustgo_export";
+
 /// What is written in `#[rustgo::export(…)]`.
 #[derive(Clone, Default)]
 pub struct Options {
@@ -43,10 +46,31 @@ impl Options {
         Ok(options)
     }
 
+    pub fn refuse_schedule(&self) -> syn::Result<()> {
+        self.schedule.map_or(Ok(()), |(word, span)| {
+            Err(syn::Error::new(span, format!("only functions can be `{word}`")))
+        })
+    }
+
     /// The Go name that was asked for, or an empty string.
     pub fn go_name(&self) -> String {
         self.name.as_ref().map(LitStr::value).unwrap_or_default()
     }
+}
+
+/// Removes `#[rustgo::export]` from a method, field or variant, and returns its options.
+pub fn take_options(attributes: &mut Vec<Attribute>) -> Option<TokenStream> {
+    let is_export = |attribute: &Attribute| {
+        let names: Vec<_> =
+            attribute.path().segments.iter().map(|segment| segment.ident.to_string()).collect();
+        names == ["rustgo", "export"] || names == ["export"]
+    };
+    Some(match attributes.remove(attributes.iter().position(is_export)?).meta {
+        Meta::Path(_) => TokenStream::new(),
+        Meta::List(list) => list.tokens,
+        // Not an option, so it is reported as such.
+        Meta::NameValue(pair) => quote!(#pair),
+    })
 }
 
 /// The part of a record that every named thing has: its Rust name, its Go name and its doc comment.

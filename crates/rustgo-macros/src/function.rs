@@ -1,22 +1,26 @@
-//! Writes the shim and the record of a function or method.
+//! Writes the record of a function or method, and describes its shim.
 
 use crate::attributes::{Options, label};
-use crate::spelling::{Owner, bare, respell};
-use proc_macro2::TokenStream;
+use crate::callback::{Adapter, Finder};
+use crate::shim::{Shim, shim, symbol};
+use crate::spelling::{Owner, bare, find_impl, respell};
+use proc_macro2::{TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote};
 use syn::ext::IdentExt;
-use syn::{Attribute, Error, FnArg, Pat, ReturnType, Signature, Type, parse_quote};
+use syn::{Attribute, Error, FnArg, GenericParam, Pat, ReturnType, Signature, Type, parse_quote};
 
 /// Keeps an entry within the 64 words of the contract.
 const MAX_ARGUMENTS: usize = 48;
-/// Beside its arguments a shim may take three pointers to results, a message's two words, and `out`.
-const OTHER_WORDS: usize = 6;
 
 struct Argument {
     /// Its name, or an empty string for a pattern.
     name: String,
     /// The type that Go's value becomes.
     taken: Type,
+    /// The expression that the export is given.
+    passed: TokenStream,
+    /// Whether it holds callbacks.
+    adapted: bool,
 }
 
 pub fn expand(
@@ -26,40 +30,43 @@ pub fn expand(
     owner: Option<&Owner>,
 ) -> syn::Result<TokenStream> {
     check(signature)?;
-    let arguments = signature
-        .inputs
-        .iter()
-        .map(|input| argument(input, owner))
-        .collect::<syn::Result<Vec<_>>>()?;
+    let finder = Finder { generics: &signature.generics, owner };
+    let arguments =
+        signature.inputs.iter().enumerate().map(|(index, input)| argument(index, input, &finder));
+    let arguments = arguments.collect::<syn::Result<Vec<_>>>()?;
+    check_generics(signature, &arguments)?;
     let result = match &signature.output {
         ReturnType::Type(_, written) if !matches!(bare(written), Type::Never(_)) => {
             respell(written, owner)
         }
         _ => parse_quote!(()),
     };
+    if let Some(opaque) = find_impl(&result) {
+        return Err(Error::new_spanned(
+            opaque,
+            "no Go type for this: return a named type, such as a `Vec`, or an object that holds it",
+        ));
+    }
 
     let name = &signature.ident;
-    let callee = match owner {
-        None => quote!(#name),
-        Some(Owner { self_type, implemented }) => {
-            let self_type = respell(self_type, None);
-            let implemented = implemented.iter();
-            quote!(<#self_type #(as #implemented)*>::#name)
-        }
-    };
+    let (callee, passed) =
+        (Owner::path(owner, name), arguments.iter().map(|argument| &argument.passed));
     let symbol =
         symbol(&name.unraw().to_string(), &quote!(#callee #(#attributes)* #signature), options);
-    let closes = name == "close"
-        && signature.receiver().is_some_and(|receiver| receiver.reference.is_none());
-    let shim = shim(&symbol, &callee, &arguments, &result, closes);
+    let by_value =
+        |receiver: &syn::Receiver| receiver.reference.is_none() && receiver.colon_token.is_none();
+    let shim = shim(&Shim {
+        symbol: &symbol,
+        taken: arguments.iter().map(|argument| argument.taken.clone()).collect(),
+        call: quote!(#callee(#(#passed),*)),
+        result: &result,
+        closes: name == "close" && signature.receiver().is_some_and(by_value),
+    });
 
     let label = label(&name.unraw().to_string(), options, attributes);
     let schedule = options.schedule.map_or("", |(word, _)| word);
-    let owner = owner.map_or(quote!(__rustgo::Node::NONE), |owner| {
-        let self_type = respell(owner.self_type, None);
-        quote!(<#self_type as __rustgo::Type>::SHAPE)
-    });
-    let described = arguments.iter().enumerate().map(|(index, Argument { name, taken })| {
+    let owner = Owner::shape(owner);
+    let described = arguments.iter().enumerate().map(|(index, Argument { name, taken, .. })| {
         quote! {
             __rustgo::Node::List(&[
                 __rustgo::Node::Text(#name),
@@ -68,23 +75,48 @@ pub fn expand(
             ])
         }
     });
-    Ok(quote! {
-        const _: () = {
-            use ::rustgo::__private as __rustgo;
-            #shim
-            __rustgo::record!(__rustgo::Node::List(&[
-                __rustgo::Node::Text("function"),
-                #label,
-                __rustgo::Node::Text(#symbol),
-                __rustgo::Node::Text(#schedule),
-                #owner,
-                __rustgo::Node::List(&[#(#described),*]),
-                <#result as __rustgo::Outcome>::SHAPE,
-                __rustgo::Node::List(&__RUSTGO_PLAN.describe_leaves::<{ __RUSTGO_PLAN.leaf_count() }>()),
-                __RUSTGO_PLAN.describe_fallible(),
-                __rustgo::ErrorProbe::<#result>::SHAPE,
-            ]));
-        };
+    Ok(crate::anonymous(quote! {
+        #shim
+        __rustgo::record!(__rustgo::Node::List(&[
+            __rustgo::Node::Text("function"),
+            #label,
+            __rustgo::Node::Text(#symbol),
+            __rustgo::Node::Text(#schedule),
+            #owner,
+            __rustgo::Node::List(&[#(#described),*]),
+            <#result as __rustgo::Outcome>::SHAPE,
+            __rustgo::Node::List(&__RUSTGO_PLAN.describe_leaves::<{ __RUSTGO_PLAN.leaf_count() }>()),
+            __RUSTGO_PLAN.describe_fallible(),
+            __rustgo::Probe::<#result>::ERROR,
+        ]));
+    }))
+}
+
+/// Allows a type parameter only as the type of one callback.
+fn check_generics(signature: &Signature, arguments: &[Argument]) -> syn::Result<()> {
+    let is_callback = |name: &syn::Ident| {
+        let mut users = signature
+            .inputs
+            .iter()
+            .zip(arguments)
+            .filter(|(input, _)| mentions(input.to_token_stream(), name));
+        matches!((users.next(), users.next()), (Some((_, user)), None) if user.adapted)
+    };
+    let other = signature.generics.params.iter().find(|parameter| match parameter {
+        GenericParam::Lifetime(_) => false,
+        GenericParam::Type(parameter) => !is_callback(&parameter.ident),
+        GenericParam::Const(_) => true,
+    });
+    let message =
+        "a generic function cannot be exported: export one function for each type that Go needs";
+    other.map_or(Ok(()), |parameter| Err(Error::new_spanned(parameter, message)))
+}
+
+fn mentions(tokens: TokenStream, name: &syn::Ident) -> bool {
+    tokens.into_iter().any(|token| match token {
+        TokenTree::Ident(word) => word == *name,
+        TokenTree::Group(group) => mentions(group.stream(), name),
+        _ => false,
     })
 }
 
@@ -102,17 +134,6 @@ fn check(signature: &Signature) -> syn::Result<()> {
             "an `unsafe` function cannot be exported, as Go cannot keep its contract: export a safe one that calls it",
         );
     }
-    if let Some(parameter) = signature
-        .generics
-        .params
-        .iter()
-        .find(|parameter| !matches!(parameter, syn::GenericParam::Lifetime(_)))
-    {
-        return refuse(
-            parameter,
-            "a generic function cannot be exported: export one function for each type that Go needs",
-        );
-    }
     if let Some(extra) = signature.inputs.iter().nth(MAX_ARGUMENTS) {
         return refuse(
             extra,
@@ -124,7 +145,8 @@ fn check(signature: &Signature) -> syn::Result<()> {
     Ok(())
 }
 
-fn argument(input: &FnArg, owner: Option<&Owner>) -> syn::Result<Argument> {
+fn argument(index: usize, input: &FnArg, finder: &Finder) -> syn::Result<Argument> {
+    let owner = finder.owner;
     let (name, written) = match input {
         FnArg::Receiver(receiver) if owner.is_none() => {
             return Err(Error::new_spanned(
@@ -147,68 +169,15 @@ fn argument(input: &FnArg, owner: Option<&Owner>) -> syn::Result<Argument> {
             "Go lends an argument only for the call: remove `'static`, or take an owned type such as `String`",
         ));
     }
-    Ok(Argument { name, taken: respell(written, owner) })
-}
-
-/// A C identifier that no other export has, and that is the same on every machine.
-pub fn symbol(name: &str, identity: &TokenStream, options: &Options) -> String {
-    let package = std::env::var("CARGO_PKG_NAME").unwrap_or_default();
-    let line = proc_macro::Span::call_site().line();
-    let identity = format!("{package} {line} {} {identity}", options.go_name());
-    // FNV-1a, since the standard library's hash may change between releases.
-    let hash = identity.bytes().fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| {
-        (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
-    });
-    let name: String = name.chars().filter(char::is_ascii).collect();
-    format!("rustgo_{name}_{hash:016x}")
-}
-
-fn shim(
-    symbol: &str,
-    callee: &TokenStream,
-    arguments: &[Argument],
-    result: &Type,
-    closes: bool,
-) -> TokenStream {
-    let types: Vec<_> = arguments.iter().map(|argument| &argument.taken).collect();
-    let indices: Vec<_> = (0..arguments.len()).collect();
-    let values: Vec<_> =
-        indices.iter().map(|index| format_ident!("__rustgo_argument{index}")).collect();
-    let word_indices: Vec<_> = (0..2 * arguments.len() + OTHER_WORDS).collect();
-    let words: Vec<_> =
-        word_indices.iter().map(|index| format_ident!("__rustgo_word{index}")).collect();
-    let (count, word_count) = (arguments.len(), words.len());
-    quote! {
-        #[allow(unused_imports)]
-        use __rustgo::TextError as _;
-
-        const __RUSTGO_PLAN: __rustgo::Plan = __rustgo::Plan::new::<#result>(&[#(<#types as __rustgo::Type>::PASS),*], #closes);
-        struct __RustgoSignature;
-        impl __rustgo::Signature for __RustgoSignature {
-            const PLAN: __rustgo::Plan = __RUSTGO_PLAN;
-        }
-
-        __rustgo::shim! {
-            #symbol,
-            #[allow(improper_ctypes_definitions, unreachable_code, deprecated, clippy::all)]
-            unsafe extern "C" fn __rustgo_shim(#(#words: __rustgo::Word<{ __RUSTGO_PLAN.words > #word_indices }>),*) -> __rustgo::Status {
-                let __rustgo_check = __rustgo::checker::<__RustgoSignature, #count, #word_count, _>(#[inline(always)] |__rustgo_arguments| {
-                    #(unsafe { __rustgo_arguments.check::<#types, #indices>() }?;)*
-                    ::core::result::Result::Ok(())
-                });
-                // The export is called outside any `unsafe` block, so rustc still checks that it is safe.
-                let __rustgo_body = __rustgo::body::<__RustgoSignature, #word_count, _>(#[inline(always)] |__rustgo_call| {
-                    let __rustgo_this_call = __rustgo::Scope;
-                    #(let #values = unsafe { __rustgo_call.take::<#types, #indices>(&__rustgo_this_call) };)*
-                    let __rustgo_result: #result = #callee(#(#values),*);
-                    unsafe {
-                        let __rustgo_status = __rustgo_call.finish::<#result>(__rustgo_result, __rustgo::ErrorProbe::<#result>::give);
-                        #(__rustgo_call.give_back::<#types, #indices>();)*
-                        __rustgo_status
-                    }
-                });
-                unsafe { __rustgo::run([#(__rustgo::WordValue::value(#words)),*], __rustgo_check, __rustgo_body) }
-            }
-        }
+    let value = format_ident!("__rustgo_argument{index}").into_token_stream();
+    if let Some(Adapter { taken, argument }) = finder.adapt(written, &value)? {
+        return Ok(Argument { name, taken, passed: argument, adapted: true });
     }
+    if let Some(opaque) = find_impl(written) {
+        return Err(Error::new_spanned(
+            opaque,
+            "a func, reader or writer must be an argument of its own, or in an `Option` or a `Vec`",
+        ));
+    }
+    Ok(Argument { name, taken: respell(written, owner), passed: value, adapted: false })
 }

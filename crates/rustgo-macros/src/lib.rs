@@ -6,11 +6,17 @@
 #![warn(missing_docs)]
 
 mod attributes;
+mod block;
+mod callback;
+mod constant;
 mod function;
+mod shim;
 mod spelling;
+mod value;
 
 use attributes::Options;
 use proc_macro::TokenStream;
+use proc_macro2::{Span, TokenStream as Tokens};
 use quote::quote;
 use syn::Item;
 
@@ -26,18 +32,45 @@ use syn::Item;
 #[proc_macro_attribute]
 pub fn export(options: TokenStream, item: TokenStream) -> TokenStream {
     let mut item = syn::parse_macro_input!(item as Item);
-    let added = Options::parse(options.into()).and_then(|options| expand(&options, &mut item));
+    let added = expand(options.into(), &mut item).unwrap_or_else(syn::Error::into_compile_error);
     // The item stays even after an error, so that its uses do not fail too.
-    let added = added.unwrap_or_else(syn::Error::into_compile_error);
     quote!(#item #added).into()
 }
 
-fn expand(options: &Options, item: &mut Item) -> syn::Result<proc_macro2::TokenStream> {
+/// The second half of [`macro@export`] on a struct or enum.
+#[doc(hidden)]
+#[proc_macro_derive(Export, attributes(rustgo_export))]
+pub fn derive(item: TokenStream) -> TokenStream {
+    value::derive(&syn::parse_macro_input!(item))
+        .unwrap_or_else(syn::Error::into_compile_error)
+        .into()
+}
+
+fn expand(options: Tokens, item: &mut Item) -> syn::Result<Tokens> {
     match item {
-        Item::Fn(function) => function::expand(options, &function.attrs, &function.sig, None),
+        Item::Fn(item) => function::expand(&Options::parse(options)?, &item.attrs, &item.sig, None),
+        Item::Const(item) => {
+            constant::expand(&Options::parse(options)?, &item.attrs, &item.ident, &item.ty, None)
+        }
+        Item::Impl(item) => block::expand(options, item),
+        Item::Struct(_) | Item::Enum(_) => {
+            value::delegate(options, item);
+            Ok(Tokens::new())
+        }
         _ => Err(syn::Error::new(
-            proc_macro2::Span::call_site(),
+            Span::call_site(),
             "only a function, constant, struct, enum or `impl` block can be exported",
         )),
+    }
+}
+
+/// Puts generated items where their names clash with nothing.
+fn anonymous(items: Tokens) -> Tokens {
+    quote! {
+        #[allow(deprecated)]
+        const _: () = {
+            use ::rustgo::__private::{self as __rustgo, Fallback as _};
+            #items
+        };
     }
 }

@@ -1,12 +1,56 @@
 //! Respells a signature's types so that they mean the same inside a shim.
 
+use proc_macro2::TokenStream;
+use quote::quote;
 use syn::visit_mut::{self, VisitMut};
-use syn::{Lifetime, Path, Type, parse_quote};
+use syn::{Ident, Lifetime, Path, Type, parse_quote};
 
 /// The `impl` block that a function is in.
 pub struct Owner<'a> {
     pub self_type: &'a Type,
     pub implemented: Option<&'a Path>,
+}
+
+impl Owner<'_> {
+    /// The path of a function or constant.
+    pub fn path(owner: Option<&Owner>, name: &Ident) -> TokenStream {
+        let Some(Owner { self_type, implemented }) = owner else { return quote!(#name) };
+        let (self_type, implemented) = (respell(self_type, None), implemented.iter());
+        quote!(<#self_type #(as #implemented)*>::#name)
+    }
+
+    /// The part of a record that says whose item it is.
+    pub fn shape(owner: Option<&Owner>) -> TokenStream {
+        let Some(owner) = owner else { return quote!(__rustgo::Node::NONE) };
+        let self_type = respell(owner.self_type, None);
+        quote!(<#self_type as __rustgo::Type>::SHAPE)
+    }
+}
+
+/// The names of the lifetimes in a type.
+pub fn lifetimes(written: &Type) -> Vec<Ident> {
+    struct Collect(Vec<Ident>);
+    impl VisitMut for Collect {
+        fn visit_lifetime_mut(&mut self, lifetime: &mut Lifetime) {
+            self.0.push(lifetime.ident.clone());
+        }
+    }
+    let mut found = Collect(Vec::new());
+    found.visit_type_mut(&mut written.clone());
+    found.0
+}
+
+/// Returns the first `impl Trait` in a type.
+pub fn find_impl(written: &Type) -> Option<syn::TypeImplTrait> {
+    struct Find(Option<syn::TypeImplTrait>);
+    impl VisitMut for Find {
+        fn visit_type_impl_trait_mut(&mut self, found: &mut syn::TypeImplTrait) {
+            self.0.get_or_insert_with(|| found.clone());
+        }
+    }
+    let mut found = Find(None);
+    found.visit_type_mut(&mut written.clone());
+    found.0
 }
 
 /// Returns `written` without `Self`, and with its lifetimes left for rustc to infer.
@@ -34,6 +78,12 @@ impl VisitMut for Respell<'_> {
         if lifetime.ident != "static" {
             *lifetime = Lifetime::new("'_", lifetime.span());
         }
+    }
+
+    /// Once its lifetimes are elided, a `for<…>` has nothing to declare.
+    fn visit_trait_bound_mut(&mut self, bound: &mut syn::TraitBound) {
+        bound.lifetimes = None;
+        visit_mut::visit_trait_bound_mut(self, bound);
     }
 
     fn visit_type_mut(&mut self, written: &mut Type) {

@@ -16,25 +16,37 @@
 
 #![warn(missing_docs)]
 
+mod callback;
 #[cfg(feature = "cgo")]
 mod cgo;
+mod context;
+mod error;
 mod gostr;
 mod host;
 mod object;
+mod probe;
 mod record;
 mod shim;
 mod types;
 mod wire;
 
+pub use context::Context;
+pub use error::Error;
 pub use gostr::GoStr;
 pub use rustgo_macros::export;
 
 /// What the code that [`export`] writes refers to. It changes without notice.
 #[doc(hidden)]
 pub mod __private {
+    pub use crate::callback::*;
+    pub use crate::object::export as object;
+    pub use crate::probe::{Fallback, Probe};
     pub use crate::record::Node;
+    pub use rustgo_macros::Export;
+    // For crates without `std`.
     pub use crate::shim::*;
     pub use crate::types::*;
     pub use crate::wire::{Decoder, Encoder};
     pub use crate::{__record as record, __shim as shim};
+    pub use std::{boxed::Box, rc::Rc, string::String, sync::Arc, vec::Vec};
 }

@@ -9,7 +9,7 @@ use super::file::Writer;
 use super::model::{Function, Hold, Leaf, Outcome, Type};
 use super::names::{self, PREFIX, Scope};
 use super::rules::MUTABLE;
-use crate::entry::{Entry, MAX_POINTERS, MAX_WORDS, Param, Schedule};
+use crate::entry::{Entry, MAX_POINTERS, MAX_RESULTS, MAX_WORDS, Param, Schedule};
 
 /// An argument as Go has it.
 struct Parameter {
@@ -386,6 +386,7 @@ impl Wrapper<'_, '_> {
                 function.path()
             ));
         }
+        assert!(results <= MAX_RESULTS, "the shim sends more results than that by wire");
         let always_valid = |ty: &Type| matches!(self.writer.exports.innermost(ty), Type::Scalar(scalar) if !matches!(scalar.rust, "usize" | "char"));
         // What cancels a context needs a processor to run on.
         let polls = self

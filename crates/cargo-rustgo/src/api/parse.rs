@@ -201,11 +201,8 @@ fn nested(node: &Node, depth: usize) -> Result<Type> {
         ("writer", [kept]) => Type::Writer { kept: kept.flag()? },
         ("func", [kept, arguments, result, fallible]) => {
             let result = outcome(inner(result)?, fallible.flag()?);
-            Type::Func(Box::new(Func {
-                kept: kept.flag()?,
-                arguments: arguments.each(inner)?,
-                result,
-            }))
+            let Type::Tuple(arguments) = inner(arguments)? else { bail!(DAMAGED) };
+            Type::Func(Box::new(Func { kept: kept.flag()?, arguments, result }))
         }
         _ => bail!(DAMAGED),
     })

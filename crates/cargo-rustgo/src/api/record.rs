@@ -80,8 +80,7 @@ fn take<const N: usize>(bytes: &mut &[u8]) -> Result<[u8; N]> {
 }
 
 fn node(bytes: &mut &[u8], depth: usize) -> Result<Node> {
-    // A func nests two lists for each level, and other types one.
-    ensure!(depth <= 2 * MAX_NESTING + FRAME_DEPTH, too_deep("an export"));
+    ensure!(depth <= MAX_NESTING + FRAME_DEPTH, too_deep("an export"));
     let [tag] = take(bytes)?;
     if tag == b'i' {
         return Ok(Node::Int(u64::from_le_bytes(take(bytes)?)));

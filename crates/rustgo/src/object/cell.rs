@@ -100,6 +100,7 @@ impl Cell {
     /// # Safety
     ///
     /// Nothing else uses the value.
+    #[cfg_attr(not(feature = "image"), expect(dead_code, reason = "only Go closes objects"))]
     pub unsafe fn close(&self) {
         // SAFETY: the value is taken out before its destructor, which may panic, runs.
         unsafe {

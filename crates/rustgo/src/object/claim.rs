@@ -171,9 +171,11 @@ pub unsafe fn with_locks<R>(claims: &mut [Claim], body: impl FnOnce() -> R) -> R
 
     let first = locks.claims.as_ptr().expose_provenance() as u64;
     let held = Held { first, count: locks.count as u64, stride: size_of::<Claim>() as u64 };
-    // SAFETY: the variable has no destructor, and the call stays on its Rust thread.
-    let current = unsafe { &*HELD.with(ptr::from_ref) };
-    let _restore = Restore(current, current.replace(&raw const held));
+    let _restore = (locks.count > 0).then(|| {
+        // SAFETY: the variable has no destructor, and the call stays on its Rust thread.
+        let current = unsafe { &*HELD.with(ptr::from_ref) };
+        Restore(current, current.replace(&raw const held))
+    });
     Ok(body())
 }
 

@@ -2,6 +2,7 @@
 
 mod cell;
 mod claim;
+pub mod export;
 mod lock;
 
 pub(crate) use cell::Cell;

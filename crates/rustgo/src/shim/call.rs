@@ -109,11 +109,6 @@ impl<S: Signature, const W: usize> Call<'_, S, W> {
         }
     }
 
-    /// Makes the arguments that are taken from the message valid for ever.
-    pub fn make_lasting(&mut self) {
-        self.decoder.make_lasting();
-    }
-
     /// Returns `result` to Go. `give_error` serialises an error of an exported type.
     ///
     /// # Safety

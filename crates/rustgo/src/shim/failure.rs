@@ -6,7 +6,6 @@ use crate::types::{Leaf, Type};
 use crate::wire::Encoder;
 use std::convert::Infallible;
 use std::fmt::Display;
-use std::marker::PhantomData;
 
 /// What an export can return: any [`Type`], or a `Result` of one.
 #[diagnostic::on_unimplemented(
@@ -76,45 +75,17 @@ impl<T: Type<'static>, E: Display> Outcome for Result<T, E> {
     }
 }
 
-/// Marks an exported struct or enum.
-pub trait Exported {}
-
-/// Finds out whether the result type `R` has an exported error type.
-///
-/// An inherent item hides a trait's, but only where its bounds hold. That needs a concrete type, so
-/// the macro asks.
-pub struct ErrorProbe<R>(PhantomData<R>);
-
-impl<T, E: Exported + Type<'static>> ErrorProbe<Result<T, E>> {
-    /// Describes the error type.
-    pub const SHAPE: Node = E::SHAPE;
-
-    /// Serialises the error.
-    pub fn give(error: E, encoder: &mut Encoder) {
-        error.give(encoder);
-    }
-}
-
-/// What [`ErrorProbe`] answers for errors of which Go gets only the text.
-pub trait TextError {
-    /// There is no type to describe.
-    const SHAPE: Node = Node::NONE;
-
-    /// Drops the error.
-    fn give<E>(_: E, _: &mut Encoder) {}
-}
-
-impl<R> TextError for ErrorProbe<R> {}
-
 /// Returns a message of a zero, the error's text, its value if exported, and the Go errors in it.
 #[cold]
 #[inline(never)]
 pub(super) fn error<E: Display>(error: E, give: fn(E, &mut Encoder)) -> u64 {
     let mut encoder = Encoder::new();
     0u64.encode(&mut encoder);
-    error.to_string().encode(&mut encoder);
-    give(error, &mut encoder);
-    Vec::<u64>::new().encode(&mut encoder);
+    let causes = crate::error::causes(|| {
+        error.to_string().encode(&mut encoder);
+        give(error, &mut encoder);
+    });
+    causes.encode(&mut encoder);
     encoder.into_message()
 }
 

@@ -12,8 +12,10 @@ mod plan;
 mod status;
 
 pub use call::{Arguments, Call, Scope, body, checker, run};
-pub use failure::{ErrorProbe, Exported, Outcome, TextError};
+pub use failure::Outcome;
 pub use output::Output;
-pub(crate) use panic::{GoPanic, catch, drop_payload};
+#[cfg(feature = "image")]
+pub(crate) use panic::drop_payload;
+pub(crate) use panic::{GoPanic, catch};
 pub use plan::{Plan, Signature, Word, WordValue};
 pub use status::{Reason, Refusal, Status};

@@ -34,6 +34,14 @@ static RECENT: Mutex<VecDeque<Arc<Origin>>> = Mutex::new(VecDeque::new());
 /// The payload with which a Go panic or `Goexit` unwinds the Rust frames below its callback.
 pub(crate) struct GoPanic(pub u64);
 
+impl GoPanic {
+    /// Unwinds, without telling the panic hook.
+    #[cold]
+    pub(crate) fn resume(self) -> ! {
+        std::panic::resume_unwind(Box::new(self))
+    }
+}
+
 impl Drop for GoPanic {
     fn drop(&mut self) {
         // SAFETY: the token is Go's, and Rust has swallowed its panic.

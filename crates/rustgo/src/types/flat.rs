@@ -1,7 +1,7 @@
 //! Types that Go and Rust lay out alike, which cross without being converted.
 
 use super::{Access, Leaf, Pass, Type};
-use crate::shim::{Reason, Refusal};
+use crate::shim::{Output, Reason, Refusal};
 use std::ptr::NonNull;
 
 /// The layout of a type without pointers or padding.
@@ -144,4 +144,15 @@ pub(super) unsafe fn to_vec<T>(values: *const [T]) -> Vec<T> {
         copy.set_len(values.len());
     }
     copy
+}
+
+/// Returns a value through its pointer if it is flat, and otherwise by wire.
+#[inline(always)]
+pub(super) fn put<'go, T: Type<'go>>(mut value: T, output: &mut Output) {
+    if const { T::FLAT.is_some() } {
+        value.saturate();
+        output.flat(value);
+    } else {
+        value.give(output.wire());
+    }
 }

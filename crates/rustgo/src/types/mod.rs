@@ -2,8 +2,10 @@
 
 mod array;
 
+mod constant;
 mod flat;
 mod map;
+mod named;
 mod option;
 mod reference;
 mod scalar;
@@ -11,7 +13,10 @@ mod text;
 mod time;
 mod tuple;
 
+pub use constant::Literal;
 pub use flat::Flat;
+pub use named::{Exported, Newtype, Returned};
+pub(crate) use tuple::for_each_tuple;
 
 use crate::record::Node;
 use crate::shim::{Output, Refusal};
@@ -93,6 +98,8 @@ pub unsafe trait Type<'go>: Sized {
     const OPTIONAL: bool = false;
     /// Whether it is a `&mut`, whose changes are copied back.
     const MUTABLE: bool = false;
+    /// How to read a constant of it.
+    const LITERAL: Literal = Literal::of::<Self>(&Self::SHAPE);
 
     /// Checks a flat value in Go's memory.
     ///
@@ -168,13 +175,8 @@ pub unsafe trait Type<'go>: Sized {
 
     /// Returns the value as `LEAF` says.
     #[inline(always)]
-    fn put(mut self, output: &mut Output) {
-        if const { Self::FLAT.is_some() } {
-            self.saturate();
-            output.flat(self);
-        } else {
-            self.give(output.wire());
-        }
+    fn put(self, output: &mut Output) {
+        flat::put(self, output);
     }
 
     /// Returns the value as `LEAVES` says, or all by wire.

@@ -7,8 +7,8 @@ use crate::wire::{Decoder, Encoder};
 use std::time::{Duration, SystemTime};
 
 #[inline(always)]
-fn nanoseconds(duration: Duration) -> i64 {
-    duration.as_nanos().try_into().unwrap_or(i64::MAX)
+pub(super) const fn nanoseconds(duration: Duration) -> i64 {
+    if duration.as_nanos() > i64::MAX as u128 { i64::MAX } else { duration.as_nanos() as i64 }
 }
 
 // SAFETY: it travels as nanoseconds.

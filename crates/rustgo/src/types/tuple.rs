@@ -34,16 +34,24 @@ macro_rules! tuple {
     };
 }
 
-tuple!();
-tuple!(A 0);
-tuple!(A 0 B 1);
-tuple!(A 0 B 1 C 2);
-tuple!(A 0 B 1 C 2 D 3);
-tuple!(A 0 B 1 C 2 D 3 E 4);
-tuple!(A 0 B 1 C 2 D 3 E 4 F 5);
-tuple!(A 0 B 1 C 2 D 3 E 4 F 5 G 6);
-tuple!(A 0 B 1 C 2 D 3 E 4 F 5 G 6 H 7);
-tuple!(A 0 B 1 C 2 D 3 E 4 F 5 G 6 H 7 I 8);
-tuple!(A 0 B 1 C 2 D 3 E 4 F 5 G 6 H 7 I 8 J 9);
-tuple!(A 0 B 1 C 2 D 3 E 4 F 5 G 6 H 7 I 8 J 9 K 10);
-tuple!(A 0 B 1 C 2 D 3 E 4 F 5 G 6 H 7 I 8 J 9 K 10 L 11);
+/// Invokes a macro with the type parameters and indices of each size of tuple.
+macro_rules! for_each_tuple {
+    ($macro:ident) => {
+        $macro!();
+        $macro!(A 0);
+        $macro!(A 0 B 1);
+        $macro!(A 0 B 1 C 2);
+        $macro!(A 0 B 1 C 2 D 3);
+        $macro!(A 0 B 1 C 2 D 3 E 4);
+        $macro!(A 0 B 1 C 2 D 3 E 4 F 5);
+        $macro!(A 0 B 1 C 2 D 3 E 4 F 5 G 6);
+        $macro!(A 0 B 1 C 2 D 3 E 4 F 5 G 6 H 7);
+        $macro!(A 0 B 1 C 2 D 3 E 4 F 5 G 6 H 7 I 8);
+        $macro!(A 0 B 1 C 2 D 3 E 4 F 5 G 6 H 7 I 8 J 9);
+        $macro!(A 0 B 1 C 2 D 3 E 4 F 5 G 6 H 7 I 8 J 9 K 10);
+        $macro!(A 0 B 1 C 2 D 3 E 4 F 5 G 6 H 7 I 8 J 9 K 10 L 11);
+    };
+}
+pub(crate) use for_each_tuple;
+
+for_each_tuple!(tuple);

@@ -1,0 +1,167 @@
+//! Exports an `impl` block, and makes its type an object unless it is already something else.
+
+use crate::attributes::{Options, label, take_options};
+use crate::spelling::{Owner, bare, lifetimes};
+use crate::{constant, function};
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote, quote_spanned};
+use std::collections::BTreeMap;
+use std::sync::{Mutex, PoisonError};
+use syn::ext::IdentExt;
+use syn::spanned::Spanned;
+use syn::{Attribute, Error, GenericParam, ImplItem, ItemImpl, Type, Visibility};
+
+/// The most exported blocks that one type can have.
+const MAX_BLOCKS: u32 = 64;
+
+pub fn expand(options: TokenStream, block: &mut ItemImpl) -> syn::Result<TokenStream> {
+    // These must come off even if the block is refused.
+    let own_options: Vec<_> = block
+        .items
+        .iter_mut()
+        .map(|item| match item {
+            ImplItem::Fn(item) => take_options(&mut item.attrs),
+            ImplItem::Const(item) => take_options(&mut item.attrs),
+            _ => None,
+        })
+        .collect();
+    let options = &Options::parse(options)?;
+    if let Some(parameter) = block
+        .generics
+        .params
+        .iter()
+        .find(|parameter| !matches!(parameter, GenericParam::Lifetime(_)))
+    {
+        return Err(Error::new_spanned(
+            parameter,
+            "a generic `impl` cannot be exported: wrap each type that Go needs in a struct",
+        ));
+    }
+    let name = match bare(&block.self_ty) {
+        Type::Path(path) => path.path.segments.last().map(|last| last.ident.unraw().to_string()),
+        _ => None,
+    };
+    let name = name.ok_or_else(|| {
+        Error::new_spanned(
+            &block.self_ty,
+            "only an `impl` block of a struct or enum can be exported",
+        )
+    })?;
+
+    let owner = Owner {
+        self_type: &block.self_ty,
+        implemented: block.trait_.as_ref().map(|(_, path, _)| path),
+    };
+    let (label, shape) = (label(&name, options, &block.attrs), Owner::shape(Some(&owner)));
+    // A type that borrows cannot be an object, but may be an exported struct.
+    let object = lifetimes(&block.self_ty)
+        .iter()
+        .all(|lifetime| lifetime == "static")
+        .then(|| object(&name, &block.self_ty));
+    let mut added = crate::anonymous(quote! {
+        #object
+        __rustgo::record!(__rustgo::Node::List(&[__rustgo::Node::Text("impl"), #label, #shape]));
+    });
+
+    for (item, own) in block.items.iter().zip(own_options) {
+        let is_marked = own.is_some();
+        let own = own.map_or_else(|| Ok(Options::default()), Options::parse);
+        let (attributes, expanded) = match item {
+            ImplItem::Fn(item)
+                if is_marked
+                    || owner.implemented.is_some()
+                    || matches!(item.vis, Visibility::Public(_)) =>
+            {
+                let inherit =
+                    |own: Options| Options { schedule: own.schedule.or(options.schedule), ..own };
+                (
+                    &item.attrs,
+                    own.and_then(|own| {
+                        function::expand(&inherit(own), &item.attrs, &item.sig, Some(&owner))
+                    }),
+                )
+            }
+            ImplItem::Const(item) if is_marked => (
+                &item.attrs,
+                own.and_then(|own| {
+                    constant::expand(&own, &item.attrs, &item.ident, &item.ty, Some(&owner))
+                }),
+            ),
+            _ => continue,
+        };
+        let conditions =
+            attributes.iter().filter(|attribute: &&Attribute| attribute.path().is_ident("cfg"));
+        let expanded =
+            expanded.unwrap_or_else(|error| crate::anonymous(error.into_compile_error()));
+        added.extend(quote!(#(#conditions)* #expanded));
+    }
+    Ok(added)
+}
+
+/// Returns a number that the type's other blocks do not have.
+///
+/// Types of one name share a count, and an editor's long-lived process never resets it. Neither
+/// matters: ranks need only differ, and nothing that Go sees depends on them.
+fn next_rank(name: &str) -> u32 {
+    static COUNTS: Mutex<BTreeMap<String, u32>> = Mutex::new(BTreeMap::new());
+    let mut counts = COUNTS.lock().unwrap_or_else(PoisonError::into_inner);
+    let count = counts.entry(name.into()).or_default();
+    std::mem::replace(count, (*count + 1) % MAX_BLOCKS)
+}
+
+/// The macro cannot see whether the type is an exported struct or has other blocks, and a trait can
+/// be implemented only once. So each block implements it for an alias, which rustc resolves to
+/// the type only in the lowest-ranked block of a type that is nothing else.
+fn object(name: &str, ty: &Type) -> TokenStream {
+    let rank = next_rank(name);
+    let lower = 0..rank;
+    let id = ty.to_token_stream().to_string().replace(' ', "");
+    let create = quote_spanned!(ty.span()=> __rustgo::object::create::<__RustgoObject>);
+    quote! {
+        impl __rustgo::object::Block<#rank> for #ty {}
+
+        const __RUSTGO_CHOSEN: bool = !__rustgo::Probe::<#ty>::EXPORTED #(&& !__rustgo::Probe::<#ty, #lower>::BLOCK)*;
+        struct __RustgoUnused;
+        type __RustgoObject = <__rustgo::object::If<__RUSTGO_CHOSEN> as __rustgo::object::Choose<#ty, __RustgoUnused>>::Type;
+
+        fn __rustgo_create(value: __RustgoObject) -> u64 {
+            #create(value, __rustgo::Probe::<__RustgoObject>::SYNC)
+        }
+
+        unsafe impl __rustgo::Type<'_> for __RustgoObject {
+            const SHAPE: __rustgo::Node = __rustgo::Node::List(&[
+                __rustgo::Node::Text("object"),
+                __rustgo::Node::Text(::core::concat!(::core::module_path!(), "::", #id)),
+            ]);
+            const PASS: __rustgo::Pass = __rustgo::Pass::Object(__rustgo::Access::Copied);
+            const LEAF: __rustgo::Leaf = __rustgo::Leaf::Word;
+
+            #[inline(always)]
+            unsafe fn check(__rustgo_words: [u64; 2]) -> ::core::result::Result<(), __rustgo::Refusal> {
+                unsafe { __rustgo::object::check(__rustgo_words[0]) }
+            }
+
+            #[inline(always)]
+            unsafe fn from_words(__rustgo_words: [u64; 2]) -> Self {
+                unsafe { __rustgo::object::take(__rustgo_words[0]) }
+            }
+
+            unsafe fn decode(__rustgo_decoder: &mut __rustgo::Decoder) -> Self {
+                unsafe { __rustgo::object::decode(__rustgo_decoder) }
+            }
+
+            fn encode(&self, _: &mut __rustgo::Encoder) {
+                ::core::unreachable!("the generator allows no copy of an object")
+            }
+
+            fn give(self, __rustgo_encoder: &mut __rustgo::Encoder) {
+                <u64 as __rustgo::Type>::give(__rustgo_create(self), __rustgo_encoder);
+            }
+
+            #[inline(always)]
+            fn put(self, __rustgo_output: &mut __rustgo::Output) {
+                __rustgo_output.word(__rustgo_create(self));
+            }
+        }
+    }
+}

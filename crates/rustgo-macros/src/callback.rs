@@ -1,0 +1,183 @@
+//! Finds the funcs, readers and writers among a function's arguments.
+//!
+//! Stable Rust cannot implement `Fn` for a type, so these are recognised by how they are written,
+//! and each func is wrapped in a closure.
+
+use crate::spelling::{Owner, bare, respell};
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote, quote_spanned};
+use syn::spanned::Spanned;
+use syn::{
+    Error, GenericArgument, Generics, PathArguments, ReturnType, TraitBound, Type, TypeParamBound,
+    WherePredicate, parse_quote,
+};
+
+const HINT: &str = "no Go type for this: the traits that an argument can ask for are `Fn`, `FnMut`, `FnOnce`, `Read` and `Write`, \
+                    with `Send`, `Sync` and `'static`; otherwise name a type, such as `&str` or `Vec<T>`";
+
+/// Markers that every callback has.
+const MARKERS: [&str; 6] = ["Send", "Sync", "Unpin", "Sized", "UnwindSafe", "RefUnwindSafe"];
+
+/// How to get an argument that holds callbacks.
+pub struct Adapter {
+    /// The type that Go's value becomes.
+    pub taken: Type,
+    /// Makes the argument from `value`, which has that type.
+    pub argument: TokenStream,
+}
+
+pub struct Finder<'a> {
+    pub generics: &'a Generics,
+    pub owner: Option<&'a Owner<'a>>,
+}
+
+impl Finder<'_> {
+    /// Returns `None` for a type without callbacks.
+    pub fn adapt(&self, written: &Type, value: &TokenStream) -> syn::Result<Option<Adapter>> {
+        if let Some(bounds) = self.bounds(written) {
+            return self.callback(written, &bounds, false, value).map(Some);
+        }
+        if let Type::Reference(reference) = bare(written) {
+            let mutability = &reference.mutability;
+            let borrow = |Adapter { taken, argument }| Adapter {
+                taken,
+                argument: quote!(&#mutability #argument),
+            };
+            return Ok(self.adapt(&reference.elem, value)?.map(borrow));
+        }
+        let Some((container, inner)) = container(written) else { return Ok(None) };
+        let item = quote!(__rustgo_item);
+        Ok(match (container.as_str(), bare(inner)) {
+            ("Box" | "Arc" | "Rc", _) => {
+                let Some(bounds) = self.bounds(inner) else { return Ok(None) };
+                let is_dyn = matches!(bare(inner), Type::TraitObject(_));
+                let Adapter { taken, argument } = self.callback(inner, &bounds, is_dyn, value)?;
+                let pointer = match container.as_str() {
+                    "Box" => quote!(__rustgo::Box),
+                    "Arc" => quote!(__rustgo::Arc),
+                    _ => quote!(__rustgo::Rc),
+                };
+                let cast = self.cast(inner, written);
+                Some(Adapter { taken, argument: quote!((#pointer::new(#argument) #cast)) })
+            }
+            ("Option", Type::Reference(reference)) => self.adapt(&reference.elem, &item)?.map(|Adapter { taken, argument }| {
+                let borrow = if reference.mutability.is_some() { quote!(as_mut) } else { quote!(as_ref) };
+                let cast = self.cast(&reference.elem, inner);
+                Adapter {
+                    taken: parse_quote!(::core::option::Option<#taken>),
+                    argument: quote!(#value.map(|#item| #argument).#borrow().map(|#item| #item #cast)),
+                }
+            }),
+            ("Option", _) => self.adapt(inner, &item)?.map(|Adapter { taken, argument }| Adapter {
+                taken: parse_quote!(::core::option::Option<#taken>),
+                argument: quote!(#value.map(|#item| #argument)),
+            }),
+            ("Vec", _) => self.adapt(inner, &item)?.map(|Adapter { taken, argument }| Adapter {
+                taken: parse_quote!(__rustgo::Vec<#taken>),
+                argument: quote!(#value.into_iter().map(|#item| #argument).collect::<__rustgo::Vec<_>>()),
+            }),
+            _ => None,
+        })
+    }
+
+    /// Coerces to `pointer` if its target is a `dyn`.
+    fn cast(&self, target: &Type, pointer: &Type) -> Option<TokenStream> {
+        let pointer = respell(pointer, self.owner);
+        matches!(bare(target), Type::TraitObject(_)).then(|| quote!(as #pointer))
+    }
+
+    /// The bounds of an `impl`, a `dyn`, or a type parameter.
+    fn bounds(&self, written: &Type) -> Option<Vec<TypeParamBound>> {
+        let name = match bare(written) {
+            Type::ImplTrait(written) => return Some(written.bounds.iter().cloned().collect()),
+            Type::TraitObject(written) => return Some(written.bounds.iter().cloned().collect()),
+            Type::Path(path) => path.path.get_ident()?,
+            _ => return None,
+        };
+        let parameter = self.generics.type_params().find(|parameter| parameter.ident == *name)?;
+        let later = self.generics.where_clause.iter().flat_map(|clause| &clause.predicates).filter_map(|predicate| match predicate {
+            WherePredicate::Type(predicate) if matches!(bare(&predicate.bounded_ty), Type::Path(path) if path.path.is_ident(name)) => {
+                Some(&predicate.bounds)
+            }
+            _ => None,
+        });
+        Some(parameter.bounds.iter().chain(later.flatten()).cloned().collect())
+    }
+
+    /// `lasting` says whether it is `'static` when no lifetime is written.
+    fn callback(
+        &self,
+        written: &Type,
+        bounds: &[TypeParamBound],
+        lasting: bool,
+        value: &TokenStream,
+    ) -> syn::Result<Adapter> {
+        let lifetimes: Vec<_> = bounds
+            .iter()
+            .filter_map(
+                |bound| if let TypeParamBound::Lifetime(name) = bound { Some(name) } else { None },
+            )
+            .collect();
+        let kept = if lifetimes.is_empty() {
+            lasting
+        } else {
+            lifetimes.iter().any(|lifetime| lifetime.ident == "static")
+        };
+        let mut traits = bounds.iter().filter_map(|bound| match bound {
+            TypeParamBound::Trait(TraitBound { path, .. }) => path
+                .segments
+                .last()
+                .filter(|last| !MARKERS.iter().any(|marker| last.ident == marker)),
+            _ => None,
+        });
+        let (Some(wanted), None) = (traits.next(), traits.next()) else {
+            return Err(Error::new_spanned(written, HINT));
+        };
+
+        let signature = match (wanted.ident.to_string().as_str(), &wanted.arguments) {
+            ("Read", PathArguments::None) => {
+                return Ok(Adapter {
+                    taken: parse_quote!(__rustgo::Reader<#kept>),
+                    argument: quote!({ #value }),
+                });
+            }
+            ("Write", PathArguments::None) => {
+                return Ok(Adapter {
+                    taken: parse_quote!(__rustgo::Writer<#kept>),
+                    argument: quote!({ #value }),
+                });
+            }
+            ("Fn" | "FnMut" | "FnOnce", PathArguments::Parenthesized(signature)) => signature,
+            _ => return Err(Error::new_spanned(written, HINT)),
+        };
+        let types: Vec<_> =
+            signature.inputs.iter().map(|input| respell(input, self.owner)).collect();
+        let names: Vec<_> =
+            (0..types.len()).map(|index| format_ident!("__rustgo_value{index}")).collect();
+        let result = match &signature.output {
+            ReturnType::Type(_, result) => respell(result, self.owner),
+            ReturnType::Default => parse_quote!(()),
+        };
+        Ok(Adapter {
+            taken: Type::Verbatim(
+                quote_spanned!(written.span()=> __rustgo::Func<#kept, (#(#types,)*), #result>),
+            ),
+            argument: quote! {{
+                let __rustgo_callback = #value.0;
+                move |#(#names: #types),*| -> #result { unsafe { __rustgo_callback.call::<(#(#types,)*), #result>((#(#names,)*)) } }
+            }},
+        })
+    }
+}
+
+/// Splits `Name<T>`.
+fn container(written: &Type) -> Option<(String, &Type)> {
+    let Type::Path(path) = bare(written) else { return None };
+    let last = path.path.segments.last()?;
+    let PathArguments::AngleBracketed(arguments) = &last.arguments else { return None };
+    let (Some(GenericArgument::Type(inner)), 1) = (arguments.args.first(), arguments.args.len())
+    else {
+        return None;
+    };
+    Some((last.ident.to_string(), inner))
+}

@@ -1,0 +1,74 @@
+//! Writes the C function through which Go calls an export.
+
+use crate::attributes::Options;
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote};
+use syn::Type;
+
+/// Beside its arguments a shim may take three pointers to results, a message's two words, and `out`.
+const OTHER_WORDS: usize = 6;
+
+/// What a shim is made from.
+pub struct Shim<'a> {
+    pub symbol: &'a str,
+    /// The types of `__rustgo_argument0` and so on.
+    pub taken: Vec<Type>,
+    /// An expression that uses those.
+    pub call: TokenStream,
+    pub result: &'a Type,
+    /// Whether it is a method `close(self)`.
+    pub closes: bool,
+}
+
+/// A C identifier that no other export has, and that is the same on every machine.
+pub fn symbol(name: &str, identity: &TokenStream, options: &Options) -> String {
+    let package = std::env::var("CARGO_PKG_NAME").unwrap_or_default();
+    let line = proc_macro::Span::call_site().line();
+    let identity = format!("{package} {line} {} {identity}", options.go_name());
+    // FNV-1a, since the standard library's hash may change between releases.
+    let hash = identity.bytes().fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| {
+        (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
+    });
+    let name: String = name.chars().filter(char::is_ascii).collect();
+    format!("rustgo_{name}_{hash:016x}")
+}
+
+pub fn shim(Shim { symbol, taken: types, call, result, closes }: &Shim) -> TokenStream {
+    let indices: Vec<_> = (0..types.len()).collect();
+    let values: Vec<_> =
+        indices.iter().map(|index| format_ident!("__rustgo_argument{index}")).collect();
+    let word_indices: Vec<_> = (0..2 * types.len() + OTHER_WORDS).collect();
+    let words: Vec<_> =
+        word_indices.iter().map(|index| format_ident!("__rustgo_word{index}")).collect();
+    let (count, word_count) = (types.len(), words.len());
+    quote! {
+        const __RUSTGO_PLAN: __rustgo::Plan = __rustgo::Plan::new::<#result>(&[#(<#types as __rustgo::Type>::PASS),*], #closes);
+        struct __RustgoSignature;
+        impl __rustgo::Signature for __RustgoSignature {
+            const PLAN: __rustgo::Plan = __RUSTGO_PLAN;
+        }
+
+        __rustgo::shim! {
+            #symbol,
+            #[allow(improper_ctypes_definitions, unreachable_code)]
+            extern "C" fn __rustgo_shim(#(#words: __rustgo::Word<{ __RUSTGO_PLAN.words > #word_indices }>),*) -> __rustgo::Status {
+                let __rustgo_check = __rustgo::checker::<__RustgoSignature, #count, #word_count, _>(#[inline(always)] |__rustgo_arguments| {
+                    #(unsafe { __rustgo_arguments.check::<#types, #indices>() }?;)*
+                    ::core::result::Result::Ok(())
+                });
+                // The export is called outside any `unsafe` block, so rustc still checks that it is safe.
+                let __rustgo_body = __rustgo::body::<__RustgoSignature, #word_count, _>(#[inline(always)] |__rustgo_call| {
+                    let __rustgo_this_call = __rustgo::Scope;
+                    #(let #values = unsafe { __rustgo_call.take::<#types, #indices>(&__rustgo_this_call) };)*
+                    let __rustgo_result: #result = #call;
+                    unsafe {
+                        let __rustgo_status = __rustgo_call.finish::<#result>(__rustgo_result, __rustgo::Probe::<#result>::give_error);
+                        #(__rustgo_call.give_back::<#types, #indices>();)*
+                        __rustgo_status
+                    }
+                });
+                unsafe { __rustgo::run([#(__rustgo::WordValue::value(#words)),*], __rustgo_check, __rustgo_body) }
+            }
+        }
+    }
+}

@@ -1,0 +1,151 @@
+//! The requests that Rust can make of a Go handle.
+
+use crate::host::{self, Service};
+use crate::object::{self, Claim};
+use crate::shim::GoPanic;
+use crate::types::Type;
+use crate::wire::{Decoder, Header};
+use std::io::ErrorKind;
+use std::mem::MaybeUninit;
+
+/// `rt/callback.go` has the same numbers.
+#[derive(Clone, Copy)]
+pub(super) enum Op {
+    Call,
+    Release,
+    Duplicate,
+    Describe,
+    Settle,
+}
+
+/// Memory for a small message, which spares both sides an allocation.
+pub(super) type Room = MaybeUninit<[u64; 32]>;
+
+/// Go's answer.
+pub(super) struct Reply {
+    /// The handle that keeps a message outside the room alive, or 0.
+    pin: u64,
+    message: *const u8,
+    length: usize,
+    /// The handle of the error that the callback returned, or 0.
+    pub error: u64,
+}
+
+/// # Safety
+///
+/// `handle` is live, and the words are what `op` takes.
+#[inline(always)]
+unsafe fn ask(handle: u64, op: Op, [a, b, c]: [u64; 3]) -> Result<[u64; 6], GoPanic> {
+    // SAFETY: the caller's promise.
+    let answer = unsafe { host::call_out(Service::Callback, [handle, op as u64, a, b, c, 0]) };
+    if answer.unwind == 0 { Ok(answer.arguments) } else { Err(GoPanic(answer.unwind)) }
+}
+
+/// Sends a message, which is 0 if empty, and gets one back.
+///
+/// # Safety
+///
+/// `handle` is live and takes that message, and `room` outlives the reply.
+#[inline(always)]
+pub(super) unsafe fn exchange(
+    handle: u64,
+    op: Op,
+    message: u64,
+    room: &mut Room,
+    held: u64,
+) -> Result<Reply, GoPanic> {
+    let room = room.as_mut_ptr().expose_provenance() as u64;
+    // SAFETY: the caller's promise.
+    let [_, pin, message, _, length, error] = unsafe { ask(handle, op, [message, room, held])? };
+    Ok(Reply {
+        pin,
+        message: std::ptr::with_exposed_provenance(message as usize),
+        length: length as usize,
+        error,
+    })
+}
+
+impl Reply {
+    #[inline(always)]
+    pub fn header(&self) -> Header {
+        // SAFETY: every message from Go starts with one.
+        unsafe { self.message.cast::<Header>().read_unaligned() }
+    }
+
+    /// Reads the message, with the objects in it locked. `handle` and `held` are the callback's.
+    #[inline(always)]
+    pub fn read<R>(&self, handle: u64, held: u64, read: impl FnOnce(&mut Decoder) -> R) -> R {
+        let read = || read(&mut Decoder::new(self.message));
+        match self.header() {
+            Header { status: 0, objects: count @ 1.., .. } => {
+                self.with_objects(count as usize, handle, held, read)
+            }
+            _ => read(),
+        }
+    }
+
+    #[cold]
+    fn with_objects<R>(&self, count: usize, handle: u64, held: u64, read: impl FnOnce() -> R) -> R {
+        let mut read = Some(read);
+        loop {
+            // SAFETY: the objects end the message, and the pin keeps them alive.
+            let attempt = unsafe {
+                let mut claims = Claim::read(&[], self.message.add(self.length), count);
+                object::with_locks(&mut claims, || read.take().expect("the body runs once")())
+            };
+            let status = match attempt {
+                Ok(result) => return result,
+                Err(status) => status,
+            };
+            // SAFETY: Go waits for the object, or panics with the refusal.
+            if let Err(panic) =
+                unsafe { ask(handle, Op::Settle, [status.status, status.value, held]) }
+            {
+                panic.resume();
+            }
+        }
+    }
+}
+
+impl Drop for Reply {
+    #[inline(always)]
+    fn drop(&mut self) {
+        if self.pin != 0 {
+            release(self.pin);
+        }
+    }
+}
+
+/// Drops a handle that Rust owns.
+#[inline(never)]
+pub fn release(handle: u64) {
+    // SAFETY: this runs none of the user's Go code.
+    let _ = unsafe { ask(handle, Op::Release, [0; 3]) };
+}
+
+/// Returns another handle to an error.
+pub fn duplicate(error: u64) -> u64 {
+    // SAFETY: this runs none of the user's Go code.
+    unsafe { ask(error, Op::Duplicate, [0; 3]) }.map_or(0, |answer| answer[5])
+}
+
+/// Returns the kind and the text of an error.
+pub fn describe(error: u64) -> (ErrorKind, String) {
+    use ErrorKind::{
+        BrokenPipe, NotFound, Other, PermissionDenied, TimedOut, UnexpectedEof, WriteZero,
+    };
+    const KINDS: [ErrorKind; 7] =
+        [Other, UnexpectedEof, NotFound, PermissionDenied, TimedOut, BrokenPipe, WriteZero];
+
+    let mut room = Room::uninit();
+    // SAFETY: the reply is a kind and a string.
+    match unsafe { exchange(error, Op::Describe, 0, &mut room, 0) } {
+        Ok(reply) => reply.read(error, 0, |decoder| {
+            // SAFETY: see above.
+            let (kind, text) = unsafe { <(u8, &crate::GoStr)>::decode(decoder) };
+            (KINDS.get(usize::from(kind)).copied().unwrap_or(Other), text.to_string_lossy().into())
+        }),
+        Err(_) if std::thread::panicking() => (Other, "a Go error".into()),
+        Err(panic) => panic.resume(),
+    }
+}

@@ -1,0 +1,5 @@
+// Package types is generated from a crate that exports every kind of type, to
+// test how values, objects and callbacks cross between Go and Rust.
+package types
+
+//go:generate go tool rustgo generate

@@ -1,0 +1,11 @@
+//! Exports of every kind, for the Go tests beside this crate.
+
+#![forbid(unsafe_code)]
+#![deny(warnings)]
+
+pub mod callbacks;
+pub mod errors;
+pub mod naming;
+pub mod objects;
+pub mod plain;
+pub mod values;
