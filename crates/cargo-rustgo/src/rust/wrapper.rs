@@ -73,7 +73,8 @@ fn make_portable(words: &mut Vec<OsString>) {
     }
 
     // Cargo names a workspace's sources from its root, and all others in full.
-    let in_full = words.iter().any(|word| Path::new(word).starts_with(&folder));
+    let is_source = |path: &&Path| path.extension().is_some_and(|extension| extension == "rs");
+    let in_full = words.iter().map(Path::new).filter(is_source).any(Path::is_absolute);
     let mut remap = |from: OsString, to: &str| {
         words.push(OsString::from_iter(["--remap-path-prefix=".into(), from, OsString::from(to)]));
     };
