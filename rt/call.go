@@ -143,12 +143,16 @@ func (c *call) advance(s *stack.Stack, top uintptr) {
 		c.passArguments(s, top)
 	}
 	raceRelease(c.entry.image)
-	blocking := c.blocking
+	blocking := c.blocking && !needsSyscall()
 	if blocking {
 		s.Blocking = 1
 		goruntime.EnterSyscall()
 	}
-	switchTo(s, shim)
+	if needsSyscall() {
+		switchInSyscall(s, shim)
+	} else {
+		switchTo(s, shim)
+	}
 	s.Blocking = 0
 	// Give the stack back first: the goroutine may now wait long for a processor.
 	if s.Request == 0 && s.Status == statusDone && !c.adopted {

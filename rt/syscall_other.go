@@ -1,0 +1,13 @@
+//go:build !(windows && (amd64 || arm64))
+
+package rt
+
+import "github.com/rustgo/rustgo/internal/stack"
+
+// Only Windows ever needs the runtime to make the call.
+
+//go:nosplit
+func needsSyscall() bool { return false }
+
+//go:nosplit
+func switchInSyscall(*stack.Stack, uintptr) {}
