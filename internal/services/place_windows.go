@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"syscall"
 	"time"
+	"unicode/utf8"
 	"unsafe"
 )
 
@@ -30,12 +31,15 @@ func createFile(path string, access, disposition, flags uint32) (syscall.Handle,
 	return syscall.CreateFile(name, access, share, nil, disposition, flags|syscall.FILE_FLAG_BACKUP_SEMANTICS, 0)
 }
 
-// explain tells a missing directory from a file in its place.
+// explain tells a missing directory from a file in its place, and from an impossible name.
 func (at place) explain(err error) error {
 	if err == nil || linuxError(err) != errNoEntry {
 		return err
 	}
 	for path := at.name(); filepath.Dir(path) != path; {
+		if utf8.RuneCountInString(filepath.Base(path)) > 255 {
+			return errLongName
+		}
 		path = filepath.Dir(path)
 		if info, missing := os.Stat(path); missing == nil {
 			if !info.IsDir() {

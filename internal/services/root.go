@@ -3,8 +3,11 @@
 package services
 
 import (
+	"errors"
 	"os"
+	"runtime"
 	"strings"
+	"syscall"
 )
 
 // Go has no openat or unlinkat, so a path from a directory is joined to that
@@ -72,7 +75,12 @@ func (at place) remove(directory bool) error {
 	if err != nil {
 		return err
 	}
-	return root.Remove(at.path)
+	// Some of Windows' file systems, and Wine, lack the call that Root uses.
+	const invalidFunction = syscall.Errno(1)
+	if err = root.Remove(at.path); runtime.GOOS == "windows" && errors.Is(err, invalidFunction) {
+		return os.Remove(at.name())
+	}
+	return err
 }
 
 func (f *file) close() error {

@@ -4,8 +4,10 @@
 mod division;
 #[cfg(target_arch = "x86_64")]
 mod fused;
+mod powers;
 #[cfg(target_arch = "x86_64")]
 mod rounding;
+mod tables;
 
 use core::ffi::c_int;
 
@@ -26,12 +28,12 @@ macro_rules! from_libm {
 from_libm! { (x):
     sin sinf, cos cosf, tan tanf, asin asinf, acos acosf, atan atanf,
     sinh sinhf, cosh coshf, tanh tanhf, asinh asinhf, acosh acoshf, atanh atanhf,
-    exp expf, exp2 exp2f, exp10 exp10f, expm1 expm1f, log logf, log2 log2f, log10 log10f, log1p log1pf,
+    exp10 exp10f, expm1 expm1f, log1p log1pf,
     erf erff, erfc erfcf, tgamma tgammaf, lgamma lgammaf, j0 j0f, j1 j1f, y0 y0f, y1 y1f
 }
 
 from_libm! { (x, y):
-    pow powf, atan2 atan2f, hypot hypotf, remainder remainderf, nextafter nextafterf
+    atan2 atan2f, hypot hypotf, remainder remainderf, nextafter nextafterf
 }
 
 // Rust's own is precompiled, and uses x18 and x28.

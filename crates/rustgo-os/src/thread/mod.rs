@@ -4,6 +4,7 @@ mod attributes;
 pub mod futex;
 mod keys;
 mod locals;
+mod locks;
 
 use core::ffi::{CStr, c_char, c_int, c_void};
 use core::ptr::null_mut;

@@ -1,0 +1,168 @@
+//! POSIX mutexes, condition variables and `pthread_once`. `std` has its own; these are for crates
+//! without `std`, and for C. Each fits in glibc's type, and accepts its static initialiser.
+
+use core::ffi::c_int;
+use core::sync::atomic::{AtomicI32, AtomicU32, Ordering::*};
+
+use super::{futex, gettid};
+use crate::{host, time};
+
+const OPEN: u32 = 0;
+const HELD: u32 = 1;
+const AWAITED: u32 = 2;
+
+#[repr(C)]
+#[derive(Default)]
+struct Mutex {
+    state: AtomicU32,
+    /// How many more times than once the owner holds it.
+    depth: AtomicU32,
+    owner: AtomicI32,
+    unused: u32,
+    /// Where `PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP` puts it.
+    kind: c_int,
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn pthread_mutex_init(mutex: *mut Mutex, kind: Option<&c_int>) -> c_int {
+    mutex.write(Mutex { kind: kind.copied().unwrap_or(0), ..Mutex::default() });
+    0
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn pthread_mutex_trylock(mutex: &Mutex) -> c_int {
+    if mutex.state.compare_exchange(OPEN, HELD, Acquire, Relaxed).is_ok() {
+        mutex.owner.store(gettid(), Relaxed);
+    } else if mutex.kind == libc::PTHREAD_MUTEX_RECURSIVE && mutex.owner.load(Relaxed) == gettid() {
+        mutex.depth.fetch_add(1, Relaxed);
+    } else {
+        return libc::EBUSY;
+    }
+    0
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn pthread_mutex_lock(mutex: &Mutex) -> c_int {
+    if pthread_mutex_trylock(mutex) == 0 {
+        return 0;
+    }
+    if mutex.kind == libc::PTHREAD_MUTEX_ERRORCHECK && mutex.owner.load(Relaxed) == gettid() {
+        return libc::EDEADLK;
+    }
+    while mutex.state.swap(AWAITED, Acquire) != OPEN {
+        futex::wait(&mutex.state, AWAITED, futex::FOR_EVER);
+    }
+    mutex.owner.store(gettid(), Relaxed);
+    0
+}
+
+/// The next owner may free the mutex before this returns, so it takes no reference.
+#[unsafe(no_mangle)]
+unsafe extern "C" fn pthread_mutex_unlock(mutex: *const Mutex) -> c_int {
+    if (*mutex).kind != libc::PTHREAD_MUTEX_NORMAL && (*mutex).owner.load(Relaxed) != gettid() {
+        return libc::EPERM;
+    }
+    if (*mutex).depth.fetch_update(Relaxed, Relaxed, |depth| depth.checked_sub(1)).is_err() {
+        (*mutex).owner.store(0, Relaxed);
+        if (*mutex).state.swap(OPEN, Release) == AWAITED {
+            host::rustgo_wake(mutex.cast(), false);
+        }
+    }
+    0
+}
+
+#[repr(C)]
+struct Condition {
+    signals: AtomicU32,
+    clock: libc::clockid_t,
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn pthread_cond_init(condition: *mut Condition, clock: Option<&c_int>) -> c_int {
+    condition.write(Condition { signals: 0.into(), clock: clock.copied().unwrap_or(0) });
+    0
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn pthread_cond_timedwait(
+    condition: &Condition,
+    mutex: &Mutex,
+    deadline: Option<&libc::timespec>,
+) -> c_int {
+    let (Ok(deadline), clock) = (deadline.map(time::nanoseconds).transpose(), condition.clock)
+    else {
+        return libc::EINVAL;
+    };
+    let left = || {
+        deadline.map_or(futex::FOR_EVER, |deadline| {
+            (deadline - time::now(clock).unwrap_or(deadline)).max(0)
+        })
+    };
+    let seen = condition.signals.load(Relaxed);
+    pthread_mutex_unlock(mutex);
+    futex::wait(&condition.signals, seen, left());
+    pthread_mutex_lock(mutex);
+    if left() == 0 { libc::ETIMEDOUT } else { 0 }
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn pthread_cond_wait(condition: &Condition, mutex: &Mutex) -> c_int {
+    pthread_cond_timedwait(condition, mutex, None)
+}
+
+unsafe fn signal(condition: *const Condition, all: bool) -> c_int {
+    (*condition).signals.fetch_add(1, Relaxed);
+    host::rustgo_wake(condition.cast(), all);
+    0
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn pthread_cond_signal(condition: *const Condition) -> c_int {
+    signal(condition, false)
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn pthread_cond_broadcast(condition: *const Condition) -> c_int {
+    signal(condition, true)
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn pthread_once(state: &AtomicU32, body: unsafe extern "C" fn()) -> c_int {
+    const DONE: u32 = 2;
+    loop {
+        match state.compare_exchange(OPEN, HELD, Acquire, Acquire) {
+            Ok(_) => {
+                body();
+                state.store(DONE, Release);
+                host::rustgo_wake(state.as_ptr(), true);
+            }
+            Err(DONE) => return 0,
+            Err(_) => futex::wait(state, HELD, futex::FOR_EVER),
+        }
+    }
+}
+
+/// Each kind of attribute object is one `int`: a mutex's kind, or a condition's clock.
+#[unsafe(no_mangle)]
+unsafe extern "C" fn pthread_mutexattr_settype(attribute: *mut c_int, value: c_int) -> c_int {
+    *attribute = value;
+    0
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn pthread_mutexattr_init(attribute: *mut c_int) -> c_int {
+    pthread_mutexattr_settype(attribute, 0)
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn pthread_mutex_destroy() -> c_int {
+    0
+}
+
+aliases! {
+    pthread_condattr_init = pthread_mutexattr_init(attribute: *mut c_int) -> c_int;
+    pthread_condattr_setclock = pthread_mutexattr_settype(attribute: *mut c_int, clock: c_int) -> c_int;
+    pthread_condattr_destroy = pthread_mutex_destroy() -> c_int;
+    pthread_mutexattr_destroy = pthread_mutex_destroy() -> c_int;
+    pthread_cond_destroy = pthread_mutex_destroy() -> c_int;
+}
