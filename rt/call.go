@@ -49,8 +49,9 @@ var enterFunc = enter
 func enter(e *Entry, registers *[registerWords]uint64, rest unsafe.Pointer, s *stack.Stack) {
 	var c call
 	c.entry, c.registers, c.rest, c.results = e, registers, rest, registers
-	if s != nil {
-		// The stub saved the registers in the caller's frame, after the other words.
+	c.blocking = e.spec.Blocking
+	if s != nil && !c.blocking {
+		// A generated stub saves the registers in the caller's frame, after the other words.
 		c.registers = (*[registerWords]uint64)(unsafe.Add(rest, 8*max(e.words-registerWords, 0)))
 	}
 	for i := range e.buffers {

@@ -43,7 +43,7 @@ type EntrySpec struct {
 }
 
 // An Entry is what the func values of Bind point to. Go calls its first word,
-// with its address in a register. Stubs read the fields up to guesses by
+// with its address in a register. Stubs read the fields up to countLimit by
 // offset: never move them.
 type Entry struct {
 	// code is slow, or the entry's stub once that is known to suit.
@@ -58,8 +58,6 @@ type Entry struct {
 	// The stub takes calls whose lengths add up to at most sizeLimit, and whose
 	// integers, OR-ed, are at most countLimit.
 	sizeLimit, countLimit uint64
-	// guesses is the stubs' own: by a hash of m, the stack that each last found in slots.
-	guesses *[1024]uintptr
 
 	// preemptStopOffset is an offset in the runtime's g.
 	preemptStopOffset uintptr
@@ -81,6 +79,8 @@ type Entry struct {
 	// stub is 0 if there is none, or if this process must not use it.
 	stub             uintptr
 	direct, adaptive bool
+	// pointerWords has a bit for each word that is a pointer, for the blocking stub.
+	pointerWords uint32
 }
 
 // A buffer is a parameter that points to Go memory.
@@ -133,15 +133,17 @@ func (e *Entry) prepare() {
 		e.room = adoptionRoom
 	}
 	layout := &goruntime.Layout
-	e.slots, e.guesses, e.pOffset = &im.pool.Slots, im.guesses, layout.P
+	e.slots, e.pOffset = &im.pool.Slots, layout.P
 	e.markOffset, e.libcallOffset, e.preemptStopOffset = layout.Mark, layout.Libcall, layout.PreemptStop
 	// Only the slow path tells the race detector what Rust reads and writes.
-	if markOffset != 0 && !raceEnabled {
+	switch {
+	case markOffset == 0 || raceEnabled:
+	case e.spec.Blocking:
+		e.useBlockingStub()
+	default:
 		e.stub = row.stub
-	}
-	if e.stub != 0 {
 		// A stub may hold a copy of Rust code.
-		stack.RegisterCode(e.stub, symbols.End(e.stub), func(uintptr) string { return "the Rust code of " + e.spec.Name })
+		stack.RegisterCode(e.stub, symbols.End(e.stub), func(uintptr) string { return "export " + e.spec.Name })
 	}
 	if !e.adaptive {
 		e.arm()

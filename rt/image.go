@@ -36,9 +36,9 @@ type Image struct {
 
 	started sync.Once
 	// table is nil if the CPU can run none of the images.
-	table   *table
-	pool    *stack.Pool
-	guesses *[1024]uintptr
+	table *table
+	pool  *stack.Pool
+
 	// osMain is the OS layer's entry.
 	osMain Entry
 
@@ -71,7 +71,7 @@ func (im *Image) start() {
 	}
 	im.table.alignStatics()
 	im.pool = stack.NewPool(uintptr(im.spec.Stack))
-	im.guesses = new([1024]uintptr)
+	*im.table.markOffset = markOffset
 	im.pool.Advice = "If the Rust code does not recurse without end, raise the `stack` setting of package " +
 		im.spec.Package + " under [package.metadata.rustgo] in its Cargo.toml."
 	stack.RegisterCode(im.table.text, im.table.text+im.table.textSize, symbols.Describe)

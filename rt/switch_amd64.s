@@ -197,3 +197,5 @@ DATA ·routines+8(SB)/8, $finish<>(SB)
 DATA ·routines+16(SB)/8, $late<>(SB)
 DATA ·routines+24(SB)/8, $pause<>(SB)
 GLOBL ·routines(SB), NOPTR, $32
+
+#include "blocking_amd64.h"

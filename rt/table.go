@@ -15,6 +15,8 @@ type table struct {
 	aligned  unsafe.Pointer
 	textSize uintptr
 	osMain   uintptr
+	// markOffset is where stubs look for that offset.
+	markOffset *uintptr
 	// alignment bytes of room follow the alignedSize bytes of statics.
 	alignedSize, alignment uintptr
 	rows, fixups           uintptr

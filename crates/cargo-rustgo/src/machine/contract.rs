@@ -31,7 +31,6 @@ pub const DEFINES: &str = "\
 #define entry_libcallOffset 64
 #define entry_sizeLimit 72
 #define entry_countLimit 80
-#define entry_guesses 88
 
 // Fields of a Rust stack's header.
 #define stack_busy 0
@@ -44,4 +43,7 @@ pub const DEFINES: &str = "\
 
 // The number of per-P stack slots.
 #define SLOTS 1024
+
+// rt keeps a copy of entry_markOffset here, where a stub finds it one load sooner.
+GLOBL markOffset<>(SB), NOPTR, $8
 ";

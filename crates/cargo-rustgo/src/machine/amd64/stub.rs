@@ -20,6 +20,9 @@ pub const MACROS: &str = "\
 #define SP_BELOW_R15 LONG $0xf8678d49
 #define SP_LOWER(n) WORD $0x8148; BYTE $0xec; LONG $n
 #define SP_ALIGN LONG $0xf0e48348
+
+// By a hash of g, the Rust stack that a stub last found.
+GLOBL guesses<>(SB), NOPTR, $32768
 ";
 
 /// Writes the body of the plan's stub.
@@ -53,7 +56,7 @@ impl Stub<'_> {
         }
         if adaptive {
             self.out.code(
-                "MOVQ g_m(R14), R12; ADDQ entry_markOffset(DX), R12; MOVL mark_signals(R12), R15",
+                "MOVQ g_m(R14), R12; ADDQ markOffset<>(SB), R12; MOVL mark_signals(R12), R15",
             );
         }
         self.move_arguments();
@@ -91,7 +94,7 @@ impl Stub<'_> {
         self.out.code(&format!("LEAQ -{room}(SP), R12; CMPQ R12, g_stackguard(R14); JLS slow"));
         self.check_limits();
         self.spill();
-        self.out.code("MOVQ g_m(R14), R12; ADDQ entry_markOffset(DX), R12");
+        self.out.code("MOVQ g_m(R14), R12; ADDQ markOffset<>(SB), R12");
         self.set_mark();
         if self.plan.entry.can_refuse || self.plan.adaptive {
             self.out.code("MOVQ DX, R13");
@@ -130,8 +133,7 @@ impl Stub<'_> {
 
     /// A call on this P's Rust stack. R12 holds the mark, R13 the stack, R15 the caller's SP.
     fn switched(&mut self) {
-        const GUESS: &str =
-            "MOVL R12, R13; SHRL $8, R13; ANDL $0x1ff8, R13; ADDQ entry_guesses(DX), R13";
+        const GUESS: &str = "MOVL R14, R13; SHRL $8, R13; ANDL $4095, R13";
         self.out
             .code("MOVQ SP, R12; SUBQ entry_room(DX), R12; CMPQ R12, g_stackguard(R14); JLS slow");
         self.check_limits();
@@ -140,8 +142,9 @@ impl Stub<'_> {
             .code("CMPL R13, $SLOTS; JCC slow; MOVQ entry_slots(DX), R15; MOVQ (R15)(R13*8), R15");
         // That chain of loads is long. The CPU can run ahead on a guess, which is only compared with it.
         self.out.code(GUESS);
-        self.out.code("MOVQ (R13), R13; CMPQ R13, R15; JNE guess");
+        self.out.code("LEAQ guesses<>(SB), R12; MOVQ (R12)(R13*8), R13; CMPQ R13, R15; JNE guess");
         self.out.label("found");
+        self.out.code("MOVQ g_m(R14), R12");
         self.out.code("CMPL stack_busy(R13), $0; JNE slow");
         self.spill();
         self.out
@@ -151,7 +154,7 @@ impl Stub<'_> {
             "MOVQ entry_libcallOffset(DX), R15; ADDQ R12, R15; MOVQ R15, X15; MOVQ R14, 16(R15)",
         );
         self.out.on_windows("MOVQ (SP), X0; MOVQ X0, (R15); MOVQ AX, X1; LEAQ 8(SP), AX; MOVQ AX, 8(R15); MOVQ X1, AX");
-        self.out.code("ADDQ entry_markOffset(DX), R12");
+        self.out.code("ADDQ markOffset<>(SB), R12");
         if self.plan.adaptive {
             self.out.code("MOVL mark_signals(R12), R15; MOVL R15, stack_signals(R13)");
         }
@@ -186,7 +189,7 @@ impl Stub<'_> {
         });
         self.out.label("guess");
         self.out.code(GUESS);
-        self.out.code("MOVQ R15, (R13); MOVQ R15, R13; JMP found");
+        self.out.code("MOVQ R15, (R12)(R13*8); MOVQ R15, R13; JMP found");
         self.out.label("finish");
         self.out.code("MOVQ stack_entry(R13), CX; MOVQ entry_finish(CX), CX; JMP CX");
         self.exits("stack_entry(R13)", "");

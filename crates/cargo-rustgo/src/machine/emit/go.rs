@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use super::{Assembly, SYSTEMS};
 use crate::entry::{Entry, File, MODULE, Param, Schedule};
 use crate::machine::Job;
+use crate::machine::plan::{Word, words};
 
 /// The Go variable that the image of a CPU level defines.
 pub fn table_variable(level: u8) -> String {
@@ -12,9 +13,10 @@ pub fn table_variable(level: u8) -> String {
 }
 
 /// The Go files that are the same for every image.
-pub fn go_files(job: &Job) -> [File; 2] {
+pub fn go_files(job: &Job) -> [File; 3] {
     [
         File { name: "rustgo_entries.go".to_owned(), text: entries(job) },
+        File { name: "rustgo_race.go".to_owned(), text: race(job) },
         File { name: "rustgo_unsupported.go".to_owned(), text: unsupported(job) },
     ]
 }
@@ -57,19 +59,60 @@ fn bind(out: &mut Assembly, index: usize, entry: &Entry) {
     out.line(format_args!("\nvar {variable} = rt.Bind[{func}](rustgoImage, {index}, {spec})"));
 }
 
+/// Wrappers that put the Go caller into the race detector's reports.
+fn race(job: &Job) -> String {
+    let has_buffers = |entry: &&Entry| {
+        entry.params.iter().any(|param| !matches!(param, Param::Bits | Param::Count))
+    };
+    let mut out = Assembly::default();
+    out.line(format_args!(
+        "//go:build race
+
+package {}
+
+// The race detector learns of a caller only from a Go function that it calls. These
+// are nosplit because the stack must not move while pointers are held as numbers.",
+        job.package
+    ));
+    let mut swaps = String::new();
+    for (index, entry) in job.entries.iter().filter(has_buffers).enumerate() {
+        let (variable, types) = (&entry.variable, word_types(entry));
+        let names: Vec<String> = (0..types.len()).map(|word| format!("w{word}")).collect();
+        let params: Vec<String> =
+            names.iter().zip(types).map(|(name, go)| format!("{name} {go}")).collect();
+        out.line(format_args!(
+            "\nvar rustgoRaceEntry{index} = {variable}\n\n//go:nosplit\nfunc rustgoRace{index}({}){} {{\n\t{}rustgoRaceEntry{index}({})\n}}",
+            params.join(", "),
+            result_types(entry),
+            if entry.results > 0 { "return " } else { "" },
+            names.join(", "),
+        ));
+        swaps += &format!("\t{variable} = rustgoRace{index}\n");
+    }
+    out.line(format_args!("\nfunc init() {{\n{swaps}}}"));
+    out.0
+}
+
 /// The type of an entry's func variable.
 pub fn func_type(entry: &Entry) -> String {
-    let words = |param: &Param| match param {
-        Param::Bits | Param::Count => "uint64",
-        Param::Pointer { .. } => "uintptr",
-        Param::Slice { .. } => "uintptr, int",
+    format!("func({}){}", word_types(entry).join(", "), result_types(entry))
+}
+
+fn word_types(entry: &Entry) -> Vec<&'static str> {
+    let go = |word| match word {
+        Word::Bits | Word::Count => "uint64",
+        Word::Pointer => "uintptr",
+        Word::Length => "int",
     };
-    let results = match entry.results {
+    words(entry).into_iter().map(go).collect()
+}
+
+fn result_types(entry: &Entry) -> String {
+    match entry.results {
         0 => String::new(),
         1 => " uint64".to_owned(),
         count => format!(" ({})", vec!["uint64"; count].join(", ")),
-    };
-    format!("func({}){results}", entry.params.iter().map(words).collect::<Vec<_>>().join(", "))
+    }
 }
 
 /// The `rt.EntrySpec` literal that describes an entry.

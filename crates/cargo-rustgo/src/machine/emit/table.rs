@@ -20,6 +20,7 @@ pub fn write(out: &mut Assembly, build: &Build, image: &Image, plans: &[Plan]) -
     words.extend(Region::ALL.map(|region| operand(region.base())));
     words.push(image.text.len().to_string());
     words.push(operand(image.symbol("rustgo_os_main")?));
+    words.push("markOffset<>(SB)".to_owned());
     let sizes = [image.aligned.len(), image.alignment as usize, plans.len(), fixups.len()];
     words.extend(sizes.map(|size| size.to_string()));
     for plan in plans {
