@@ -81,6 +81,20 @@ var jobs = []job{
 		calls.FillDirect(nil, byte(n))
 		return false
 	}},
+	{"callbacks that move the stack and call again", func(n uint64) bool {
+		var buffer [3]byte
+		calls.FillFrom(buffer[:], func() byte {
+			var inner uint64
+			atDepth(int(n%300), func() { inner = calls.AddAuto(n, 1) })
+			return byte(inner)
+		})
+		return buffer == [3]byte{byte(n + 1), byte(n + 1), byte(n + 1)}
+	}},
+	{"a Go panic through Rust", func(n uint64) (ok bool) {
+		defer func() { ok = recover() == n }()
+		calls.FillFrom(make([]byte, 1), func() byte { panic(n) })
+		return false
+	}},
 	{"a longer call", func(n uint64) bool { return calls.BurnBlocking(n%20000) == calls.BurnSwitched(n%20000)^1 }},
 }
 

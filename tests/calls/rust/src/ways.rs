@@ -119,3 +119,25 @@ fn require_even(value: u64) -> u64 {
     assert!(value.is_multiple_of(2), "{value} is odd");
     value
 }
+
+/// Fills `buffer` with what `next` returns.
+#[rustgo::export]
+pub fn fill_from(buffer: &mut [u8], mut next: impl FnMut() -> u8) {
+    buffer.fill_with(&mut next);
+}
+
+type Kept = Box<dyn FnMut() -> u8 + Send>;
+static KEPT: std::sync::Mutex<Option<Kept>> = std::sync::Mutex::new(None);
+
+/// Keeps `next` for `fill_from_kept`.
+#[rustgo::export]
+pub fn keep(next: impl FnMut() -> u8 + Send + 'static) {
+    KEPT.clear_poison();
+    *KEPT.lock().expect("it is not poisoned") = Some(Box::new(next));
+}
+
+/// Is `fill_from` with nothing in its signature to say that it calls Go.
+#[rustgo::export(brief)]
+pub fn fill_from_kept(buffer: &mut [u8]) {
+    buffer.fill_with(KEPT.lock().expect("it is not poisoned").as_mut().expect("one is kept"));
+}
