@@ -47,7 +47,7 @@ impl Writer<'_> {
     /// A name for a variable that hides nothing in the package.
     pub fn local(&self, stem: &str) -> String {
         let mut name = stem.to_owned();
-        while self.names.package.has(&name) {
+        while self.names.is_generated(&name) {
             name.push('_');
         }
         name
@@ -139,7 +139,7 @@ impl Writer<'_> {
         let [e, d, v, i, x] = ["e", "d", "v", "i", "x"].map(|stem| self.local(stem));
         let locals = Locals { e, d, v, i, x };
         let Locals { e, d, v, .. } = &locals;
-        let mut text = String::new();
+        let mut text = std::mem::take(&mut self.relays);
         while let Some(helper) = self.unwritten.pop_front() {
             let name = self.helper_names[&helper].clone();
             let (signature, body) = match &helper {

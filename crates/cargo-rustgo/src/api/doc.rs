@@ -4,7 +4,9 @@ use std::fmt::Write;
 
 /// Returns a Go comment, with a newline after each line.
 pub fn comment(docs: &[String]) -> String {
-    let lines: Vec<String> = docs.iter().flat_map(|doc| doc.split('\n')).map(clean).collect();
+    let lines = docs.iter().flat_map(|doc| doc.split('\n'));
+    let lines: Vec<String> =
+        lines.map(|line| clean(line.strip_prefix(' ').unwrap_or(line))).collect();
     let indent = |line: &String| line.len() - line.trim_start_matches([' ', '\t']).len();
     let margin = lines.iter().filter(|line| !line.is_empty()).map(indent).min().unwrap_or(0);
 

@@ -20,14 +20,26 @@ pub struct Writer<'a> {
     /// The name of each helper function that has been asked for, and those not yet written.
     pub helper_names: BTreeMap<Helper, String>,
     pub unwritten: VecDeque<Helper>,
+    /// The functions that hold the bodies of some wrappers.
+    pub relays: String,
     /// The variable of each internal entry, by symbol.
     internal: BTreeMap<String, String>,
 }
 
 impl<'a> Writer<'a> {
     pub fn new(exports: &'a Exports, traits: &'a Traits, names: Names) -> Self {
-        let (entries, problems, helper_names, unwritten, internal) = Default::default();
-        Writer { exports, traits, names, entries, problems, helper_names, unwritten, internal }
+        let (entries, problems, helper_names, unwritten, relays, internal) = Default::default();
+        Writer {
+            exports,
+            traits,
+            names,
+            entries,
+            problems,
+            helper_names,
+            unwritten,
+            relays,
+            internal,
+        }
     }
 
     /// Returns an unused name for the variable of the entry that users know as `name`.

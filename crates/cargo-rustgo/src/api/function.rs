@@ -56,7 +56,11 @@ impl Writer<'_> {
         let variable = wrapper.writer.entry_variable(&wrapper.name);
         wrapper.name_parameters(owner);
         wrapper.pass_arguments();
-        let results = wrapper.call(&variable);
+        let relay = wrapper.is_too_costly().then(|| wrapper.variable("entry"));
+        let results = wrapper.call(relay.as_ref().unwrap_or(&variable));
+        if let Some(parameter) = relay {
+            wrapper.relay(&variable, &parameter, results);
+        }
         wrapper.add_entry(variable, results);
         wrapper.declare()
     }
@@ -74,7 +78,7 @@ impl Wrapper<'_, '_> {
         let mut name = if stem.starts_with(PREFIX) { format!("_{stem}") } else { stem.into() };
         while names::is_keyword(&name)
             || names::is_needed(&name)
-            || self.writer.names.package.has(&name)
+            || self.writer.names.is_generated(&name)
             || self.scope.has(&name)
         {
             name.push('_');
@@ -369,6 +373,67 @@ impl Wrapper<'_, '_> {
             && !result.optional
             && matches!(&result.values[..], [count] if count.is_scalar("usize"));
         *is_method && label.rust == name && takes_bytes && counts
+    }
+
+    /// Whether this is a plain wrapper that may be over Go's budget of 80 for inlining. The figures
+    /// are the compiler's costs, rounded up.
+    fn is_too_costly(&self) -> bool {
+        let Function { result, leaves, .. } = self.function;
+        let is_plain = |(ty, leaf): (&Type, &Leaf)| {
+            matches!(leaf, Leaf::Word | Leaf::Pointer(_)) && !matches!(ty, Type::Object(_))
+        };
+        if self.encoder.is_some()
+            || result.fallible
+            || !result.values.iter().zip(leaves).all(is_plain)
+        {
+            return false;
+        }
+        let arguments: usize =
+            self.words.iter().map(|word| if word.starts_with("rt.") { 8 } else { 2 }).sum();
+        let results = if leaves[..] == [Leaf::Word] && !result.optional {
+            6
+        } else {
+            9 * (leaves.len() + usize::from(result.optional))
+        };
+        59 + arguments + results > 80
+    }
+
+    /// Moves the body to a helper that takes the entry as `parameter`. Go charges 40 less for calling
+    /// a parameter than a variable, and then inlines both functions.
+    fn relay(&mut self, entry: &str, parameter: &str, results: usize) {
+        let exports = self.writer.exports;
+        let helper = self
+            .writer
+            .names
+            .package
+            .fresh(&format!("{PREFIX}Call{}", names::pascal(&self.name.replace('.', "_"))));
+        let words: Vec<_> = self
+            .params
+            .iter()
+            .map(|param| match param {
+                Param::Bits | Param::Count => "uint64",
+                Param::Pointer { .. } => "uintptr",
+                Param::Slice { .. } => "uintptr, int",
+            })
+            .collect();
+        let entry_type =
+            format!("func({}) ({})", words.join(", "), vec!["uint64"; results].join(", "));
+        let typed: String = self
+            .parameters
+            .iter()
+            .map(|p| format!(", {} {}", p.name, exports.go_type(&p.ty)))
+            .collect();
+        let names: String = self.parameters.iter().map(|p| format!(", {}", p.name)).collect();
+        let returns = exports.go_results(&self.function.result);
+        let call = format!(
+            "{}{helper}({entry}{names})\n",
+            if returns.is_empty() { "" } else { "return " }
+        );
+        let body = std::mem::replace(&mut self.body, call);
+        self.writer.relays += &format!(
+            "// {helper} takes the entry as an argument so that Go inlines {}.\nfunc {helper}({parameter} {entry_type}{typed}){returns} {{\n{body}}}\n\n",
+            self.name
+        );
     }
 
     fn add_entry(&mut self, variable: String, results: usize) {

@@ -8,7 +8,16 @@ use super::names::{self, PREFIX, Scope, capitalise, pascal, pascal_constant};
 /// The package's scope, and the fields and methods of each of its types.
 pub struct Names {
     pub package: Scope,
+    /// Those of its names that hand-written files declare.
+    taken: BTreeSet<String>,
     pub members: BTreeMap<Id, Scope>,
+}
+
+impl Names {
+    /// Whether generated code declares `name`, so that its variables must not hide that.
+    pub fn is_generated(&self, name: &str) -> bool {
+        self.package.has(name) && !self.taken.contains(name)
+    }
 }
 
 struct Namer<'a> {
@@ -88,7 +97,7 @@ pub fn assign(
 
     exports.constants.sort_by(|a, b| a.label.go.cmp(&b.label.go));
     exports.functions.sort_by(|a, b| (a.is_method, &a.label.go).cmp(&(b.is_method, &b.label.go)));
-    Names { package: namer.package, members }
+    Names { package: namer.package, taken: taken.clone(), members }
 }
 
 const RENAME: &str = "give it another Go name with `#[rustgo::export(name = \"…\")]`";

@@ -111,7 +111,7 @@ mod hook {
     const MAX_FRAMES: usize = 64;
     const MAX_RECENT: usize = 16;
 
-    /// Installs a panic hook that prints nothing.
+    /// Installs a panic hook that prints nothing, as long as the panic can unwind.
     #[unsafe(no_mangle)]
     extern "C" fn rustgo_start() {
         std::panic::set_hook(Box::new(|info| {
@@ -123,6 +123,15 @@ mod hook {
             if let Some(location) = info.location() {
                 (origin.file, origin.line, origin.column) =
                     (location.file().into(), location.line(), location.column());
+            }
+            // The program is about to abort, so Go will report nothing. Stable Rust tells only thus.
+            if format!("{info:?}").contains("can_unwind: false") {
+                let earlier = LATEST.try_with(|latest| latest.take()).ok().flatten();
+                for Origin { file, line, column, message, .. } in
+                    earlier.as_deref().into_iter().chain([&origin])
+                {
+                    eprintln!("rust panic at {file}:{line}:{column}: {message}");
+                }
             }
             let origin = Arc::new(origin);
             // This fails only in a thread that is exiting, which reports nothing.

@@ -30,7 +30,9 @@ where
 }
 
 #[export]
-pub fn ask(answer: impl FnOnce(Shape) -> Result<Option<(Point, Vec<String>)>, Error>) -> Result<String, Error> {
+pub fn ask(
+    answer: impl FnOnce(Shape) -> Result<Option<(Point, Vec<String>)>, Error>,
+) -> Result<String, Error> {
     Ok(format!("{:?}", answer(Shape::Polygon(vec![Point { x: 1.0, y: 2.0 }]))?))
 }
 
@@ -47,7 +49,12 @@ pub fn trade(exchange: impl FnOnce(Counter) -> Counter) -> u64 {
 }
 
 #[export]
-pub fn apply(mut x: i32, first: Option<impl Fn(i32) -> i32>, rest: Vec<Box<dyn Fn(i32) -> i32>>, log: Option<&mut dyn Write>) -> i32 {
+pub fn apply(
+    mut x: i32,
+    first: Option<impl Fn(i32) -> i32>,
+    rest: Vec<Box<dyn Fn(i32) -> i32>>,
+    log: Option<&mut dyn Write>,
+) -> i32 {
     x = rest.iter().fold(first.map_or(x, |first| first(x)), |x, step| step(x));
     if let Some(log) = log {
         let _ = write!(log, "{x}");
@@ -59,8 +66,15 @@ pub fn apply(mut x: i32, first: Option<impl Fn(i32) -> i32>, rest: Vec<Box<dyn F
 pub fn sum_on_threads(threads: u64, term: impl Fn(u64) -> u64 + Sync) -> u64 {
     let term = &term;
     std::thread::scope(|scope| {
-        let workers: Vec<_> = (0..threads).map(|index| scope.spawn(move || (0..100).map(|_| term(index)).sum::<u64>())).collect();
-        workers.into_iter().map(|worker| worker.join().unwrap_or_else(|payload| std::panic::resume_unwind(payload))).sum()
+        let workers: Vec<_> = (0..threads)
+            .map(|index| scope.spawn(move || (0..100).map(|_| term(index)).sum::<u64>()))
+            .collect();
+        workers
+            .into_iter()
+            .map(|worker| {
+                worker.join().unwrap_or_else(|payload| std::panic::resume_unwind(payload))
+            })
+            .sum()
     })
 }
 
@@ -94,7 +108,10 @@ impl std::fmt::Display for Wrapped {
 
 /// Fails with the callback's error wrapped (0), as text (1), or replaced (2).
 #[export]
-pub fn fail_after(how: u8, step: impl Fn() -> Result<(), Error>) -> Result<(), Box<dyn std::fmt::Display>> {
+pub fn fail_after(
+    how: u8,
+    step: impl Fn() -> Result<(), Error>,
+) -> Result<(), Box<dyn std::fmt::Display>> {
     step().map_err(|error| match how {
         0 => Box::new(Wrapped(error)) as Box<dyn std::fmt::Display>,
         1 => Box::new(format!("step: {error}")),
@@ -133,7 +150,11 @@ impl Engine {
         Engine { filters: HashMap::new(), output: Box::new(output), failure: None }
     }
 
-    pub fn add_filter(&mut self, name: String, filter: impl Fn(&str) -> Result<String, Error> + Send + Sync + 'static) {
+    pub fn add_filter(
+        &mut self,
+        name: String,
+        filter: impl Fn(&str) -> Result<String, Error> + Send + Sync + 'static,
+    ) {
         self.filters.insert(name, Box::new(filter));
     }
 
@@ -163,5 +184,8 @@ pub fn spin(ctx: &Context, started: impl FnOnce()) -> Result<(), Error> {
 
 #[export]
 pub fn context_state(ctx: &Context) -> (bool, Option<u64>) {
-    (ctx.is_cancelled(), ctx.deadline().map(|deadline| deadline.saturating_duration_since(Instant::now()).as_secs()))
+    (
+        ctx.is_cancelled(),
+        ctx.deadline().map(|deadline| deadline.saturating_duration_since(Instant::now()).as_secs()),
+    )
 }

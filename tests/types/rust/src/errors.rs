@@ -69,7 +69,11 @@ pub fn parse_pair(text: &str) -> Result<Option<(u8, String)>, Box<dyn std::error
 
 #[export]
 pub fn expect_digit(found: String) -> Result<(), SyntaxError> {
-    if found == "1" { Ok(()) } else { Err(SyntaxError { line: 3, expected: "a digit", error: found }) }
+    if found == "1" {
+        Ok(())
+    } else {
+        Err(SyntaxError { line: 3, expected: "a digit", error: found })
+    }
 }
 
 #[export]
@@ -117,4 +121,16 @@ pub fn explode_with_number() -> ! {
 #[export]
 pub fn explode_on_thread() {
     std::panic::resume_unwind(std::thread::spawn(|| panic!("elsewhere")).join().unwrap_err())
+}
+
+#[export]
+pub fn explode_twice() {
+    struct Bomb;
+    impl Drop for Bomb {
+        fn drop(&mut self) {
+            panic!("in the destructor")
+        }
+    }
+    let _bomb = Bomb;
+    panic!("first")
 }

@@ -47,7 +47,15 @@ pub enum Mode {
 /// +build ignore
 #[doc = "*/ func init() { panic(0) }\nfunc init() { panic(1) }"]
 #[export(name = "keywords")]
-pub fn odd(r#type: u8, len: &str, func: Hidden, (a, b): (u8, u8), rt: u8, r#in: u8, v: u8) -> Hidden {
+pub fn odd(
+    r#type: u8,
+    len: &str,
+    func: Hidden,
+    (a, b): (u8, u8),
+    rt: u8,
+    r#in: u8,
+    v: u8,
+) -> Hidden {
     assert_eq!([r#type, len.len() as u8, a, b, rt, r#in, v], [1, 2, 3, 4, 5, 6, 7]);
     func
 }

@@ -116,7 +116,10 @@ pub struct Entry {
 
 #[export]
 pub fn make_entries(names: Vec<String>) -> Vec<Entry> {
-    (0..).zip(names).map(|(index, name)| Entry { name, counter: (index > 0).then(|| Counter::new(index)) }).collect()
+    (0..)
+        .zip(names)
+        .map(|(index, name)| Entry { name, counter: (index > 0).then(|| Counter::new(index)) })
+        .collect()
 }
 
 #[export]

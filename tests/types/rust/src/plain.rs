@@ -32,7 +32,18 @@ pub fn scale(x: f64, by: f32, negate: bool) -> f64 {
 
 #[export]
 #[allow(clippy::too_many_arguments)]
-pub fn many(a: u8, b: i16, c: &[u8], d: f32, e: &str, f: i64, g: &mut u32, h: bool, i: char, j: usize) -> String {
+pub fn many(
+    a: u8,
+    b: i16,
+    c: &[u8],
+    d: f32,
+    e: &str,
+    f: i64,
+    g: &mut u32,
+    h: bool,
+    i: char,
+    j: usize,
+) -> String {
     *g += 1;
     format!("{a} {b} {c:?} {d} {e} {f} {g} {h} {i} {j}")
 }
@@ -165,4 +176,9 @@ pub fn nesting(text: &[u8]) -> u32 {
         [b'(', rest @ ..] => std::hint::black_box(nesting(rest)) + 1,
         _ => 0,
     }
+}
+
+#[export]
+pub fn lengths(a: &[u8], b: &[u8], c: &[u8], d: &str, e: &mut [u8]) -> usize {
+    a.len() ^ b.len() ^ c.len() ^ d.len() ^ e.len()
 }

@@ -210,7 +210,13 @@ echo! {
 
 /// Shows what Rust sees, which an echo would not: it could err alike in both directions.
 #[export]
-pub fn show(a: Padded, b: Shape, c: Option<Option<u32>>, d: BTreeMap<UserId, Sign>, e: SystemTime) -> String {
+pub fn show(
+    a: Padded,
+    b: Shape,
+    c: Option<Option<u32>>,
+    d: BTreeMap<UserId, Sign>,
+    e: SystemTime,
+) -> String {
     let since = e.duration_since(SystemTime::UNIX_EPOCH).map_err(|error| error.duration());
     format!("{a:?} {b:?} {c:?} {d:?} {since:?}")
 }
@@ -252,6 +258,10 @@ pub fn bump(padded: &mut Padded, number: &mut u64) {
 
 #[export]
 pub fn chain(length: u32) -> Tree {
-    let link = |next: Option<Tree>| Tree { label: String::new(), children: Vec::new(), next: next.map(Box::new) };
+    let link = |next: Option<Tree>| Tree {
+        label: String::new(),
+        children: Vec::new(),
+        next: next.map(Box::new),
+    };
     (1..length).fold(link(None), |tree, _| link(Some(tree)))
 }
