@@ -56,7 +56,8 @@ pub fn configure(cargo: &mut Command, triple: &str, rust_flags: &[String], folde
 /// Keeps everything that `cargo` builds in `folder`, whatever its configuration says.
 pub fn build_in(cargo: &mut Command, folder: &Path) {
     cargo.env("CARGO_TARGET_DIR", folder).env("CARGO_BUILD_BUILD_DIR", folder);
-    cargo.env("CARGO_BUILD_DEP_INFO_BASEDIR", "");
+    // Dependency rules then name sources from the working directory, or in full.
+    cargo.env("CARGO_BUILD_DEP_INFO_BASEDIR", ".");
 }
 
 /// Adds to the flags that the `cc` crate passes for `triple`.

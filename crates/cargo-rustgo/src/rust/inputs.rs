@@ -22,8 +22,13 @@ pub fn configuration(folder: &Path, top: &Path) -> impl Iterator<Item = PathBuf>
     folders.flat_map(|folder| CONFIGURATION.map(|name| folder.join(name)))
 }
 
-/// Adds the files and folders that `built` came from, some of which matter by being absent.
-pub fn collect(metadata: &Metadata, built: &Built, inputs: &mut BTreeSet<PathBuf>) -> Result<()> {
+/// Adds the files and folders that the crate in `root` was `built` from. Some matter by being absent.
+pub fn collect(
+    metadata: &Metadata,
+    root: &Path,
+    built: &Built,
+    inputs: &mut BTreeSet<PathBuf>,
+) -> Result<()> {
     // The lock file and the tool's own version stand for the other packages.
     let (own, others): (Vec<_>, Vec<_>) = metadata
         .packages
@@ -36,8 +41,7 @@ pub fn collect(metadata: &Metadata, built: &Built, inputs: &mut BTreeSet<PathBuf
             && !path.iter().any(|part| part == ".git")
     };
     let rule = files::read_text(&built.archive.with_extension("d"))?;
-    for path in prerequisites(&rule).map(|path| metadata.workspace_root.join(path)).filter(watched)
-    {
+    for path in prerequisites(&rule).map(|path| root.join(path)).filter(watched) {
         add_tree(path, inputs)?;
     }
     inputs.extend(["Cargo.toml", "Cargo.lock"].map(|name| metadata.workspace_root.join(name)));

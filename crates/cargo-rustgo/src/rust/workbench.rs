@@ -109,7 +109,7 @@ impl<'a> Workbench<'a> {
                 flags::user_flags(self.toolchain, &self.krate.folder, &same_triple[0].triple)?;
             for recipe in same_triple {
                 let (archive, built) = self.build_one(recipe, &user_flags)?;
-                inputs::collect(&self.metadata, &built, &mut inputs)?;
+                inputs::collect(&self.metadata, &self.krate.folder, &built, &mut inputs)?;
                 ledger.record(&self.metadata, &self.krate.folder, &inputs);
                 ledger.write(&self.folder)?;
                 all.push(archive);
