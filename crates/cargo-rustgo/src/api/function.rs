@@ -76,8 +76,14 @@ impl Wrapper<'_, '_> {
     /// Takes a name that hides nothing which the body might use.
     fn variable(&mut self, stem: &str) -> String {
         let mut name = if stem.starts_with(PREFIX) { format!("_{stem}") } else { stem.into() };
+        // A natural name for a string, and a package that few bodies use.
+        let context_is_free = self.function.arguments.iter().all(|argument| {
+            !argument.ty.contains(|part| *part == Type::Context)
+                && (names::camel(&argument.name) != "context"
+                    || matches!(argument.ty, Type::Text { .. }))
+        });
         while names::is_keyword(&name)
-            || names::is_needed(&name)
+            || (names::is_needed(&name) && !(name == "context" && context_is_free))
             || self.writer.names.is_generated(&name)
             || self.scope.has(&name)
         {
