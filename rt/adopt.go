@@ -34,6 +34,25 @@ type adoption struct {
 	adopt func()
 }
 
+// handOverFunc keeps handOver out of the linker's sum of enter's nosplit frames.
+// That sum would come within bytes of its limit, so that a Go release or a
+// debugger's flags could break the build. adoptionRoom is what pays for enter.
+var handOverFunc = (*adoption).handOver
+
+// pointsIntoStack reports whether a buffer may lie in the goroutine's stack.
+//
+//go:nosplit
+//go:norace
+func (c *call) pointsIntoStack() bool {
+	lo, hi := goruntime.StackBounds()
+	for i := range c.pointers {
+		if address := uintptr(c.pointers[i]); lo <= address && address < hi {
+			return true
+		}
+	}
+	return false
+}
+
 // handOver has another goroutine finish the call paused on s, and waits for it.
 //
 //go:nosplit

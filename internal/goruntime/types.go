@@ -19,7 +19,7 @@ func describe(address uintptr) (g, m, p reflect.Type) {
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	defer func() { _ = recover() }() // address is a guess
 	descriptor := peek(address - 8)
-	if start, end := typeSection(); descriptor < start || descriptor >= end {
+	if !inTypeSection(descriptor) {
 		return nil, nil, nil
 	}
 	var value any
@@ -36,14 +36,21 @@ func describe(address uintptr) (g, m, p reflect.Type) {
 	return g, m, p
 }
 
-// typeSection returns the extent of the runtime's type descriptors. A Frame
+// inTypeSection reports whether an address lies among the type descriptors of a
+// module on the call stack. In a plugin, the runtime's is not the first. A Frame
 // points to the description of its module, which reflection can read.
-func typeSection() (start, end uintptr) {
-	var pc [1]uintptr
-	runtime.Callers(0, pc[:])
-	frame, _ := runtime.CallersFrames(pc[:]).Next()
-	module := reflect.ValueOf(&frame).Elem().FieldByName("funcInfo").FieldByName("datap").Elem()
-	return uintptr(module.FieldByName("types").Uint()), uintptr(module.FieldByName("etypes").Uint())
+func inTypeSection(address uintptr) bool {
+	var pcs [16]uintptr
+	frames := runtime.CallersFrames(pcs[:runtime.Callers(0, pcs[:])])
+	for more := true; more; {
+		var frame runtime.Frame
+		frame, more = frames.Next()
+		module := reflect.ValueOf(&frame).Elem().FieldByName("funcInfo").FieldByName("datap").Elem()
+		if module.FieldByName("types").Uint() <= uint64(address) && uint64(address) < module.FieldByName("etypes").Uint() {
+			return true
+		}
+	}
+	return false
 }
 
 // member returns the type and offset of a struct's own field, or nil.
