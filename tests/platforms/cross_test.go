@@ -20,8 +20,8 @@ func TestPlatformsThatOnlyLink(t *testing.T) {
 			t.Parallel()
 			need(t, "rust-targets")
 			program := p.build(t, "plain")
-			// Without optimization, nosplit frames are at their largest.
-			p.build(t, "plain", "-gcflags=github.com/...=-N -l")
+			// Debuggers build like this, and it makes nosplit frames their largest.
+			p.build(t, "plain", "-gcflags=all=-N -l")
 			if p.os == "darwin" {
 				checkLibSystemImports(t, program)
 			}
