@@ -34,23 +34,22 @@ type adoption struct {
 	adopt func()
 }
 
-// handOverFunc keeps handOver out of the linker's sum of enter's nosplit frames.
-// That sum would come within bytes of its limit, so that a Go release or a
-// debugger's flags could break the build. adoptionRoom is what pays for enter.
-var handOverFunc = (*adoption).handOver
+// settlePauseFunc hides settlePause from the linker, which would count its frames
+// against the small allowance of nosplit code. They fit in adoptionRoom.
+var settlePauseFunc = settlePause
 
-// pointsIntoStack reports whether a buffer may lie in the goroutine's stack.
+// settlePause makes it safe for the stack to move under a call that paused in its stub.
 //
 //go:nosplit
 //go:norace
-func (c *call) pointsIntoStack() bool {
-	lo, hi := goruntime.StackBounds()
-	for i := range c.pointers {
-		if address := uintptr(c.pointers[i]); lo <= address && address < hi {
-			return true
+func settlePause(c *call, s *stack.Stack) {
+	if e := c.entry; c.bytesOnStack() > 0 {
+		e.image.adoption.handOver(s)
+		// The slow path avoids that detour, and the stub is used again once calls do without it.
+		if e.adaptive {
+			e.disarm()
 		}
 	}
-	return false
 }
 
 // handOver has another goroutine finish the call paused on s, and waits for it.

@@ -57,12 +57,8 @@ func enter(e *Entry, registers *[registerWords]uint64, rest unsafe.Pointer, s *s
 	for i := range e.buffers {
 		c.pointers[i] = foreign(uintptr(*c.word(e.buffers[i].word)))
 	}
-	if s != nil && s.Request != 0 && c.pointsIntoStack() {
-		handOverFunc(&e.image.adoption, s)
-		// The slow path avoids that detour, and the stub is used again once calls do without it.
-		if e.adaptive {
-			e.disarm()
-		}
+	if s != nil && s.Request != 0 && !c.blocking {
+		settlePauseFunc((*call)(foreign(uintptr(unsafe.Pointer(&c)))), s)
 	}
 	c.run(s)
 	runtime.KeepAlive(&c)
