@@ -141,3 +141,9 @@ pub fn keep(next: impl FnMut() -> u8 + Send + 'static) {
 pub fn fill_from_kept(buffer: &mut [u8]) {
     buffer.fill_with(KEPT.lock().expect("it is not poisoned").as_mut().expect("one is kept"));
 }
+
+/// Is switched only because it can panic.
+#[rustgo::export]
+pub fn add_checked(a: u64, b: u64) -> u64 {
+    a.checked_add(b).expect("overflow")
+}
