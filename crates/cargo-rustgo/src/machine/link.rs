@@ -1,15 +1,12 @@
 //! Links the crate and the OS layer into one ELF image.
 
-use std::collections::BTreeSet;
 use std::fmt::Write as _;
 use std::process::Command;
 
 use anyhow::{Context, Result, bail};
-use object::{Object, ObjectSection, SectionKind};
 
 use super::image::Region;
-use super::records::each_object;
-use super::{Arch, Build, Job};
+use super::{Arch, Build, Job, placement};
 
 /// Returns the bytes of the linked image.
 ///
@@ -56,17 +53,16 @@ fn linker_script(job: &Job, build: &Build) -> Result<String> {
     for root in roots {
         writeln!(script, "EXTERN(\"{root}\")")?;
     }
-    let mut overaligned = String::new();
-    for name in overaligned_sections(build)? {
-        writeln!(overaligned, "    *(\"{name}\")")?;
-    }
+    let moved = placement::place(build)?;
+    let [overaligned, tied] = [moved.aligned, moved.data]
+        .map(|names| names.iter().map(|name| format!("    *(\"{name}\")\n")).collect::<String>());
     let [text, data, bss, aligned] = Region::ALL.map(Region::base);
-    // The first rule that matches a section takes it, so `.aligned` comes first.
+    // The first rule that matches a section takes it, so `.aligned` and `.data` come first.
     // Each region has its own segment, or the gaps between them would be in the file.
     write!(
         script,
         "VERSION {{ {{ local: *; }}; }}
-PHDRS {{ loader PT_LOAD; aligned PT_LOAD; text PT_LOAD; data PT_LOAD; bss PT_LOAD; tls PT_TLS; }}
+PHDRS {{ loader PT_LOAD; aligned PT_LOAD; data PT_LOAD; text PT_LOAD; bss PT_LOAD; tls PT_TLS; }}
 SECTIONS {{
   . = SIZEOF_HEADERS;
   .dynsym : {{ *(.dynsym) }} :loader
@@ -79,16 +75,11 @@ SECTIONS {{
   . = {aligned:#x};
   .aligned : {{
 {overaligned}  }} :aligned
-  . = {text:#x};
-  .text : {{ rustgo_text_start = .; *(.text .text.*) }} :text
-  .plt : {{ *(.plt) }}
-  rustgo_text_end = .;
-  .rodata : {{ *(.rodata .rodata.*) }}
-  .gcc_except_table : {{ *(.gcc_except_table .gcc_except_table.*) }}
-  .eh_frame_hdr : {{ rustgo_eh_frame_hdr = .; *(.eh_frame_hdr) }}
-  .eh_frame : {{ KEEP(*(.eh_frame)) }}
   . = {data:#x};
-  .data : {{ __dso_handle = .; rustgo_tls_layout = .; . += 32; *(.data .data.*) }} :data
+  .data : {{
+    __dso_handle = .; rustgo_tls_layout = .; . += 32;
+{tied}    *(.data .data.*)
+  }} :data
   .init_array : {{
     rustgo_init_array_start = .;
     KEEP(*(SORT_BY_INIT_PRIORITY(.init_array.*))) KEEP(*(.init_array))
@@ -98,6 +89,14 @@ SECTIONS {{
   .got.plt : {{ *(.got.plt) }}
   .tdata : {{ *(.tdata .tdata.*) }} :data :tls
   .tbss : {{ *(.tbss .tbss.*) }} :data :tls
+  . = {text:#x};
+  .text : {{ rustgo_text_start = .; *(.text .text.*) }} :text
+  .plt : {{ *(.plt) }}
+  rustgo_text_end = .;
+  .rodata : {{ *(.rodata .rodata.*) }}
+  .gcc_except_table : {{ *(.gcc_except_table .gcc_except_table.*) }}
+  .eh_frame_hdr : {{ rustgo_eh_frame_hdr = .; *(.eh_frame_hdr) }}
+  .eh_frame : {{ KEEP(*(.eh_frame)) }}
   . = {bss:#x};
   .bss : {{ *(.bss .bss.*) *(COMMON) }} :bss
   /DISCARD/ : {{ *(.rustgo.exports .note.* .comment .llvmbc .llvmcmd .fini_array .debug_gdb_scripts) }}
@@ -105,25 +104,4 @@ SECTIONS {{
 "
     )?;
     Ok(script)
-}
-
-/// The sections that need more alignment than their region would give them.
-fn overaligned_sections(build: &Build) -> Result<BTreeSet<String>> {
-    let mut names = BTreeSet::new();
-    for archive in [&build.os_archive, &build.archive] {
-        each_object(archive, |file| {
-            for section in file.sections() {
-                let region = match section.kind() {
-                    SectionKind::Data | SectionKind::UninitializedData => Region::Data,
-                    SectionKind::ReadOnlyData => Region::Text,
-                    _ => continue,
-                };
-                if section.align() > region.alignment() {
-                    names.insert(section.name()?.to_owned());
-                }
-            }
-            Ok(())
-        })?;
-    }
-    Ok(names)
 }

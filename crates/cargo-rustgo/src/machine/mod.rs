@@ -13,6 +13,7 @@ mod job;
 mod link;
 mod load;
 mod patch;
+mod placement;
 mod plan;
 mod records;
 mod report;

@@ -83,7 +83,10 @@ impl Target {
             // x28 is Go's, and x18 is the platform's on macOS and Windows.
             (Arch::Arm64, _) => "-Cllvm-args=-reserve-regs-for-regalloc=X18,X28".into(),
         };
-        vec!["-Crelocation-model=pic".into(), "-Csymbol-mangling-version=v0".into(), own]
+        // Left to itself, rustix (under tempfile and many others) makes system calls.
+        let common =
+            ["-Crelocation-model=pic", "-Csymbol-mangling-version=v0", "--cfg=rustix_use_libc"];
+        common.into_iter().map(String::from).chain([own]).collect()
     }
 
     /// Flags for C and assembly that build scripts compile. Debug information would hold local

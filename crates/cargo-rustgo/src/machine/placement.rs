@@ -1,0 +1,89 @@
+//! Finds the input sections that cannot go where their names would put them.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use anyhow::Result;
+use object::{Object, ObjectSection, ObjectSymbol, RelocationKind, RelocationTarget, SectionKind};
+
+use super::Build;
+use super::image::Region;
+use super::records::each_object;
+
+/// The names of sections to move, by destination.
+#[derive(Default)]
+pub struct Placement {
+    /// They need more alignment than their region would give them.
+    pub aligned: BTreeSet<String>,
+    /// They hold or are the targets of distances, and some of them are writable.
+    pub data: BTreeSet<String>,
+}
+
+/// Decides for the crate and the OS layer.
+///
+/// LLVM turns a `match` that gives references into a table of distances. Go's linker keeps those
+/// only within a region, so sections that distances tie together must share one.
+pub fn place(build: &Build) -> Result<Placement> {
+    // For each section, its usual region and its alignment.
+    let mut sections = BTreeMap::<String, (Region, u64)>::new();
+    let mut ties = BTreeMap::<String, BTreeSet<String>>::new();
+    for archive in [&build.os_archive, &build.archive] {
+        each_object(archive, |file| {
+            for section in file.sections() {
+                let (name, Some(region)) = (section.name()?, region_of(&section)) else { continue };
+                let known = sections.entry(name.to_owned()).or_insert((region, 1));
+                known.1 = known.1.max(section.align());
+                for (_, relocation) in section.relocations() {
+                    let (RelocationKind::Relative, RelocationTarget::Symbol(symbol)) =
+                        (relocation.kind(), relocation.target())
+                    else {
+                        continue;
+                    };
+                    let Some(index) = file.symbol_by_index(symbol)?.section_index() else {
+                        continue;
+                    };
+                    let target = file.section_by_index(index)?;
+                    if region_of(&target).is_some() {
+                        for (a, b) in [(name, target.name()?), (target.name()?, name)] {
+                            ties.entry(a.to_owned()).or_default().insert(b.to_owned());
+                        }
+                    }
+                }
+            }
+            Ok(())
+        })?;
+    }
+
+    let mut placement = Placement::default();
+    while let Some((name, first)) = sections.pop_first() {
+        let mut group = vec![(name, first)];
+        let mut next = 0;
+        while let Some((name, _)) = group.get(next) {
+            let tied = ties.remove(name).unwrap_or_default();
+            group.extend(tied.iter().filter_map(|name| sections.remove_entry(name)));
+            next += 1;
+        }
+        let writable = group.iter().any(|(_, (region, _))| *region == Region::Data);
+        let region = if writable { Region::Data } else { Region::Text };
+        if group.iter().any(|(_, (_, align))| *align > region.alignment()) {
+            placement.aligned.extend(group.into_iter().map(|(name, _)| name));
+        } else if writable && group.len() > 1 {
+            placement.data.extend(group.into_iter().map(|(name, _)| name));
+        }
+    }
+    Ok(placement)
+}
+
+/// Where constants and statics go. Code and unwind tables never move.
+fn region_of<'a>(section: &impl ObjectSection<'a>) -> Option<Region> {
+    match section.kind() {
+        _ if section
+            .name()
+            .is_ok_and(|name| name == ".eh_frame" || name.starts_with(".gcc_except_table")) =>
+        {
+            None
+        }
+        SectionKind::Data | SectionKind::UninitializedData => Some(Region::Data),
+        SectionKind::ReadOnlyData | SectionKind::ReadOnlyString => Some(Region::Text),
+        _ => None,
+    }
+}
