@@ -29,4 +29,16 @@ var sections = []section{
 		{label: "`ScalarBaseMult`, speed against filippo.io/edwards25519", compare: speed, ours: "ScalarBaseMult/rustgo", peer: "ScalarBaseMult/filippo", target: 1, chart: "ScalarBaseMult / filippo.io"},
 		{label: "`ScalarBaseMult`, speed against the same crate through cgo", compare: speed, ours: "ScalarBaseMult/rustgo", peer: "ScalarBaseMult/cgo", target: 1},
 	}},
+	{title: "Objects and values", folder: "types", rows: []row{
+		{label: "a `&self` method, against a cgo call", ours: "Method/rustgo", peer: "Method/cgo", target: 0.55},
+		{label: "the same while two cores share the object", ours: "MethodOnTwoCores/rustgo", peer: "MethodOnTwoCores/cgo", target: 1},
+		{label: "a bare `sync.RWMutex` shared in that way", ours: "MethodOnTwoCores/rwmutex", peer: "MethodOnTwoCores/cgo", target: none},
+		{label: "a `&mut self` method, against a cgo call", ours: "Method/exclusive", peer: "Method/cgo", target: none},
+		{label: "a `String` result, against a cgo call", ours: "Value/string", peer: "Method/cgo", target: none},
+		{label: "a struct with a string, there and back, against a cgo call", ours: "Value/struct", peer: "Method/cgo", target: none},
+		{label: "a `&[&str]` argument", compare: alone, ours: "Value/borrowed", unit: "allocs/op"},
+		{label: "a `String` result", compare: alone, ours: "Value/string", unit: "allocs/op", target: 1},
+		{label: "a `Vec<u8>` result", compare: alone, ours: "Value/bytes", unit: "allocs/op", target: 1},
+		{label: "a `Vec<String>` of 1,000", compare: alone, ours: "Value/strings", unit: "allocs/op", target: 3},
+	}},
 }

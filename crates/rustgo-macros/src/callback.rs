@@ -4,6 +4,7 @@
 //! and each func is wrapped in a closure.
 
 use crate::spelling::{Owner, bare, respell};
+use crate::shim::supported;
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote, quote_spanned};
 use syn::spanned::Spanned;
@@ -158,13 +159,13 @@ impl Finder<'_> {
             ReturnType::Type(_, result) => respell(result, self.owner),
             ReturnType::Default => parse_quote!(()),
         };
-        Ok(Adapter {
-            taken: Type::Verbatim(
+        let (arguments, returned) = (supported(&parse_quote!((#(#types,)*))), supported(&result));
+Ok(Adapter { taken: Type::Verbatim(
                 quote_spanned!(written.span()=> __rustgo::Func<#kept, (#(#types,)*), #result>),
             ),
             argument: quote! {{
                 let __rustgo_callback = #value.0;
-                move |#(#names: #types),*| -> #result { unsafe { __rustgo_callback.call::<(#(#types,)*), #result>((#(#names,)*)) } }
+                move |#(#names: #types),*| -> #result { unsafe { __rustgo_callback.call::<#arguments, #returned>((#(#names,)*)) } }
             }},
         })
     }

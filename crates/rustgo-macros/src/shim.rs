@@ -33,7 +33,14 @@ pub fn symbol(name: &str, identity: &TokenStream, options: &Options) -> String {
     format!("rustgo_{name}_{hash:016x}")
 }
 
-pub fn shim(Shim { symbol, taken: types, call, result, closes }: &Shim) -> TokenStream {
+/// Respells a type for use inside the shim, where its faults have already been reported.
+pub fn supported(ty: &Type) -> TokenStream {
+    quote!(__rustgo::Supported<{ __RUSTGO_PLAN.words }, #ty>)
+}
+
+pub fn shim(Shim { symbol, taken: written, call, result, closes }: &Shim) -> TokenStream {
+    let outcome = quote!(<#result as __rustgo::Outcome>);
+    let (types, result): (Vec<_>, _) = (written.iter().map(supported).collect(), supported(result));
     let indices: Vec<_> = (0..types.len()).collect();
     let values: Vec<_> =
         indices.iter().map(|index| format_ident!("__rustgo_argument{index}")).collect();
@@ -42,7 +49,13 @@ pub fn shim(Shim { symbol, taken: types, call, result, closes }: &Shim) -> Token
         word_indices.iter().map(|index| format_ident!("__rustgo_word{index}")).collect();
     let (count, word_count) = (types.len(), words.len());
     quote! {
-        const __RUSTGO_PLAN: __rustgo::Plan = __rustgo::Plan::new::<#result>(&[#(<#types as __rustgo::Type>::PASS),*], #closes);
+        const __RUSTGO_PLAN: __rustgo::Plan = __rustgo::Plan::new(
+            &[#(<#written as __rustgo::Type>::PASS),*],
+            #outcome::LEAVES,
+            #outcome::OPTIONAL,
+            #outcome::FALLIBLE,
+            #closes,
+        );
         struct __RustgoSignature;
         impl __rustgo::Signature for __RustgoSignature {
             const PLAN: __rustgo::Plan = __RUSTGO_PLAN;

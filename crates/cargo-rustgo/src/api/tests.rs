@@ -1,1 +1,216 @@
-//! Tests of the API generator on hand-made records.
+//! What the generator refuses, on records made by hand. `tests/types` runs what it accepts.
+
+use super::record::Node;
+use super::{Api, generate};
+
+macro_rules! list {
+    ($($item:expr),* $(,)?) => { Node::List(vec![$($item.into()),*]) };
+}
+
+impl From<&str> for Node {
+    fn from(text: &str) -> Node {
+        Node::Text(text.into())
+    }
+}
+
+impl From<u64> for Node {
+    fn from(value: u64) -> Node {
+        Node::Int(value)
+    }
+}
+
+fn write(node: &Node, out: &mut Vec<u8>) {
+    match node {
+        Node::Int(value) => out.extend([b"i", &value.to_le_bytes()[..]].concat()),
+        Node::Text(text) => out.extend([b"t", &(text.len() as u32).to_le_bytes()[..], text.as_bytes()].concat()),
+        Node::List(items) => {
+            out.extend([b"l", &(items.len() as u32).to_le_bytes()[..]].concat());
+            items.iter().for_each(|item| write(item, out));
+        }
+    }
+}
+
+fn section(records: &[Node]) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    for record in records {
+        bytes.extend(b"\0\0rustgo\0\x01");
+        write(record, &mut bytes);
+    }
+    bytes
+}
+
+/// `name` is a Rust name, and perhaps `=` and a Go name.
+fn label(name: &str) -> Node {
+    let (rust, go) = name.split_once('=').unwrap_or((name, ""));
+    list!["app", rust, go]
+}
+
+fn unit() -> Node {
+    list!["tuple"]
+}
+
+/// A function whose arguments and one result all travel by wire.
+fn method(name: &str, owner: Node, arguments: &[(&str, Node)], result: Node) -> Node {
+    let arguments = arguments.iter().map(|(name, ty)| list![*name, ty.clone(), list!["wire", 0]]).collect();
+    let leaves = if result == unit() { list![] } else { list![3] };
+    list!["function", label(name), name, "", owner, Node::List(arguments), result, leaves, 0, list![]]
+}
+
+fn takes(name: &str, ty: impl Into<Node>) -> Node {
+    method(name, list![], &[("x", ty.into())], unit())
+}
+
+fn returns(ty: Node) -> Node {
+    method("f", list![], &[], ty)
+}
+
+fn structure(name: &str, fields: &[(&str, Node)]) -> Node {
+    let fields = fields.iter().map(|(name, ty)| list![label(name), ty.clone()]).collect();
+    list!["struct", label(name), "display", 0, 0, Node::List(fields)]
+}
+
+fn named(name: &str) -> Node {
+    list!["named", format!("app::{name}").as_str()]
+}
+
+fn object() -> Node {
+    list!["object", "app::Thing"]
+}
+
+fn block() -> Node {
+    list!["impl", label("Thing"), object()]
+}
+
+fn callback(argument: Node, result: Node) -> Node {
+    list!["func", 0, list!["tuple", argument], result, 0]
+}
+
+fn run(records: &[Node], taken: &[&str]) -> anyhow::Result<Api> {
+    generate(&section(records), "app", &taken.iter().map(|name| name.to_string()).collect())
+}
+
+#[track_caller]
+fn refused(records: &[Node], taken: &[&str], expected: &str) {
+    let message = format!("{:#}", run(records, taken).err().expect("it was accepted"));
+    assert!(message.contains(expected), "{message}");
+}
+
+fn sample() -> Vec<Node> {
+    let tree = [("children", list!["vec", named("Tree")]), ("names", list!["map", "u8", "string"])];
+    vec![
+        block(),
+        structure("Tree", &tree),
+        list!["enum", label("Mode"), "display", 0, 0, "u8", list![list![label("Fast"), 1]]],
+        list!["const", label("LIMIT"), list![], "i32", 5],
+        takes("walk", callback(named("Tree"), list!["option", named("Mode")])),
+        method("grow", object(), &[("self", list!["mut", object()]), ("tree", list!["mut", named("Tree")])], list!["array", 2, "str"]),
+    ]
+}
+
+#[test]
+fn the_order_of_records_does_not_matter() {
+    let text = |records: &[Node]| {
+        let api = run(records, &[]).unwrap();
+        format!("{:?} {:?}", api.files, api.entries)
+    };
+    let mut records = sample();
+    let expected = text(&records);
+    for _ in 0..records.len() {
+        records.rotate_left(1);
+        assert_eq!(text(&records), expected);
+    }
+}
+
+#[test]
+fn clashes_are_reported() {
+    refused(&[takes("user_id", "u8"), takes("userId", "u8")], &[], "`app::user_id` would be `UserID` in Go, as is `app::userId`");
+    refused(&[takes("add", "u8")], &["Add"], "as is a declaration in one of the package's own Go files");
+    refused(&[takes("add", "u8")], &["rt"], "declares `rt`");
+    refused(&[block(), structure("NewThing", &[]), method("new", object(), &[], unit())], &[], "`app::Thing::new` would be `NewThing`");
+    refused(&[structure("S", &[("a_b", "u8".into()), ("a__b", "u8".into())])], &[], "`app::S::a__b` would be `AB`");
+    refused(&[structure("S", &[("len", "u8".into())]), method("len", named("S"), &[("self", named("S"))], unit())], &[], "as is `app::S::len`");
+    refused(&[block(), method("close", object(), &[("self", list!["mut", object()])], unit())], &[], "which every object has");
+    for (name, fault) in [
+        ("f=type", "a Go keyword"),
+        ("f=len", "already has a meaning"),
+        ("f=init", "already has a meaning"),
+        ("f=rustgoImage", "keeps the names"),
+        ("f=A() {}\nfunc B", "no Go identifier"),
+        ("_1", "no Go identifier"),
+    ] {
+        refused(&[takes(name, "u8")], &[], fault);
+    }
+}
+
+#[test]
+fn only_generated_names_give_way() {
+    let api = run(&[takes("add", list!["vec", "string"])], &["addEntry", "rustgoPutStringSlice", "x", "time"]).unwrap();
+    assert_eq!(api.entries[0].variable, "addEntry2");
+    assert_eq!(api.entries[0].arguments, ["x"]);
+    assert!(api.files[1].text.contains("func rustgoPutStringSlice2("));
+}
+
+#[test]
+fn types_that_cannot_work_are_reported() {
+    let (borrowed, holder) = (list!["ref", object()], structure("Holder", &[("thing", object())]));
+    let lasting = [structure("Inner", &[("name", "str".into())]), structure("Outer", &[("inner", list!["vec", named("Inner")])])];
+    for (record, fault) in [
+        (returns(list!["vec", borrowed.clone()]), "is a reference to an object"),
+        (takes("f", list!["slice", object()]), "objects cannot be copied"),
+        (takes("f", list!["ref", named("Holder")]), "objects cannot be copied"),
+        (takes("f", list!["ref", list!["box", object()]]), "objects cannot be copied"),
+        (takes("f", list!["mut slice", borrowed.clone()]), "cannot be copied back"),
+        (takes("f", list!["map", list!["tuple", list!["vec", "u8"]], "u8"]), "keys Go cannot compare"),
+        (takes("f", named("Outer")), "holds a `'static` reference"),
+        (takes("f", callback(borrowed, unit())), "lends an object to a callback"),
+        (takes("f", callback(list!["vec", list!["mut", "u8"]], unit())), "`&mut` inside an argument"),
+        (takes("f", callback(list!["mut slice", "str"], unit())), "holds references"),
+        (takes("f", callback("u8".into(), named("Outer"))), "returns a reference"),
+        (returns("context".into()), "can only be an argument"),
+        (structure("Loop", &[("next", list!["box", named("Loop")])]), "always holds itself"),
+        (list!["const", label("NAN"), list![], "f64", f64::NAN.to_bits()], "cannot be a Go constant"),
+    ] {
+        refused(&[&[block(), holder.clone(), record], &lasting[..]].concat(), &[], fault);
+    }
+    assert!(run(&[&lasting[..], &[returns(named("Outer"))]].concat(), &[]).is_ok());
+}
+
+#[test]
+fn limits_are_enforced() {
+    let nested = |depth| (0..depth).fold(Node::from("u8"), |inner, _| list!["vec", inner]);
+    assert!(run(&[takes("f", nested(64))], &[]).is_ok());
+    refused(&[takes("f", nested(65))], &[], "nests more than 64 deep");
+    refused(&[takes("f", nested(500))], &[], "nests more than 64 deep");
+    refused(&[takes("f", list!["array", 1 << 31, "u8"])], &[], "use a slice");
+
+    let pointers = Node::List(vec![list!["x", list!["ref", "u8"], list!["pointer", 2]]; 25]);
+    refused(&[list!["function", label("f"), "f", "", list![], pointers, unit(), list![], 0, list![]]], &[], "25 of them pointers");
+
+    let mut many: Vec<_> = (0..20_000).map(|index| takes(&format!("f{index}"), "u8")).collect();
+    assert_eq!(run(&many, &[]).unwrap().entries.len(), 20_000);
+    many.push(block());
+    refused(&many, &[], "a package may have 20000");
+}
+
+#[test]
+fn another_version_of_the_crate_is_reported() {
+    let error = generate(b"rustgo\0\x02", "app", &Default::default()).err().unwrap();
+    assert!(error.to_string().contains("records of version 2"));
+}
+
+#[test]
+fn damaged_records_never_crash() {
+    let (intact, mut state) = (section(&sample()), 1u64);
+    let mut random = |bound: usize| {
+        state = state.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
+        (state >> 33) as usize % bound
+    };
+    let mut refusals = 0;
+    for round in 0..5000 {
+        let mut bytes = intact[..intact.len() - random(2) * random(intact.len())].to_vec();
+        let at = random(bytes.len());
+        bytes[at] = if round % 2 == 0 { random(256) as u8 } else { intact[random(intact.len())] };
+        refusals += usize::from(generate(&bytes, "app", &Default::default()).is_err());
+    }
+    assert!((1..5000).contains(&refusals));
+}

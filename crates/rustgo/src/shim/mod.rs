@@ -17,5 +17,5 @@ pub use output::Output;
 #[cfg(feature = "image")]
 pub(crate) use panic::drop_payload;
 pub(crate) use panic::{GoPanic, catch};
-pub use plan::{Plan, Signature, Word, WordValue};
+pub use plan::{Plan, Signature, Supported, Word, WordValue};
 pub use status::{Reason, Refusal, Status};

@@ -4,7 +4,6 @@
 //! message with the other arguments, and `out`. Those that come back are the results, then whichever
 //! of these are needed: whether an `Option` is `Some`, a message, and a failure.
 
-use super::Outcome;
 use crate::record::Node;
 use crate::types::{Access, Leaf, Pass};
 
@@ -41,14 +40,15 @@ pub struct Plan {
 }
 
 impl Plan {
-    /// Lays out a function that returns `R`. `closes` is for a method `close(self)`.
-    pub const fn new<R: Outcome>(passes: &'static [Pass], closes: bool) -> Plan {
+    /// Lays out a function, given the constants of its arguments and of its [`Outcome`](super::Outcome).
+/// `closes` is for a method `close(self)`.
+pub const fn new(passes: &'static [Pass], leaves: &'static [Leaf], optional: bool, fallible: bool, closes: bool) -> Plan {
         let mut plan = Plan {
             passes,
-            leaves: R::LEAVES,
+            leaves,
             all_by_wire: false,
-            optional: R::OPTIONAL,
-            fallible: R::FALLIBLE || closes && matches!(passes, [Pass::Object(_)]),
+            optional,
+            fallible: fallible || closes && matches!(passes, [Pass::Object(_)]),
             takes_message: false,
             returns_message: false,
             has_objects: false,
@@ -70,7 +70,7 @@ impl Plan {
             }
             index += 1;
         }
-        let mut leaves = R::LEAVES;
+        let mut leaves = leaves;
         while let [leaf, rest @ ..] = leaves {
             match leaf {
                 Leaf::Word => plan.leaf_words += 1,
@@ -192,6 +192,23 @@ impl Select for Used<true> {
 
 impl Select for Used<false> {
     type Word = ();
+}
+
+/// `T`, unless `WORDS` is an error because a type in the signature is not supported. rustc then says
+/// nothing more about the uses of `T`, so the user sees one error rather than several.
+pub type Supported<const WORDS: usize, T> = <Given<WORDS> as Identity<T>>::Type;
+
+/// See [`Supported`].
+pub struct Given<const WORDS: usize>;
+
+/// See [`Supported`].
+pub trait Identity<T> {
+    /// `T`.
+    type Type;
+}
+
+impl<const WORDS: usize, T> Identity<T> for Given<WORDS> {
+    type Type = T;
 }
 
 /// Reads a [`Word`].
