@@ -19,24 +19,9 @@ const (
 	opRelease   // drop it
 	opDuplicate // answer with another handle to the same error
 	opDescribe  // reply with the error's kind and text
-	opSettle    // act on the status with which the objects in a reply were met
+	opSettle    // wait for an object in a reply, or panic with the reply's refusal
+	opRefuse    // answer with an error for the reply's refusal
 )
-
-// roomSize is the size of the buffer that Rust offers for a reply.
-const roomSize = 256
-
-// A Frame is a callback's request and answer, on the Rust stack.
-type Frame struct {
-	handle, op uint64
-	// message holds the arguments, and then the reply; room is offered for that.
-	// For opSettle they are a status and its value.
-	message, room uint64
-	// held is the address of the call's heldLocks. In the answer, it is the length of the reply.
-	held uint64
-	// err is the handle of the callback's error. The handle of a reply that did
-	// not fit the room takes the place of op, which is otherwise cleared.
-	err uint64
-}
 
 // A scope holds what lasts for one call that takes callbacks or contexts.
 type scope struct {
@@ -98,7 +83,7 @@ func serveCallback(args *[6]uint64, sleep sleeper) {
 			defer v.end()
 		}
 		if f.op == opSettle {
-			t.settle(f.message, f.room, sleep)
+			t.settle(f.words[0], f.words[1], sleep)
 			return
 		}
 		t.serve(f)
@@ -110,7 +95,9 @@ func serveCallback(args *[6]uint64, sleep sleeper) {
 	case opRelease:
 		dropHandle(f.handle)
 	case opDuplicate:
-		f.err = newHandle(&target{err: t.err})
+		f.words[wordError] = newHandle(&target{err: t.err})
+	case opRefuse:
+		f.fail(t.refusal(f.words[0], f.words[1]))
 	case opDescribe:
 		e := f.Encoder()
 		Put(&e, errorKind(t.err))
@@ -134,52 +121,6 @@ func (t *target) settle(status, value uint64, sleep sleeper) {
 func (t *target) refusal(status, value uint64) error {
 	err := fmt.Errorf("in its result: %w", explain(status, value, "another part of it"))
 	return &rustgo.ArgumentError{Function: t.function, Argument: t.name, Err: err}
-}
-
-// Arguments returns a decoder of the callback's arguments. Rust frees them.
-func (f *Frame) Arguments() Decoder { return Open(f.message) }
-
-// Encoder returns an encoder for the callback's reply: its &mut arguments, and
-// then its results.
-func (f *Frame) Encoder() Encoder {
-	return Encoder{data: rustSlice[byte](f.room, roomSize)[:headerSize]}
-}
-
-// Return replies for a callback without an error result.
-func (f *Frame) Return(e *Encoder) {
-	if e.status != 0 {
-		panic(lookUp(f.handle).refusal(e.status, e.value))
-	}
-	f.reply(e)
-}
-
-// ReturnError replies for a callback with an error result. If err is not nil,
-// the reply holds no results.
-func (f *Frame) ReturnError(e *Encoder, err error) {
-	if err == nil && e.status != 0 {
-		err = lookUp(f.handle).refusal(e.status, e.value)
-	}
-	if err != nil {
-		f.fail(err)
-	}
-	f.reply(e)
-}
-
-func (f *Frame) fail(err error) {
-	if s := lookUp(f.handle).scope; s != nil {
-		s.lastError.Store(&err)
-	}
-	f.err = newHandle(&target{err: err})
-}
-
-func (f *Frame) reply(e *Encoder) {
-	message := e.Message()
-	f.op, f.message, f.held = 0, f.room, uint64(len(message))
-	if len(message) > roomSize || len(e.claims) > 0 {
-		// The bytes or the objects must stay alive until Rust has read them.
-		f.op = newHandle(&target{reply: &Encoder{data: message, claims: e.claims}})
-		f.message = uint64(uintptr(unsafe.Pointer(&message[0])))
-	}
 }
 
 // errorKind numbers the kinds of std::io::ErrorKind that Go errors can be told to have.

@@ -45,8 +45,5 @@ func (e *Encoder) Context(ctx context.Context) {
 	if Put(e, ok); ok {
 		e.Duration(max(time.Until(deadline), 0))
 	}
-	e.Callback(false, func(f *Frame) {
-		reply := f.Encoder()
-		f.ReturnError(&reply, ctx.Err())
-	})
+	e.Callback(false, func(f *Frame) { f.ReturnWordError(0, ctx.Err()) })
 }

@@ -67,7 +67,11 @@ func (d *Decoder) next(size int) []byte {
 
 // Get reads a value that has no pointers or padding.
 func Get[T any](d *Decoder) (v T) {
-	copy(bytesOf(&v, 1), d.next(int(unsafe.Sizeof(v))))
+	b := d.next(int(unsafe.Sizeof(v)))
+	if unalignedOK && len(b) > 0 {
+		return *(*T)(unsafe.Pointer(&b[0]))
+	}
+	copy(bytesOf(&v, 1), b)
 	return v
 }
 

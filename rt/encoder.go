@@ -3,6 +3,7 @@ package rt
 import (
 	"cmp"
 	"encoding/binary"
+	"runtime"
 	"slices"
 	"sync"
 	"time"
@@ -15,6 +16,9 @@ const (
 	// the number of objects, and a flag that Rust sets when it accepts the call.
 	headerSize     = 32
 	acceptedOffset = 24
+
+	// unalignedOK says that a number can be read and written at any address.
+	unalignedOK = runtime.GOARCH == "amd64" || runtime.GOARCH == "arm64"
 
 	// maxDepth limits how deep a value of a recursive type may nest.
 	maxDepth = 10_000
@@ -71,7 +75,8 @@ func (e *Encoder) Release() {
 		e.claims, e.updates = e.claims[:0], e.updates[:0]
 	}
 	e.data, e.writables = e.data[:headerSize], e.writables[:0]
-	e.status, e.value, e.depth = 0, 0, 0
+	binary.NativeEndian.PutUint64(e.data[acceptedOffset:], 0)
+	e.status, e.value, e.depth, e.argument = 0, 0, 0, 0
 	encoders.Put(e)
 }
 
@@ -86,8 +91,11 @@ func (e *Encoder) Message() []byte {
 	for _, c := range e.claims {
 		Put(e, [2]uint64{*c.cell, c.usage})
 	}
-	header := [4]uint64{e.status, e.value, uint64(len(e.claims))}
-	copy(e.data, bytesOf(&header, 1))
+	header := e.data[:headerSize]
+	binary.NativeEndian.PutUint64(header, e.status)
+	binary.NativeEndian.PutUint64(header[8:], e.value)
+	binary.NativeEndian.PutUint64(header[16:], uint64(len(e.claims)))
+
 	return e.data
 }
 
@@ -128,7 +136,15 @@ func bytesOf[T any](first *T, n int) []byte {
 }
 
 // Put writes a value that has no pointers or padding, and needs no check.
-func Put[T any](e *Encoder, v T) { e.data = append(e.data, bytesOf(&v, 1)...) }
+func Put[T any](e *Encoder, v T) {
+	start, size := len(e.data), int(unsafe.Sizeof(v))
+	if !unalignedOK || size == 0 || size > cap(e.data)-start {
+		e.data = append(e.data, bytesOf(&v, 1)...)
+		return
+	}
+	e.data = e.data[:start+size]
+	*(*T)(unsafe.Pointer(&e.data[start])) = v
+}
 
 // PutSlice writes a slice of such values.
 func PutSlice[T any](e *Encoder, s []T) {

@@ -17,14 +17,7 @@ var errBadCount = errors.New("a reader or writer returned an impossible count")
 
 // transfer returns the buffer that Rust's read or write names.
 func (f *Frame) transfer() []byte {
-	d := f.Arguments()
-	return rustSlice[byte](Get[uint64](&d), min(Get[uint64](&d), maxTransfer))
-}
-
-func (f *Frame) returnCount(n int, err error) {
-	e := f.Encoder()
-	Put(&e, n)
-	f.ReturnError(&e, err)
+	return rustSlice[byte](f.Word(0), min(f.Word(1), maxTransfer))
 }
 
 // Reader writes a reader. If kept, Rust may use it until it drops it.
@@ -63,7 +56,7 @@ func (e *Encoder) Reader(r io.Reader, kept bool) {
 			err = nil
 		}
 		copy(f.transfer(), buffer[:n])
-		f.returnCount(n, err)
+		f.ReturnWordError(uint64(n), err)
 	})
 }
 
@@ -77,7 +70,7 @@ func (e *Encoder) Writer(w io.Writer, kept bool) {
 		// Rust sends no empty write, so that stands for a flush.
 		p := bytes.Clone(f.transfer())
 		if len(p) == 0 {
-			f.returnCount(0, flush(w))
+			f.ReturnWordError(0, flush(w))
 			return
 		}
 		n, err := w.Write(p)
@@ -88,7 +81,7 @@ func (e *Encoder) Writer(w io.Writer, kept bool) {
 		case n < len(p):
 			err = io.ErrShortWrite
 		}
-		f.returnCount(n, err)
+		f.ReturnWordError(uint64(n), err)
 	})
 }
 

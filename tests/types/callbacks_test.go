@@ -54,6 +54,24 @@ func TestCallbackResults(t *testing.T) {
 	refuses(t, "change", "in its result: invalid UTF-8", func() { MapWords("a", func(string, []byte) string { return "\xff" }) })
 }
 
+func TestCallbacksInWords(t *testing.T) {
+	pick := func(c Color, offset int, err error) (int, uint8, error) {
+		return Pick(
+			func(f float32, b bool, r rune) Color {
+				equal(t, list(f, b, r), list(float32(1.5), true, 'é'))
+				return c
+			},
+			func(c Color) (int, error) { return int(c) + offset, err },
+			func(a, b, c, d uint8) uint8 { return a*b + c*d },
+		)
+	}
+	equal(t, list(pick(ColorBlue, 1, nil)), list(7, uint8(14), nil))
+	equal(t, list(pick(ColorBlue, -7, errMine)), list(0, uint8(0), errMine))
+	_, _, err := pick(ColorBlue, -7, nil)
+	isRefusal(t, err, "size", "in its result: -1 is negative")
+	refuses(t, "color", "in its result: 1 is not a value", func() { _, _, _ = pick(1, 0, nil) })
+}
+
 func TestObjectsThroughCallbacks(t *testing.T) {
 	var given *Counter
 	other := NewCounter(7)

@@ -3,8 +3,8 @@
 //! Stable Rust cannot implement `Fn` for a type, so these are recognised by how they are written,
 //! and each func is wrapped in a closure.
 
-use crate::spelling::{Owner, bare, respell};
 use crate::shim::supported;
+use crate::spelling::{Owner, bare, respell};
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote, quote_spanned};
 use syn::spanned::Spanned;
@@ -160,7 +160,8 @@ impl Finder<'_> {
             ReturnType::Default => parse_quote!(()),
         };
         let (arguments, returned) = (supported(&parse_quote!((#(#types,)*))), supported(&result));
-Ok(Adapter { taken: Type::Verbatim(
+        Ok(Adapter {
+            taken: Type::Verbatim(
                 quote_spanned!(written.span()=> __rustgo::Func<#kept, (#(#types,)*), #result>),
             ),
             argument: quote! {{

@@ -10,7 +10,10 @@ use std::process::Command;
 
 /// Returns rustc's diagnostics for one case, each with the line that it points to.
 fn check(case: &Path, edition: &str) -> Vec<(usize, String)> {
-    let (this, project) = (Path::new(env!("CARGO_MANIFEST_DIR")), Path::new(env!("CARGO_TARGET_TMPDIR")).join("cases"));
+    let (this, project) = (
+        Path::new(env!("CARGO_MANIFEST_DIR")),
+        Path::new(env!("CARGO_TARGET_TMPDIR")).join("cases"),
+    );
     let manifest = format!(
         "[package]\nname = \"case\"\nedition = \"{edition}\"\n[lib]\npath = {case:?}\n\
          [dependencies]\nrustgo = {{ path = {this:?} }}\n[workspace]\n"
@@ -27,7 +30,8 @@ fn check(case: &Path, edition: &str) -> Vec<(usize, String)> {
     let text = String::from_utf8(output.stderr).unwrap();
     let place = format!("{}:", case.file_name().unwrap().display());
     let locate = |diagnostic: &str| {
-        let (_, position) = diagnostic.split_once(&place).filter(|_| !diagnostic.starts_with("note"))?;
+        let (_, position) =
+            diagnostic.split_once(&place).filter(|_| !diagnostic.starts_with("note"))?;
         Some((position.split(':').next()?.parse().ok()?, diagnostic.to_owned()))
     };
     let found: Vec<_> = text.split("\n\n").filter_map(locate).collect();
@@ -42,10 +46,15 @@ fn cases_get_the_errors_that_they_name() {
         let case = entry.unwrap().path();
         let source = fs::read_to_string(&case).unwrap();
         let found = check(&case, if source.contains("edition 2021") { "2021" } else { "2024" });
-        let expected = |line: usize| source.lines().nth(line - 1)?.split_once("//~ ").map(|(_, text)| text);
-        for (line, text) in (1..=source.lines().count()).filter_map(|line| Some((line, expected(line)?))) {
+        let expected =
+            |line: usize| source.lines().nth(line - 1)?.split_once("//~ ").map(|(_, text)| text);
+        for (line, text) in
+            (1..=source.lines().count()).filter_map(|line| Some((line, expected(line)?)))
+        {
             // rustc quotes the line, and with it the expectation.
-            let says = |diagnostic: &str| diagnostic.lines().any(|part| !part.contains("//~") && part.contains(text));
+            let says = |diagnostic: &str| {
+                diagnostic.lines().any(|part| !part.contains("//~") && part.contains(text))
+            };
             if !found.iter().any(|(at, diagnostic)| *at == line && says(diagnostic)) {
                 writeln!(faults, "{}:{line}: no error says {text:?}", case.display()).unwrap();
             }

@@ -1,7 +1,7 @@
 //! Go code that writes values to the wire and reads them from it.
 
 use super::file::Writer;
-use super::model::{Body, Field, Func, Hold, Type};
+use super::model::{Body, Field, Hold, Type};
 use super::names::PREFIX;
 
 /// A function of `rustgo_wire.go`.
@@ -14,12 +14,12 @@ pub enum Helper {
 }
 
 /// Helpers' variables, which a type with a lower-case Go name could otherwise be hidden by.
-struct Locals {
-    e: String,
-    d: String,
-    v: String,
-    i: String,
-    x: String,
+pub struct Locals {
+    pub e: String,
+    pub d: String,
+    pub v: String,
+    pub i: String,
+    pub x: String,
 }
 
 /// Turns an expression for a pointer into one on which its methods can be called.
@@ -201,7 +201,11 @@ impl Writer<'_> {
             }
             Type::Func(func) => {
                 let frame = self.local("frame");
-                let serve = self.serve(func, &frame, locals);
+                let serve = if func.by_word {
+                    self.serve_by_word(func, &frame, v)
+                } else {
+                    self.serve(func, &frame, locals)
+                };
                 format!(
                     "if {v} == nil {{\n{e}.RefuseNil()\nreturn\n}}\n{e}.Callback({}, func({frame} *rt.Frame) {{\n{serve}}})\n",
                     func.kept
@@ -260,55 +264,6 @@ impl Writer<'_> {
                 text + &format!("case nil:\n{e}.RefuseNil()\ndefault:\n{e}.RefuseForeign()\n}}\n")
             }
             Body::Object => unreachable!("an object is written without a helper"),
-        }
-    }
-
-    /// The body of the func that serves Rust's calls of the callback `v`.
-    fn serve(&mut self, func: &Func, frame: &str, Locals { e, d, v, .. }: &Locals) -> String {
-        let (decoder, encoder) = (format!("&{d}"), format!("&{e}"));
-        let arguments: Vec<_> =
-            (0..func.arguments.len()).map(|index| self.local(&format!("a{index}"))).collect();
-        let values: Vec<_> =
-            (0..func.result.values.len()).map(|index| self.local(&format!("r{index}"))).collect();
-        let (ok, err) = (self.local("ok"), self.local("err"));
-
-        let mut text = if arguments.is_empty() {
-            String::new()
-        } else {
-            format!("{d} := {frame}.Arguments()\n")
-        };
-        for (name, ty) in arguments.iter().zip(&func.arguments) {
-            text += &format!("{name} := {}\n", self.get(ty, &decoder));
-        }
-        let mut results = values.clone();
-        results.extend(func.result.optional.then(|| ok.clone()));
-        results.extend(func.result.fallible.then(|| err.clone()));
-        if !results.is_empty() {
-            text += &format!("{} := ", results.join(", "));
-        }
-        text += &format!("{v}({})\n{e} := {frame}.Encoder()\n", arguments.join(", "));
-        for (name, ty) in
-            arguments.iter().zip(&func.arguments).filter(|(_, ty)| ty.is_mutable_memory())
-        {
-            text += &self.put_target(ty, &encoder, name);
-        }
-
-        let mut put: String = values
-            .iter()
-            .zip(&func.result.values)
-            .map(|(name, ty)| self.put(ty, &encoder, name))
-            .collect();
-        let only_if = |condition: &str, put: String| {
-            if put.is_empty() { put } else { format!("if {condition} {{\n{put}}}\n") }
-        };
-        if func.result.optional {
-            put = format!("rt.Put({encoder}, {ok})\n{}", only_if(&ok, put));
-        }
-        if func.result.fallible {
-            text + &only_if(&format!("{err} == nil"), put)
-                + &format!("{frame}.ReturnError({encoder}, {err})\n")
-        } else {
-            text + &put + &format!("{frame}.Return({encoder})\n")
         }
     }
 

@@ -1,5 +1,6 @@
 //! From export records to the Go API: see `docs/types.md` and `docs/wire.md`.
 
+mod callback;
 mod codec;
 mod declare;
 mod doc;

@@ -59,6 +59,8 @@ pub enum Hold {
 pub struct Func {
     /// Whether Rust may keep it after the call.
     pub kept: bool,
+    /// Whether its values travel in the request's words rather than in messages.
+    pub by_word: bool,
     pub arguments: Vec<Type>,
     pub result: Outcome,
 }

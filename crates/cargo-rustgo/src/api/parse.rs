@@ -199,10 +199,15 @@ fn nested(node: &Node, depth: usize) -> Result<Type> {
         ("object", [id]) => Type::Object(id.text()?.into()),
         ("reader", [kept]) => Type::Reader { kept: kept.flag()? },
         ("writer", [kept]) => Type::Writer { kept: kept.flag()? },
-        ("func", [kept, arguments, result, fallible]) => {
+        ("func", [kept, arguments, result, fallible, by_word]) => {
             let result = outcome(inner(result)?, fallible.flag()?);
             let Type::Tuple(arguments) = inner(arguments)? else { bail!(DAMAGED) };
-            Type::Func(Box::new(Func { kept: kept.flag()?, arguments, result }))
+            Type::Func(Box::new(Func {
+                kept: kept.flag()?,
+                by_word: by_word.flag()?,
+                arguments,
+                result,
+            }))
         }
         _ => bail!(DAMAGED),
     })

@@ -161,12 +161,17 @@ fn infinite(exports: &Exports) -> Option<&str> {
     for (id, definition) in &exports.types {
         let mut parts = Vec::new();
         if !matches!(definition.body, Body::Union(_)) {
-            definition.body.field_types().into_iter().for_each(|field| embedded(exports, field, &mut parts));
+            definition
+                .body
+                .field_types()
+                .into_iter()
+                .for_each(|field| embedded(exports, field, &mut parts));
         }
         unsized_parts.insert(id.as_str(), parts.len());
         parts.into_iter().for_each(|part| users.entry(part).or_default().push(id));
     }
-    let mut sized: Vec<_> = unsized_parts.iter().filter(|(_, count)| **count == 0).map(|(id, _)| *id).collect();
+    let mut sized: Vec<_> =
+        unsized_parts.iter().filter(|(_, count)| **count == 0).map(|(id, _)| *id).collect();
     while let Some(id) = sized.pop() {
         for user in users.remove(id).unwrap_or_default() {
             if *unsized_parts.entry(user).and_modify(|count| *count -= 1).or_default() == 0 {
@@ -180,7 +185,9 @@ fn infinite(exports: &Exports) -> Option<&str> {
 /// Reports the exports that cannot work, and returns what it learnt on the way.
 pub fn check<'a>(exports: &'a Exports, problems: &mut Vec<String>) -> Traits<'a> {
     let traits = Traits::new(exports);
-problems.extend(infinite(exports).map(|id| format!("`{id}` holds a type that always holds itself: put that `Box` in an `Option`")));
+    problems.extend(infinite(exports).map(|id| {
+        format!("`{id}` holds a type that always holds itself: put that `Box` in an `Option`")
+    }));
     for (id, definition) in &exports.types {
         let fields = definition.body.field_types();
         let mut fault = fields.iter().find_map(|field| traits.first_fault(field));

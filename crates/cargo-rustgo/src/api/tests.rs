@@ -22,7 +22,9 @@ impl From<u64> for Node {
 fn write(node: &Node, out: &mut Vec<u8>) {
     match node {
         Node::Int(value) => out.extend([b"i", &value.to_le_bytes()[..]].concat()),
-        Node::Text(text) => out.extend([b"t", &(text.len() as u32).to_le_bytes()[..], text.as_bytes()].concat()),
+        Node::Text(text) => {
+            out.extend([b"t", &(text.len() as u32).to_le_bytes()[..], text.as_bytes()].concat())
+        }
         Node::List(items) => {
             out.extend([b"l", &(items.len() as u32).to_le_bytes()[..]].concat());
             items.iter().for_each(|item| write(item, out));
@@ -51,9 +53,21 @@ fn unit() -> Node {
 
 /// A function whose arguments and one result all travel by wire.
 fn method(name: &str, owner: Node, arguments: &[(&str, Node)], result: Node) -> Node {
-    let arguments = arguments.iter().map(|(name, ty)| list![*name, ty.clone(), list!["wire", 0]]).collect();
+    let arguments =
+        arguments.iter().map(|(name, ty)| list![*name, ty.clone(), list!["wire", 0]]).collect();
     let leaves = if result == unit() { list![] } else { list![3] };
-    list!["function", label(name), name, "", owner, Node::List(arguments), result, leaves, 0, list![]]
+    list![
+        "function",
+        label(name),
+        name,
+        "",
+        owner,
+        Node::List(arguments),
+        result,
+        leaves,
+        0,
+        list![]
+    ]
 }
 
 fn takes(name: &str, ty: impl Into<Node>) -> Node {
@@ -82,7 +96,7 @@ fn block() -> Node {
 }
 
 fn callback(argument: Node, result: Node) -> Node {
-    list!["func", 0, list!["tuple", argument], result, 0]
+    list!["func", 0, list!["tuple", argument], result, 0, 0]
 }
 
 fn run(records: &[Node], taken: &[&str]) -> anyhow::Result<Api> {
@@ -103,7 +117,12 @@ fn sample() -> Vec<Node> {
         list!["enum", label("Mode"), "display", 0, 0, "u8", list![list![label("Fast"), 1]]],
         list!["const", label("LIMIT"), list![], "i32", 5],
         takes("walk", callback(named("Tree"), list!["option", named("Mode")])),
-        method("grow", object(), &[("self", list!["mut", object()]), ("tree", list!["mut", named("Tree")])], list!["array", 2, "str"]),
+        method(
+            "grow",
+            object(),
+            &[("self", list!["mut", object()]), ("tree", list!["mut", named("Tree")])],
+            list!["array", 2, "str"],
+        ),
     ]
 }
 
@@ -123,13 +142,40 @@ fn the_order_of_records_does_not_matter() {
 
 #[test]
 fn clashes_are_reported() {
-    refused(&[takes("user_id", "u8"), takes("userId", "u8")], &[], "`app::user_id` would be `UserID` in Go, as is `app::userId`");
-    refused(&[takes("add", "u8")], &["Add"], "as is a declaration in one of the package's own Go files");
+    refused(
+        &[takes("user_id", "u8"), takes("userId", "u8")],
+        &[],
+        "`app::user_id` would be `UserID` in Go, as is `app::userId`",
+    );
+    refused(
+        &[takes("add", "u8")],
+        &["Add"],
+        "as is a declaration in one of the package's own Go files",
+    );
     refused(&[takes("add", "u8")], &["rt"], "declares `rt`");
-    refused(&[block(), structure("NewThing", &[]), method("new", object(), &[], unit())], &[], "`app::Thing::new` would be `NewThing`");
-    refused(&[structure("S", &[("a_b", "u8".into()), ("a__b", "u8".into())])], &[], "`app::S::a__b` would be `AB`");
-    refused(&[structure("S", &[("len", "u8".into())]), method("len", named("S"), &[("self", named("S"))], unit())], &[], "as is `app::S::len`");
-    refused(&[block(), method("close", object(), &[("self", list!["mut", object()])], unit())], &[], "which every object has");
+    refused(
+        &[block(), structure("NewThing", &[]), method("new", object(), &[], unit())],
+        &[],
+        "`app::Thing::new` would be `NewThing`",
+    );
+    refused(
+        &[structure("S", &[("a_b", "u8".into()), ("a__b", "u8".into())])],
+        &[],
+        "`app::S::a__b` would be `AB`",
+    );
+    refused(
+        &[
+            structure("S", &[("len", "u8".into())]),
+            method("len", named("S"), &[("self", named("S"))], unit()),
+        ],
+        &[],
+        "as is `app::S::len`",
+    );
+    refused(
+        &[block(), method("close", object(), &[("self", list!["mut", object()])], unit())],
+        &[],
+        "which every object has",
+    );
     for (name, fault) in [
         ("f=type", "a Go keyword"),
         ("f=len", "already has a meaning"),
@@ -144,7 +190,11 @@ fn clashes_are_reported() {
 
 #[test]
 fn only_generated_names_give_way() {
-    let api = run(&[takes("add", list!["vec", "string"])], &["addEntry", "rustgoPutStringSlice", "x", "time"]).unwrap();
+    let api = run(
+        &[takes("add", list!["vec", "string"])],
+        &["addEntry", "rustgoPutStringSlice", "x", "time"],
+    )
+    .unwrap();
     assert_eq!(api.entries[0].variable, "addEntry2");
     assert_eq!(api.entries[0].arguments, ["x"]);
     assert!(api.files[1].text.contains("func rustgoPutStringSlice2("));
@@ -153,22 +203,34 @@ fn only_generated_names_give_way() {
 #[test]
 fn types_that_cannot_work_are_reported() {
     let (borrowed, holder) = (list!["ref", object()], structure("Holder", &[("thing", object())]));
-    let lasting = [structure("Inner", &[("name", "str".into())]), structure("Outer", &[("inner", list!["vec", named("Inner")])])];
+    let lasting = [
+        structure("Inner", &[("name", "str".into())]),
+        structure("Outer", &[("inner", list!["vec", named("Inner")])]),
+    ];
     for (record, fault) in [
         (returns(list!["vec", borrowed.clone()]), "is a reference to an object"),
         (takes("f", list!["slice", object()]), "objects cannot be copied"),
         (takes("f", list!["ref", named("Holder")]), "objects cannot be copied"),
         (takes("f", list!["ref", list!["box", object()]]), "objects cannot be copied"),
         (takes("f", list!["mut slice", borrowed.clone()]), "cannot be copied back"),
-        (takes("f", list!["map", list!["tuple", list!["vec", "u8"]], "u8"]), "keys Go cannot compare"),
+        (
+            takes("f", list!["map", list!["tuple", list!["vec", "u8"]], "u8"]),
+            "keys Go cannot compare",
+        ),
         (takes("f", named("Outer")), "holds a `'static` reference"),
         (takes("f", callback(borrowed, unit())), "lends an object to a callback"),
-        (takes("f", callback(list!["vec", list!["mut", "u8"]], unit())), "`&mut` inside an argument"),
+        (
+            takes("f", callback(list!["vec", list!["mut", "u8"]], unit())),
+            "`&mut` inside an argument",
+        ),
         (takes("f", callback(list!["mut slice", "str"], unit())), "holds references"),
         (takes("f", callback("u8".into(), named("Outer"))), "returns a reference"),
         (returns("context".into()), "can only be an argument"),
         (structure("Loop", &[("next", list!["box", named("Loop")])]), "always holds itself"),
-        (list!["const", label("NAN"), list![], "f64", f64::NAN.to_bits()], "cannot be a Go constant"),
+        (
+            list!["const", label("NAN"), list![], "f64", f64::NAN.to_bits()],
+            "cannot be a Go constant",
+        ),
     ] {
         refused(&[&[block(), holder.clone(), record], &lasting[..]].concat(), &[], fault);
     }
@@ -184,7 +246,11 @@ fn limits_are_enforced() {
     refused(&[takes("f", list!["array", 1 << 31, "u8"])], &[], "use a slice");
 
     let pointers = Node::List(vec![list!["x", list!["ref", "u8"], list!["pointer", 2]]; 25]);
-    refused(&[list!["function", label("f"), "f", "", list![], pointers, unit(), list![], 0, list![]]], &[], "25 of them pointers");
+    refused(
+        &[list!["function", label("f"), "f", "", list![], pointers, unit(), list![], 0, list![]]],
+        &[],
+        "25 of them pointers",
+    );
 
     let mut many: Vec<_> = (0..20_000).map(|index| takes(&format!("f{index}"), "u8")).collect();
     assert_eq!(run(&many, &[]).unwrap().entries.len(), 20_000);

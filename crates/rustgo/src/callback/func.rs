@@ -1,6 +1,7 @@
 //! Go funcs. The macro wraps each in a closure of the signature that the export asks for.
 
 use super::request::{self, Op, Room};
+use super::signature::{CallbackArguments, CallbackResult, by_word, is_unit};
 use crate::record::Node;
 use crate::shim::GoPanic;
 use crate::types::Type;
@@ -37,11 +38,55 @@ impl Callback {
     /// Go made the callback for this signature.
     #[inline]
     pub unsafe fn call<A: CallbackArguments, R: CallbackResult>(&self, arguments: A) -> R {
+        let held = self.held();
+        // SAFETY: the caller's promise.
+        unsafe {
+            if const { by_word::<A, R>() } {
+                self.call_by_word(arguments, held)
+            } else {
+                self.call_by_wire(arguments, held)
+            }
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn call_by_word<A: CallbackArguments, R: CallbackResult>(
+        &self,
+        arguments: A,
+        held: u64,
+    ) -> R {
+        // SAFETY: the caller's promise.
+        let (word, mut error) =
+            match unsafe { request::call_by_word(self.handle, arguments.words(), held) } {
+                Ok(answer) => answer,
+                Err(panic) => return interrupted(panic),
+            };
+        if !R::FALLIBLE || error == 0 {
+            // SAFETY: the result travels by word.
+            match unsafe { R::from_word(word) } {
+                Ok(result) => return result,
+                Err(refusal) if R::FALLIBLE => error = request::refusal(self.handle, refusal.of(0)),
+                Err(refusal) => request::settle(self.handle, refusal.of(0), held),
+            }
+        }
+        R::fail(Error::from_go(error)).expect("Go panics when it cannot return a refusal")
+    }
+
+    #[inline(always)]
+    fn held(&self) -> u64 {
+        if self.kept { object::held() } else { self.held }
+    }
+
+    #[inline(always)]
+    unsafe fn call_by_wire<A: CallbackArguments, R: CallbackResult>(
+        &self,
+        arguments: A,
+        held: u64,
+    ) -> R {
         let (mut argument_room, mut reply_room) = (Room::uninit(), Room::uninit());
         // SAFETY: the room is declared first, so it outlives the encoder.
         let mut encoder = unsafe { Encoder::within(&mut argument_room) };
         let mut mutables = arguments.send(&mut encoder);
-        let held = if self.kept { object::held() } else { self.held };
         // SAFETY: the caller's promise.
         let reply = match unsafe {
             request::exchange(self.handle, Op::Call, encoder.message(), &mut reply_room, held)
@@ -71,8 +116,8 @@ fn interrupted<R: CallbackResult>(panic: GoPanic) -> R {
         if let Some(failure) = R::fail(Error::new("a Go callback panicked")) {
             return failure;
         }
-        if matches!(R::SHAPE, Node::List([Node::Text(_)])) {
-            // SAFETY: that is the shape of `()`, which reads nothing.
+        if is_unit(&R::SHAPE) {
+            // SAFETY: `()` reads nothing.
             return unsafe { R::decode(&mut Decoder::new(std::ptr::null())) };
         }
     }
@@ -92,13 +137,16 @@ impl Drop for Callback {
 pub struct Func<const KEPT: bool, A, R>(pub Callback, PhantomData<fn(A) -> R>);
 
 // SAFETY: it travels as a handle, which Go checks on every use.
-unsafe impl<const KEPT: bool, A: Type<'static>, R: CallbackResult> Type<'_> for Func<KEPT, A, R> {
+unsafe impl<const KEPT: bool, A: Type<'static> + CallbackArguments, R: CallbackResult> Type<'_>
+    for Func<KEPT, A, R>
+{
     const SHAPE: Node = Node::List(&[
         Node::Text("func"),
         Node::Int(KEPT as u64),
         A::SHAPE,
         R::SHAPE,
         Node::Int(R::FALLIBLE as u64),
+        Node::Int(by_word::<A, R>() as u64),
     ]);
 
     unsafe fn decode(decoder: &mut Decoder) -> Self {
@@ -110,110 +158,3 @@ unsafe impl<const KEPT: bool, A: Type<'static>, R: CallbackResult> Type<'_> for 
         unreachable!("the macro names this type only for arguments")
     }
 }
-
-/// What a callback can return.
-#[diagnostic::on_unimplemented(
-    message = "a Go func cannot return `{Self}`",
-    label = "no Go type for this",
-    note = "use a type that an export can take, or `Result<T, rustgo::Error>` of one"
-)]
-pub trait CallbackResult: Sized {
-    /// Describes the type without its `Result`.
-    const SHAPE: Node;
-    /// Whether it is a `Result`.
-    const FALLIBLE: bool;
-
-    /// Reads a successful result.
-    ///
-    /// # Safety
-    ///
-    /// See [`Type::decode`].
-    unsafe fn decode(decoder: &mut Decoder) -> Self;
-
-    /// Makes a failed one, if it can fail.
-    fn fail(error: Error) -> Option<Self>;
-}
-
-#[diagnostic::do_not_recommend]
-impl<T: Type<'static>> CallbackResult for T {
-    const SHAPE: Node = T::SHAPE;
-    const FALLIBLE: bool = false;
-
-    #[inline(always)]
-    unsafe fn decode(decoder: &mut Decoder) -> T {
-        // SAFETY: the caller's promise.
-        unsafe { T::decode(decoder) }
-    }
-
-    #[inline(always)]
-    fn fail(_: Error) -> Option<T> {
-        None
-    }
-}
-
-#[diagnostic::do_not_recommend]
-impl<T: Type<'static>, E: From<Error>> CallbackResult for Result<T, E> {
-    const SHAPE: Node = T::SHAPE;
-    const FALLIBLE: bool = true;
-
-    #[inline(always)]
-    unsafe fn decode(decoder: &mut Decoder) -> Self {
-        // SAFETY: the caller's promise.
-        Ok(unsafe { T::decode(decoder) })
-    }
-
-    fn fail(error: Error) -> Option<Self> {
-        Some(Err(error.into()))
-    }
-}
-
-/// A callback's arguments, as a tuple.
-pub trait CallbackArguments {
-    /// Those that are `&mut`, which wait for Go's changes.
-    type Mutables;
-
-    /// Serialises them.
-    fn send(self, encoder: &mut Encoder) -> Self::Mutables;
-
-    /// Applies Go's changes.
-    ///
-    /// # Safety
-    ///
-    /// Those are next.
-    unsafe fn refill(mutables: &mut Self::Mutables, decoder: &mut Decoder);
-}
-
-#[inline(always)]
-fn send<T: Type<'static>>(argument: T, encoder: &mut Encoder) -> Option<T> {
-    if const { T::MUTABLE } {
-        argument.encode(encoder);
-        Some(argument)
-    } else {
-        argument.give(encoder);
-        None
-    }
-}
-
-macro_rules! arguments {
-    ($($type:ident $index:tt)*) => {
-        #[allow(unused_variables, clippy::unused_unit)] // for `()`
-        impl<$($type: Type<'static>),*> CallbackArguments for ($($type,)*) {
-            type Mutables = ($(Option<$type>,)*);
-
-            #[inline(always)]
-            fn send(self, encoder: &mut Encoder) -> Self::Mutables {
-                ($(send(self.$index, encoder),)*)
-            }
-
-            #[inline(always)]
-            unsafe fn refill(mutables: &mut Self::Mutables, decoder: &mut Decoder) {
-                $(if let Some(argument) = &mut mutables.$index {
-                    // SAFETY: the caller's promise.
-                    unsafe { argument.refill(decoder) }
-                })*
-            }
-        }
-    };
-}
-
-crate::types::for_each_tuple!(arguments);

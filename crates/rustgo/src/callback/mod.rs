@@ -2,8 +2,10 @@
 
 mod func;
 mod request;
+mod signature;
 mod stream;
 
-pub use func::{Callback, CallbackArguments, CallbackResult, Func};
+pub use func::{Callback, Func};
 pub(crate) use request::{describe, duplicate, release};
+pub use signature::{CallbackArguments, CallbackResult};
 pub use stream::{Reader, Writer};

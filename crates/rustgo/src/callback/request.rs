@@ -2,7 +2,7 @@
 
 use crate::host::{self, Service};
 use crate::object::{self, Claim};
-use crate::shim::GoPanic;
+use crate::shim::{GoPanic, Status};
 use crate::types::Type;
 use crate::wire::{Decoder, Header};
 use std::io::ErrorKind;
@@ -16,6 +16,7 @@ pub(super) enum Op {
     Duplicate,
     Describe,
     Settle,
+    Refuse,
 }
 
 /// Memory for a small message, which spares both sides an allocation.
@@ -35,9 +36,9 @@ pub(super) struct Reply {
 ///
 /// `handle` is live, and the words are what `op` takes.
 #[inline(always)]
-unsafe fn ask(handle: u64, op: Op, [a, b, c]: [u64; 3]) -> Result<[u64; 6], GoPanic> {
+unsafe fn ask(handle: u64, op: Op, [a, b, c]: [u64; 3], held: u64) -> Result<[u64; 6], GoPanic> {
     // SAFETY: the caller's promise.
-    let answer = unsafe { host::call_out(Service::Callback, [handle, op as u64, a, b, c, 0]) };
+    let answer = unsafe { host::call_out(Service::Callback, [handle, op as u64, a, b, c, held]) };
     if answer.unwind == 0 { Ok(answer.arguments) } else { Err(GoPanic(answer.unwind)) }
 }
 
@@ -56,7 +57,7 @@ pub(super) unsafe fn exchange(
 ) -> Result<Reply, GoPanic> {
     let room = room.as_mut_ptr().expose_provenance() as u64;
     // SAFETY: the caller's promise.
-    let [_, pin, message, _, length, error] = unsafe { ask(handle, op, [message, room, held])? };
+    let [_, pin, message, length, error, _] = unsafe { ask(handle, op, [message, room, 0], held)? };
     Ok(Reply {
         pin,
         message: std::ptr::with_exposed_provenance(message as usize),
@@ -97,14 +98,42 @@ impl Reply {
                 Ok(result) => return result,
                 Err(status) => status,
             };
-            // SAFETY: Go waits for the object, or panics with the refusal.
-            if let Err(panic) =
-                unsafe { ask(handle, Op::Settle, [status.status, status.value, held]) }
-            {
-                panic.resume();
-            }
+            settle(handle, status, held);
         }
     }
+}
+
+/// Calls a func whose arguments and result each fit a word. Returns that, and an error's handle.
+///
+/// # Safety
+///
+/// `handle` is live, and is such a func.
+#[inline(always)]
+pub(super) unsafe fn call_by_word(
+    handle: u64,
+    words: [u64; 3],
+    held: u64,
+) -> Result<(u64, u64), GoPanic> {
+    // SAFETY: the caller's promise.
+    let [_, _, result, _, error, _] = unsafe { ask(handle, Op::Call, words, held)? };
+    Ok((result, error))
+}
+
+/// Has Go wait for an object that a callback returned, or panic with the refusal of its result.
+#[cold]
+pub(super) fn settle(handle: u64, status: Status, held: u64) {
+    // SAFETY: the callback is live, as it has just been called.
+    if let Err(panic) = unsafe { ask(handle, Op::Settle, [status.status, status.value, 0], held) } {
+        panic.resume();
+    }
+}
+
+/// Returns the handle of an error that refuses a callback's result.
+#[cold]
+pub(super) fn refusal(handle: u64, status: Status) -> u64 {
+    // SAFETY: the callback is live, and this runs none of the user's Go code.
+    unsafe { ask(handle, Op::Refuse, [status.status, status.value, 0], 0) }
+        .map_or(0, |answer| answer[4])
 }
 
 impl Drop for Reply {
@@ -120,13 +149,13 @@ impl Drop for Reply {
 #[inline(never)]
 pub fn release(handle: u64) {
     // SAFETY: this runs none of the user's Go code.
-    let _ = unsafe { ask(handle, Op::Release, [0; 3]) };
+    let _ = unsafe { ask(handle, Op::Release, [0; 3], 0) };
 }
 
 /// Returns another handle to an error.
 pub fn duplicate(error: u64) -> u64 {
     // SAFETY: this runs none of the user's Go code.
-    unsafe { ask(error, Op::Duplicate, [0; 3]) }.map_or(0, |answer| answer[5])
+    unsafe { ask(error, Op::Duplicate, [0; 3], 0) }.map_or(0, |answer| answer[4])
 }
 
 /// Returns the kind and the text of an error.

@@ -51,7 +51,39 @@ impl Claim {
         let repeatable = matches!(access, Access::Shared);
         let exclusive = !repeatable || !cell.sync;
         let cell = ptr::from_ref(cell).expose_provenance() as u64;
+        // SAFETY: it is a reference. Saying so lets a method skip the tests for no claim.
+        unsafe { std::hint::assert_unchecked(cell != 0) };
         Claim { cell, exclusive, repeatable, argument: argument as u32, slot: None }
+    }
+
+    #[inline(always)]
+    fn cell(&self) -> &Cell {
+        // SAFETY: only `with_locks` and `with_lock` get here, for cells that outlive them.
+        unsafe { Cell::at(self.cell) }
+    }
+
+    #[inline(always)]
+    fn lock(&mut self) -> Result<(), Status> {
+        let lock = &self.cell().lock;
+        let taken =
+            if self.exclusive { lock.try_exclusive().map(|()| None) } else { lock.try_shared() };
+        let detail = WAIT_EXCLUSIVE * u32::from(self.exclusive);
+        self.slot = taken
+            .map_err(|Busy| Status::new(Status::WAIT, detail, self.argument as usize, self.cell))?;
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn check_open(&self) -> Result<(), Status> {
+        // SAFETY: this follows `lock`.
+        let closed = unsafe { self.cell().value::<()>() }.is_null();
+        if closed { Err(Reason::Closed.with(0).of(self.argument as usize)) } else { Ok(()) }
+    }
+
+    #[inline(always)]
+    fn unlock(&self) {
+        let lock = &self.cell().lock;
+        if self.exclusive { lock.unlock_exclusive() } else { lock.unlock_shared(self.slot) }
     }
 
     /// Returns `others` and the claims that end a message: each a cell's address, and an argument's
@@ -79,7 +111,6 @@ impl Claim {
 }
 
 /// Refuses an object that appears twice, unless both are `&`; then it leaves one claim.
-#[inline(never)]
 fn merge(claims: &mut [Claim]) -> Result<(), Status> {
     claims.sort_unstable_by_key(|claim| (claim.cell, claim.argument));
     for index in (1..claims.len()).rev() {
@@ -103,22 +134,39 @@ struct Locks<'a> {
 impl Drop for Locks<'_> {
     #[inline(always)]
     fn drop(&mut self) {
-        for claim in self.claims.iter().take(self.count).filter(|claim| claim.cell != 0) {
-            // SAFETY: the cell outlives the call.
-            let lock = unsafe { &Cell::at(claim.cell).lock };
-            if claim.exclusive { lock.unlock_exclusive() } else { lock.unlock_shared(claim.slot) }
-        }
+        self.claims.iter().take(self.count).filter(|claim| claim.cell != 0).for_each(Claim::unlock);
     }
 }
 
-/// Restores what [`held`] returned before the call.
-struct Restore<'a>(&'a std::cell::Cell<*const Held>, *const Held);
+/// The same for one claim, which can stay in registers.
+struct OneLock(Claim);
 
-impl Drop for Restore<'_> {
+impl Drop for OneLock {
     #[inline(always)]
     fn drop(&mut self) {
-        self.0.set(self.1);
+        self.0.unlock();
     }
+}
+
+/// Runs `body` while [`held`] describes `claims`.
+#[inline(always)]
+fn holding<R>(claims: &[Claim], body: impl FnOnce() -> R) -> R {
+    struct Restore<'a>(&'a std::cell::Cell<*const Held>, *const Held);
+    impl Drop for Restore<'_> {
+        #[inline(always)]
+        fn drop(&mut self) {
+            self.0.set(self.1);
+        }
+    }
+
+    let first = claims.as_ptr().expose_provenance() as u64;
+    let held = Held { first, count: claims.len() as u64, stride: size_of::<Claim>() as u64 };
+    let _restore = (!claims.is_empty()).then(|| {
+        // SAFETY: the variable has no destructor, and the call stays on its Rust thread.
+        let current = unsafe { &*HELD.with(ptr::from_ref) };
+        Restore(current, current.replace(&raw const held))
+    });
+    body()
 }
 
 /// Runs `body` with every claimed object locked and open.
@@ -128,55 +176,42 @@ impl Drop for Restore<'_> {
 /// The cells outlive the call.
 #[inline(always)]
 pub unsafe fn with_locks<R>(claims: &mut [Claim], body: impl FnOnce() -> R) -> Result<R, Status> {
-    let mut cells = claims.iter().filter(|claim| claim.cell != 0);
-    let repeats = match (cells.next(), cells.next(), cells.next()) {
-        (_, _, Some(_)) => true,
-        (Some(first), Some(second), _) => first.cell == second.cell,
-        _ => false,
-    };
-    if repeats {
-        merge(claims)?;
-    }
-
     let mut locks = Locks { claims, count: 0 };
-    while let Some(claim) = locks.claims.get_mut(locks.count) {
-        let Claim { cell: address, exclusive, argument, .. } = *claim;
-        if address == 0 {
-            locks.count += 1;
-            continue;
-        }
-        // SAFETY: the caller's promise.
-        let cell = unsafe { Cell::at(address) };
-        match if exclusive {
-            cell.lock.try_exclusive().map(|()| None)
-        } else {
-            cell.lock.try_shared()
-        } {
-            Ok(slot) => claim.slot = slot,
-            Err(Busy) => {
-                return Err(Status::new(
-                    Status::WAIT,
-                    WAIT_EXCLUSIVE * u32::from(exclusive),
-                    argument as usize,
-                    address,
-                ));
-            }
+    if !locks.claims.is_empty() {
+        lock_all(&mut locks)?;
+    }
+    Ok(holding(locks.claims, body))
+}
+
+#[inline(never)]
+fn lock_all(locks: &mut Locks) -> Result<(), Status> {
+    merge(locks.claims)?;
+    for claim in &mut *locks.claims {
+        if claim.cell != 0 {
+            claim.lock()?;
         }
         locks.count += 1;
-        // SAFETY: the lock is held.
-        if unsafe { cell.value::<()>() }.is_null() {
-            return Err(Reason::Closed.with(0).of(argument as usize));
+        if claim.cell != 0 {
+            claim.check_open()?;
         }
     }
+    Ok(())
+}
 
-    let first = locks.claims.as_ptr().expose_provenance() as u64;
-    let held = Held { first, count: locks.count as u64, stride: size_of::<Claim>() as u64 };
-    let _restore = (locks.count > 0).then(|| {
-        // SAFETY: the variable has no destructor, and the call stays on its Rust thread.
-        let current = unsafe { &*HELD.with(ptr::from_ref) };
-        Restore(current, current.replace(&raw const held))
-    });
-    Ok(body())
+/// [`with_locks`] for a method's usual case.
+///
+/// # Safety
+///
+/// The cell outlives the call.
+#[inline(always)]
+pub unsafe fn with_lock<R>(mut claim: Claim, body: impl FnOnce() -> R) -> Result<R, Status> {
+    let mut _lock = None;
+    if claim.cell != 0 {
+        claim.lock()?;
+        _lock = Some(OneLock(claim));
+        claim.check_open()?;
+    }
+    Ok(holding(&[claim], body))
 }
 
 /// Marks a wait status as that of an export with an `error` result, where Go puts a refusal.

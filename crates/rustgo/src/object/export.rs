@@ -65,7 +65,7 @@ pub unsafe fn decode<T>(decoder: &mut Decoder) -> T {
 #[cfg(feature = "image")]
 mod entries {
     use super::Cell;
-    use crate::object::{Claim, fallible, with_locks};
+    use crate::object::{Claim, fallible, with_lock};
     use crate::shim::{Status, catch, drop_payload};
     use crate::types::Access;
     use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -81,7 +81,7 @@ mod entries {
         let close = || unsafe {
             Cell::check(object).map_err(|refusal| refusal.of(0))?;
             let cell = Cell::of(object);
-            with_locks(&mut [Claim::new(cell, Access::Copied, 0)], || cell.close())
+            with_lock(Claim::new(cell, Access::Copied, 0), || cell.close())
         };
         catch(|| match close() {
             Ok(()) => Status::done(0),

@@ -145,6 +145,7 @@ impl Lock {
     }
 
     #[cold]
+    #[inline(never)]
     fn wake(&self) {
         self.state.fetch_and(!SLEEPER, Relaxed);
         host::wake(&self.state);

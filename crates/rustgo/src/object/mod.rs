@@ -6,4 +6,4 @@ pub mod export;
 mod lock;
 
 pub(crate) use cell::Cell;
-pub(crate) use claim::{Claim, fallible, held, with_locks};
+pub(crate) use claim::{Claim, fallible, held, with_lock, with_locks};

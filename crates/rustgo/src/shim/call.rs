@@ -275,7 +275,11 @@ unsafe fn attempt<S: Signature, const N: usize, const W: usize>(
             }
         }
     };
-    if const { S::PLAN.has_objects || S::PLAN.takes_message } {
+    if const { S::PLAN.only_object().is_some() } {
+        let index = const { if let Some(index) = S::PLAN.only_object() { index } else { 0 } };
+        // SAFETY: Go keeps the object, and so its cell, alive during the call.
+        unsafe { object::with_lock(arguments.claims[index], call) }
+    } else if const { S::PLAN.has_objects || S::PLAN.takes_message } {
         // SAFETY: Go keeps the objects, and so their cells, alive during the call.
         unsafe { object::with_locks(claims, call) }
     } else {

@@ -23,6 +23,16 @@ impl<'a> Output<'a> {
         Output { words: [0; MAX_RESULTS], next_word: 0, pointers, next_pointer: 0, encoder }
     }
 
+    /// Returns the first words that `put` writes, which is all that it may do.
+    #[inline(always)]
+    pub(crate) fn collect<const N: usize>(put: impl FnOnce(&mut Output)) -> [u64; N] {
+        let mut encoder = Encoder::new();
+        // SAFETY: no flat result is put.
+        let mut output = unsafe { Output::new([0; MAX_POINTERS], &mut encoder) };
+        put(&mut output);
+        std::array::from_fn(|index| output.words[index])
+    }
+
     /// Returns a word.
     #[inline(always)]
     pub fn word(&mut self, word: u64) {

@@ -41,8 +41,14 @@ pub struct Plan {
 
 impl Plan {
     /// Lays out a function, given the constants of its arguments and of its [`Outcome`](super::Outcome).
-/// `closes` is for a method `close(self)`.
-pub const fn new(passes: &'static [Pass], leaves: &'static [Leaf], optional: bool, fallible: bool, closes: bool) -> Plan {
+    /// `closes` is for a method `close(self)`.
+    pub const fn new(
+        passes: &'static [Pass],
+        leaves: &'static [Leaf],
+        optional: bool,
+        fallible: bool,
+        closes: bool,
+    ) -> Plan {
         let mut plan = Plan {
             passes,
             leaves,
@@ -95,6 +101,20 @@ pub const fn new(passes: &'static [Pass], leaves: &'static [Leaf], optional: boo
             + self.optional as usize
             + self.returns_message as usize
             + self.fallible as usize
+    }
+
+    /// The index of the argument that is the call's only object, if it cannot have others.
+    pub(super) const fn only_object(&self) -> Option<usize> {
+        let (mut found, mut index) = (None, 0);
+        while index < self.passes.len() {
+            match self.passes[index] {
+                Pass::Object(_) if found.is_none() => found = Some(index),
+                Pass::Object(_) | Pass::Wire => return None,
+                _ => {}
+            }
+            index += 1;
+        }
+        found
     }
 
     /// The index of an argument's first word.

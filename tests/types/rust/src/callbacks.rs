@@ -2,7 +2,7 @@
 
 use crate::errors::Guard;
 use crate::objects::Counter;
-use crate::values::{Point, Shape};
+use crate::values::{Color, Point, Shape};
 use rustgo::{Context, Error, export};
 use std::collections::HashMap;
 use std::io::{self, Read, Write};
@@ -188,4 +188,14 @@ pub fn context_state(ctx: &Context) -> (bool, Option<u64>) {
         ctx.is_cancelled(),
         ctx.deadline().map(|deadline| deadline.saturating_duration_since(Instant::now()).as_secs()),
     )
+}
+
+/// Its funcs need no message, apart from the last.
+#[export]
+pub fn pick(
+    color: impl Fn(f32, bool, char) -> Color,
+    size: impl Fn(Color) -> Result<usize, Error>,
+    sum: impl Fn(u8, u8, u8, u8) -> u8,
+) -> Result<(usize, u8), Error> {
+    Ok((size(color(1.5, true, 'é'))?, sum(1, 2, 3, 4)))
 }

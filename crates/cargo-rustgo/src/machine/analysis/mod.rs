@@ -87,6 +87,7 @@ impl<'a> Analysis<'a> {
                 }
             });
         }
+        facts.unbounded &= !self.is_bookkeeping(start);
         self.facts.insert(start, Some(facts.clone()));
         facts
     }
@@ -97,6 +98,15 @@ impl<'a> Analysis<'a> {
         let name = self.image.function_at(start).map(|function| function.name.as_str());
         matches!(name.and_then(crate_of), Some("core" | "alloc" | "std"))
             && !self.walker.may_return(start)
+    }
+
+    /// Whether this is a part of every method call, whose loops only retry an atomic operation or
+    /// walk a small table.
+    fn is_bookkeeping(&self, start: u64) -> bool {
+        self.image.function_at(start).is_some_and(|function| {
+            function.name.contains("rustgo::object::lock::")
+                || ["__tls_get_addr", "rustgo_tls_descriptor"].contains(&function.name.as_str())
+        })
     }
 
     /// What a stub could copy of the function at `start`.
