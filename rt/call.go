@@ -134,22 +134,22 @@ func (c *call) begin() *stack.Stack {
 //go:nosplit
 //go:norace
 func (c *call) advance(s *stack.Stack, top uintptr) {
+	if needsSyscall() {
+		c.advanceInSyscall(s, top)
+		return
+	}
 	var shim uintptr
 	if top != 0 {
 		shim = c.entry.shim
 		c.passArguments(s, top)
 	}
 	raceRelease(c.entry.image)
-	blocking := c.blocking && !needsSyscall()
+	blocking := c.blocking
 	if blocking {
 		s.Blocking = 1
 		goruntime.EnterSyscall()
 	}
-	if needsSyscall() {
-		switchInSyscall(s, shim)
-	} else {
-		switchTo(s, shim)
-	}
+	switchTo(s, shim)
 	s.Blocking = 0
 	// Give the stack back first: the goroutine may now wait long for a processor.
 	if s.Request == 0 && s.Status == statusDone && !c.adopted {

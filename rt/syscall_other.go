@@ -9,5 +9,4 @@ import "github.com/rustgo/rustgo/internal/stack"
 //go:nosplit
 func needsSyscall() bool { return false }
 
-//go:nosplit
-func switchInSyscall(*stack.Stack, uintptr) {}
+func (*call) advanceInSyscall(*stack.Stack, uintptr) {}
