@@ -23,6 +23,9 @@ type call struct {
 	spare unsafe.Pointer
 
 	blocking bool
+	// timed makes the call note, in longest, how long Rust runs at a stretch.
+	timed   bool
+	longest int64
 	// copied reports that Rust has copies of the buffers on the goroutine's stack.
 	copied bool
 	// paused reports that Rust has called out.
@@ -102,7 +105,7 @@ func (c *call) begin() *stack.Stack {
 	s := e.image.pool.Acquire()
 	s.Entry = uintptr(unsafe.Pointer(e))
 	s.Calls++
-	timed := c.choose(s.Calls)
+	c.timed = c.choose(s.Calls)
 	if !c.blocking && e.stub != 0 {
 		growStack(int(e.room))
 	}
@@ -110,18 +113,12 @@ func (c *call) begin() *stack.Stack {
 	if c.copied = false; !e.direct && len(e.buffers) > 0 {
 		top = c.copyAside(s)
 	}
-	var began int64
-	var size, count uint64
-	if timed {
-		size, count = c.measure()
-		began = goruntime.Nanotime()
-	}
-	if c.advance(s, top); !c.done {
+	if c.step(s, top); !c.done {
 		c.drive(s)
 	}
 	// A refused call says nothing about how long the function takes.
-	if timed && (c.done || s.Status&0xff == statusPanic) {
-		e.learn(began, size, count, !(c.paused && c.copied))
+	if c.timed && (c.done || s.Status&0xff == statusPanic) {
+		c.learn()
 	}
 	return s
 }

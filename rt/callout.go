@@ -24,12 +24,16 @@ func (c *call) drive(s *stack.Stack) {
 	for !c.done && s.Request != 0 {
 		c.paused = true
 		r := (*services.Request)(foreign(s.Request))
+		if r.Service == serviceCallback && hasRelay && !c.blocking && markOffset != 0 && !raceEnabled {
+			relay(c, s)
+			continue
+		}
 		if r.Service != serviceCallback {
 			c.serve(r)
 		} else if finished := c.callback(s, r); finished {
 			return
 		}
-		c.advance(s, 0)
+		c.step(s, 0)
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"sync/atomic"
 
 	"github.com/rustgo/rustgo/internal/goruntime"
+	"github.com/rustgo/rustgo/internal/stack"
 )
 
 // An entry that may loop and has no attribute starts out blocking, and is timed.
@@ -14,6 +15,9 @@ const (
 	// shortCall is the most nanoseconds that a call may take to count as short.
 	// Blocking adds about 1% to one that long.
 	shortCall = 4000
+	// A call that pauses lets the runtime in each time, so what counts is its
+	// longest stretch. One of many is bound to meet an interrupt.
+	shortStretch = 50_000
 	// maxSize caps the size limit: a call that happened to return early must not
 	// vouch for all inputs of its size.
 	maxSize = 64 << 10
@@ -75,14 +79,32 @@ func (c *call) choose(calls uint64) (timed bool) {
 	return c.blocking && size <= maxSize && (sampled || atomic.LoadUint32(&e.longCalls) < alwaysTimed)
 }
 
-// learn takes note of a blocking call that began at the given time.
-func (e *Entry) learn(began int64, size, count uint64, suitsStub bool) {
-	if goruntime.Nanotime()-began > shortCall || !suitsStub {
+// step is advance, timed if need be.
+func (c *call) step(s *stack.Stack, top uintptr) {
+	if !c.timed {
+		c.advance(s, top)
+		return
+	}
+	began := goruntime.Nanotime()
+	c.advance(s, top)
+	c.longest = max(c.longest, goruntime.Nanotime()-began)
+}
+
+// learn takes note of a call that was timed.
+func (c *call) learn() {
+	e := c.entry
+	short := c.longest <= shortCall
+	if c.paused {
+		// The stub would not copy the buffers, which makes a pause slow.
+		short = c.longest <= shortStretch && !c.copied
+	}
+	if !short {
 		if atomic.LoadUint32(&e.longCalls) < alwaysTimed {
 			atomic.AddUint32(&e.longCalls, 1)
 		}
 		return
 	}
+	size, count := c.measure()
 	raise(&e.sizeLimit, min(withMargin(size), maxSize))
 	raise(&e.countLimit, withMargin(count))
 	e.arm()

@@ -173,7 +173,16 @@ TEXT leave<>(SB), NOSPLIT|NOFRAME|TOPFRAME, $NO_FRAME
 	DECL  (CX)(BX*1)
 
 return:
+	CMPQ stackHeader_Request(R13), $0
+	JNE  jump
 	RET
+
+jump:
+	// The CPU expects the next return to be Rust's, and relay keeps it so.
+	MOVQ (SP), AX
+	ADDQ $8, SP
+	JMP  AX
+
 
 unmark:
 	MOVQ $0, mark_sp(CX)(BX*1)
@@ -191,6 +200,35 @@ unmark:
 	MOVL $1, stackHeader_Busy(R13)
 	MOVQ R13, R12
 	JMP  enter<>(SB)
+
+// relay is drive's loop for callbacks, arranged so that the CPU predicts every
+// return: it enters switchTo by a jump, as leave comes back by one.
+TEXT ·relay(SB), NOSPLIT, $16-16
+	NO_LOCAL_POINTERS
+
+answer:
+	MOVQ  (TLS), R14
+	XORPS X15, X15
+	MOVQ  c+0(FP), AX
+	MOVQ  s+8(FP), BX
+	MOVQ  ·answerFunc(SB), DX
+	MOVQ  (DX), R12
+	CALL  R12
+	TESTB AX, AX
+	JZ    done
+	MOVQ  s+8(FP), BX
+	MOVQ  BX, 0(SP)
+	MOVQ  $0, 8(SP)
+
+	// Push the address after the jump: LEAQ 6(PC), AX and PUSHQ AX, unseen by the assembler.
+	LONG $0x06058d48; LONG $0x50000000
+	JMP  ·switchTo(SB)
+	MOVQ s+8(FP), BX
+	CMPQ stackHeader_Request(BX), $0
+	JNE  answer
+
+done:
+	RET
 
 DATA ·routines+0(SB)/8, $slow<>(SB)
 DATA ·routines+8(SB)/8, $finish<>(SB)
