@@ -149,10 +149,22 @@ func BenchmarkStackBuffer(b *testing.B) {
 	})
 }
 
+// BenchmarkCallback makes a thousand callbacks in each call.
 func BenchmarkCallback(b *testing.B) {
 	needPeers(b)
-	b.Run("cgo", func(b *testing.B) { peers.CallBack(uint64(b.N)) })
-	b.Run("rustgo", func(b *testing.B) { exports.CallBack(uint64(b.N), func(value uint64) uint64 { return value + 1 }) })
+	const each = 1000
+	for name, call := range map[string]func() uint64{
+		"cgo":    func() uint64 { return peers.CallBack(each) },
+		"rustgo": func() uint64 { return exports.CallBack(each, func(value uint64) uint64 { return value + 1 }) },
+	} {
+		b.Run(name, func(b *testing.B) {
+			for done := 0; done < b.N; done += each {
+				if got := call(); got != each {
+					b.Fatalf("counted to %d", got)
+				}
+			}
+		})
+	}
 }
 
 func BenchmarkScalarBaseMult(b *testing.B) {

@@ -108,3 +108,7 @@ func TestTroubleshootingQuotesRealMessages(t *testing.T) {
 		}
 	}
 }
+
+func TestReadme(t *testing.T) {
+	follow(newUser(t), "README.md")
+}
