@@ -81,7 +81,7 @@ func median(values []float64) float64 {
 func (f figure) format(value float64) string {
 	switch f.compare {
 	case difference:
-		return fmt.Sprintf("%+.1f ms", value)
+		return fmt.Sprintf("%+.2f ms", value)
 	case alone:
 		return fmt.Sprintf("%.3g %s", value, cmp.Or(f.unit, "ns"))
 	}

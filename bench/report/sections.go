@@ -28,6 +28,13 @@ var sections = []section{
 		{label: "`runtime.GC()` beside 200 ms calls, less the same with cgo", compare: difference, ours: "Collector/rustgo", peer: "Collector/cgo", target: 10},
 		{label: "`ScalarBaseMult`, speed against filippo.io/edwards25519", compare: speed, ours: "ScalarBaseMult/rustgo", peer: "ScalarBaseMult/filippo", target: 1, chart: "ScalarBaseMult / filippo.io"},
 		{label: "`ScalarBaseMult`, speed against the same crate through cgo", compare: speed, ours: "ScalarBaseMult/rustgo", peer: "ScalarBaseMult/cgo", target: 1},
+		{label: "each of 100,000 goroutines, after a Go call", compare: alone, ours: "IdleGoroutines/go", unit: "KiB", target: none},
+		{label: "the same, after a switched call", compare: alone, ours: "IdleGoroutines/switched", unit: "KiB", target: none},
+		{label: "the same, after a blocking call", compare: alone, ours: "IdleGoroutines/blocking", unit: "KiB", target: none},
+	}},
+	{title: "Start-up", folder: "startup", slow: true, rows: []row{
+		{label: "a program that imports the regex example, less an empty one", compare: difference, ours: "Program/imported", peer: "Program/bare", target: 1},
+		{label: "one that also compiles and matches a pattern", compare: difference, ours: "Program/called", peer: "Program/bare", target: none},
 	}},
 	{title: "Objects and values", folder: "types", rows: []row{
 		{label: "a `&self` method, against a cgo call", ours: "Method/rustgo", peer: "Method/cgo", target: 0.55},
