@@ -29,6 +29,7 @@ const (
 type Library struct {
 	invoke  Invoker
 	entries []Entry
+	sleep   sleeper
 	// idle counts the goroutines that wait for a call-out, or are about to.
 	idle atomic.Int32
 }
@@ -40,6 +41,7 @@ type Invoker func(index int, words, pointers, out *byte) (value, status uint64)
 // NewLibrary starts a package's Rust code.
 func NewLibrary(invoke Invoker, specs []EntrySpec) *Library {
 	l := &Library{invoke: invoke, entries: make([]Entry, len(specs))}
+	l.sleep = l.wait
 	for i, spec := range specs {
 		l.entries[i].describe(nil, spec)
 	}
@@ -100,7 +102,7 @@ func (l *Library) persist(index int, given []uint64, pointers []unsafe.Pointer, 
 	copy(c.pointers[:], pointers)
 	c.raceAccesses()
 
-	spec, waiter := &c.entry.spec, lockWaiter{sleep: l.wait}
+	spec, waiter := &c.entry.spec, lockWaiter{sleep: l.sleep}
 	for !c.done {
 		switch o := l.attempt(index, words[:], c.pointers[:], out); o.status & 0xff {
 		case statusDone:
@@ -169,7 +171,7 @@ func (l *Library) serve(job uint64) {
 	if r.Service == serviceForget {
 		takeToken(r.Args[0])
 	} else {
-		serveCallback(&r.Args, l.wait)
+		serveCallback(&r.Args, l.sleep)
 	}
 	returned = true
 }
