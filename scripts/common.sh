@@ -32,7 +32,7 @@ attempt() {
 	echo "--- $folder: $*"
 	(cd "$folder" && "$@") || failed="$failed
     $folder: $*"
-	echo "    $(($(date +%s) - start)) s"
+	echo "    $folder: $(($(date +%s) - start)) s"
 }
 
 # conclude exits, naming the attempts that failed.

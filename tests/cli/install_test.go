@@ -146,12 +146,16 @@ func TestInstallByVendoring(t *testing.T) {
 		go test -v | grep 'PASS: ExampleGreet'`)
 }
 
-// The cache starts empty here, so this also covers the very first run, twice at once.
+// The cache has no generator here, so this also covers the very first run, twice at once.
 func TestInstallByGoInstall(t *testing.T) {
 	u := newUser(t)
 	u.serve()
-	u.env = append(u.env, "GOBIN="+filepath.Join(u.home, "bin"), "RUSTGO_CACHE="+filepath.Join(u.home, "cache"))
-	u.run(`go install $M/cmd/rustgo@` + release)
+	u.run(`
+		GOBIN="$HERE/bin" go install $M/cmd/rustgo@` + release + `
+		# Its compiled dependencies would only cost time.
+		built="${RUSTGO_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/rustgo}/generator/target"
+		mkdir -p cache/generator/target
+		[ ! -d "$built" ] || tar -c -C "$built" --exclude=incremental --exclude='*cargo?rustgo*' . | tar -x -C cache/generator/target`)
 
 	var outputs [2]string
 	var group sync.WaitGroup
@@ -160,7 +164,7 @@ func TestInstallByGoInstall(t *testing.T) {
 		go func() {
 			defer group.Done()
 			var err error
-			if outputs[i], err = u.try("bin/rustgo init " + folder); err != nil {
+			if outputs[i], err = u.try("RUSTGO_CACHE=cache bin/rustgo init " + folder); err != nil {
 				t.Errorf("%v:\n%s", err, outputs[i])
 			}
 		}()
@@ -183,7 +187,9 @@ func TestInstallByCargoInstall(t *testing.T) {
 	u.run(`
 		(cd origin/crates && cargo package --package=cargo-rustgo --no-verify --target-dir="$HERE/packed")
 		tar -xf packed/package/cargo-rustgo-*.crate
-		cargo install --debug --locked --path cargo-rustgo-* --root .
+		# With the checkout's profile and target folder, the dependencies are already built.
+		CARGO_PROFILE_DEV_DEBUG=line-tables-only \
+			cargo install --debug --locked --path cargo-rustgo-* --root . --target-dir="$RUSTGO/crates/target"
 		rm -rf origin cargo-rustgo-*
 		export PATH="$HERE/bin:$PATH"` + newModule + `
 		go get $M

@@ -73,6 +73,10 @@ func follow(u *user, page string) {
 	}
 }
 
+func TestReadme(t *testing.T) {
+	follow(newUser(t), "README.md")
+}
+
 func TestTutorial(t *testing.T) {
 	follow(newUser(t), "docs/tutorial.md")
 }
