@@ -14,19 +14,13 @@ import (
 	"time"
 
 	"github.com/rustgo/rustgo"
-	"github.com/rustgo/rustgo/asmcall"
-	"github.com/rustgo/rustgo/directcgo"
 	"github.com/rustgo/rustgo/internal/goruntime"
 	"github.com/rustgo/rustgo/tests/platforms/sample"
 )
 
-// pointerCalls have tests of their own. Here they only have to link in every mode.
-var pointerCalls = []any{asmcall.CallFuncP3, asmcall.CallFuncG0P3, directcgo.Call}
-
 // Main does what $EXERCISE names. By default it calls Run and prints "ok",
 // followed by whether the fast paths were in use.
 func Main() {
-	runtime.KeepAlive(pointerCalls)
 	switch os.Getenv("EXERCISE") {
 	case "overflow":
 		sample.Descend(1 << 40)
