@@ -11,8 +11,18 @@ import (
 
 // tests/cli runs the command itself. These tests cover what differs between systems, and the parsers.
 
+// tempDir is t.TempDir, less its check of the removal, which Wine 8 cannot do.
+func tempDir(t *testing.T) string {
+	folder, err := os.MkdirTemp("", "rustgo")
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { os.RemoveAll(folder) })
+	return folder
+}
+
 func TestLockMakesTheSecondWait(t *testing.T) {
-	path := filepath.Join(t.TempDir(), "lock é")
+	path := filepath.Join(tempDir(t), "lock é")
 	first, err := lock(path, func() { t.Error("the first waited") })
 	if err != nil {
 		t.Fatal(err)
@@ -26,7 +36,7 @@ func TestLockMakesTheSecondWait(t *testing.T) {
 }
 
 func TestUnpackRepairsTheSources(t *testing.T) {
-	folder := t.TempDir()
+	folder := tempDir(t)
 	stale, damaged := filepath.Join(folder, "stale.rs"), filepath.Join(folder, "Cargo.toml")
 	for _, path := range []string{stale, damaged} {
 		if err := os.WriteFile(path, []byte("old"), 0o666); err != nil {

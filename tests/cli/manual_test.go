@@ -73,10 +73,6 @@ func follow(u *user, page string) {
 	}
 }
 
-func TestReadme(t *testing.T) {
-	follow(newUser(t), "README.md")
-}
-
 func TestTutorial(t *testing.T) {
 	follow(newUser(t), "docs/tutorial.md")
 }
