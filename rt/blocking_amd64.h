@@ -10,16 +10,17 @@
 #define frame_words 16
 #define frame_kept 64
 
-DATA keptMap<>+0(SB)/4, $1
-DATA keptMap<>+4(SB)/4, $6
-DATA keptMap<>+8(SB)/1, $0x3f
-GLOBL keptMap<>(SB), RODATA|NOPTR, $9
+// Go 1.24's linker knows a pointer map only by this prefix to its name.
+DATA gclocals·kept<>+0(SB)/4, $1
+DATA gclocals·kept<>+4(SB)/4, $6
+DATA gclocals·kept<>+8(SB)/1, $0x3f
+GLOBL gclocals·kept<>(SB), RODATA|NOPTR, $9
 
 // blocking is the stub of every blocking entry with at most six words and one
 // result. It is called as a Go func whose closure, in DX, is an Entry. It does
 // what the slow path would, unless a buffer lies in the goroutine's stack.
 TEXT blocking<>(SB), NOSPLIT, $112
-	FUNCDATA $FUNCDATA_LocalsPointerMaps, keptMap<>(SB)
+	FUNCDATA $FUNCDATA_LocalsPointerMaps, gclocals·kept<>(SB)
 
 	// This leaves room for entersyscall, and lets a loop of calls be preempted.
 	CMPQ SP, g_stackguard(R14)
