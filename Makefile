@@ -17,7 +17,9 @@ demo:
 
 # Measures rustgo beside its peers.
 bench:
-	@$(SETUP) && scripts/generate examples bench && cd bench && go run ./report
+	@$(SETUP) && scripts/generate examples bench && cd bench && \
+		go tool rustgo generate --backend=cgo --crate=../../../../examples/tokenizers/rust examples/tokenizers/viacgo && \
+		go run ./report
 
 # The stress test, for minutes rather than seconds.
 soak:

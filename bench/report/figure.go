@@ -83,7 +83,7 @@ func (f figure) format(value float64) string {
 	case difference:
 		return fmt.Sprintf("%+.2f ms", value)
 	case alone:
-		return fmt.Sprintf("%.3g %s", value, cmp.Or(f.unit, "ns"))
+		return fmt.Sprintf("%.4g %s", value, cmp.Or(f.unit, "ns"))
 	}
 	if value >= 10 {
 		return fmt.Sprintf("%.0f×", value)

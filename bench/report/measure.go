@@ -27,7 +27,7 @@ func measure(s section) (runs []run, cpu string, err error) {
 	var binaries []string
 	for layout := 1; layout <= count; layout++ {
 		binary := filepath.Join(scratch, strconv.Itoa(layout))
-		if _, err := output(s.folder, "go", "test", "-c", "-o", binary, fmt.Sprint("-ldflags=-randlayout=", layout)); err != nil {
+		if _, err := output(s.folder, "go", "test", "-c", "-tags="+s.tags, "-o", binary, fmt.Sprint("-ldflags=-randlayout=", layout)); err != nil {
 			return nil, "", err
 		}
 		binaries = append(binaries, binary)

@@ -5,6 +5,8 @@ type section struct {
 	title, folder string
 	// slow runs each binary only once.
 	slow bool
+	// tags are its build tags.
+	tags string
 	rows []row
 }
 
@@ -47,5 +49,42 @@ var sections = []section{
 		{label: "a `String` result", compare: alone, ours: "Value/string", unit: "allocs/op", target: 1},
 		{label: "a `Vec<u8>` result", compare: alone, ours: "Value/bytes", unit: "allocs/op", target: 1},
 		{label: "a `Vec<String>` of 1,000", compare: alone, ours: "Value/strings", unit: "allocs/op", target: 3},
+	}},
+	{title: "regex", folder: "examples/regex", slow: true, rows: []row{
+		{label: "counting matches of ten patterns in 1 MB, speed against `regexp`", compare: speed, ours: "Count/*/rustgo", peer: "Count/*/regexp", target: 10, chart: "regex, 1 MB / regexp"},
+		{label: "the same, against go-re2 (WebAssembly)", compare: speed, ours: "Count/*/rustgo", peer: "Count/*/re2", target: 2, chart: "regex, 1 MB / go-re2"},
+		{label: "the same with `Count`, against native Rust", compare: speed, ours: "Count/*/rustgoCount", peer: "Count/*/native", target: 0.97, chart: "regex, 1 MB / native Rust"},
+		{label: "one of the ten, `\\w+`, which matches most, against `regexp`", compare: speed, ours: "Count/words/rustgo", peer: "Count/words/regexp", target: none},
+		{label: "matching the ten on one short line, against `regexp`", compare: speed, ours: "Sentence/*/rustgo", peer: "Sentence/*/regexp", target: 5, chart: "regex, one line / regexp"},
+		{label: "the same, against go-re2", compare: speed, ours: "Sentence/*/rustgo", peer: "Sentence/*/re2", target: none},
+		{label: "the same, against native Rust", compare: speed, ours: "Sentence/*/rustgo", peer: "Sentence/*/native", target: none},
+		{label: "matching a log line with a pattern that suits `regexp`, against it", compare: speed, ours: "Line/rustgo", peer: "Line/regexp", target: 5},
+		{label: "the same on all cores, against `regexp`", compare: speed, ours: "LineOnAllCores/rustgo", peer: "LineOnAllCores/regexp", target: none},
+		{label: "submatches of that line, against `regexp`", compare: speed, ours: "Submatch/rustgo", peer: "Submatch/regexp", target: none},
+		{label: "compiling its pattern, against `regexp`", compare: speed, ours: "Compile/rustgo", peer: "Compile/regexp", target: none},
+	}},
+	{title: "blake3", folder: "examples/blake3", rows: []row{
+		{label: "64 B, speed against zeebo/blake3", compare: speed, ours: "Sum256/64B/rustgo", peer: "Sum256/64B/zeebo", target: 1, chart: "blake3, 64 B / zeebo"},
+		{label: "64 B, against lukechampine.com/blake3", compare: speed, ours: "Sum256/64B/rustgo", peer: "Sum256/64B/lukechampine", target: 1, chart: "blake3, 64 B / lukechampine"},
+		{label: "64 B, against native Rust", compare: speed, ours: "Sum256/64B/rustgo", peer: "Sum256/64B/native", target: none},
+		{label: "64 KiB, speed against zeebo/blake3", compare: speed, ours: "Sum256/64KiB/rustgo", peer: "Sum256/64KiB/zeebo", target: 1, chart: "blake3, 64 KiB / zeebo"},
+		{label: "64 KiB, against lukechampine.com/blake3, which uses all cores", compare: speed, ours: "Sum256/64KiB/rustgo", peer: "Sum256/64KiB/lukechampine", target: 1, chart: "blake3, 64 KiB / lukechampine"},
+		{label: "64 KiB, against native Rust", compare: speed, ours: "Sum256/64KiB/rustgo", peer: "Sum256/64KiB/native", target: 0.97},
+		{label: "1 MB, speed against zeebo/blake3", compare: speed, ours: "Sum256/1MB/rustgo", peer: "Sum256/1MB/zeebo", target: none},
+		{label: "1 MB, against lukechampine.com/blake3, which uses all cores", compare: speed, ours: "Sum256/1MB/rustgo", peer: "Sum256/1MB/lukechampine", target: none},
+		{label: "1 MB, against native Rust", compare: speed, ours: "Sum256/1MB/rustgo", peer: "Sum256/1MB/native", target: 0.97, chart: "blake3, 1 MB / native Rust"},
+	}},
+	{title: "tokenizers, mean of BERT and GPT-2", folder: "examples/tokenizers", tags: "viacgo", rows: []row{
+		{label: "one sentence, speed against native Rust", compare: speed, ours: "Sentence/*/rustgo", peer: "Sentence/*/native", target: 0.95, chart: "tokenizers, sentence / native Rust"},
+		{label: "one sentence, against the cgo backend", compare: speed, ours: "Sentence/*/rustgo", peer: "Sentence/*/cgo", target: 1, chart: "tokenizers, sentence / cgo"},
+		{label: "a batch of 1,000, speed against native Rust", compare: speed, ours: "Batch/*/rustgo", peer: "Batch/*/native", target: 0.97, chart: "tokenizers, batch / native Rust"},
+		{label: "a batch of 1,000, against the cgo backend", compare: speed, ours: "Batch/*/rustgo", peer: "Batch/*/cgo", target: 1, chart: "tokenizers, batch / cgo"},
+	}},
+	{title: "Building with tokenizers", folder: "examples/build", slow: true, rows: []row{
+		{label: "an importer's cold `go build`, less an empty program's", compare: difference, ours: "ColdBuild/importer", peer: "ColdBuild/empty", target: 10_000},
+		{label: "its largest process", compare: alone, ours: "ColdBuild/importer", unit: "peak-MB", target: 1000},
+		{label: "an empty program's largest process", compare: alone, ours: "ColdBuild/empty", unit: "peak-MB", target: none},
+		{label: "the importer's binary", compare: alone, ours: "ColdBuild/importer", unit: "binary-MB", target: none},
+		{label: "`go generate` with nothing changed", compare: alone, ours: "GenerateUnchanged", unit: "ms", target: 1000},
 	}},
 }
