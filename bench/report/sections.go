@@ -87,4 +87,13 @@ var sections = []section{
 		{label: "the importer's binary", compare: alone, ours: "ColdBuild/importer", unit: "binary-MB", target: none},
 		{label: "`go generate` with nothing changed", compare: alone, ours: "GenerateUnchanged", unit: "ms", target: 1000},
 	}},
+	{title: "Rust in an image, against a native program", folder: "native", slow: true, rows: []row{
+		{label: "computation and maths, speed (geometric mean)", compare: speed, ours: "Work/compute/*/rustgo", peer: "Work/compute/*/native", target: 0.97},
+		{label: "`memcpy` and its family, speed (geometric mean)", compare: speed, ours: "Work/memcpy/*/rustgo", peer: "Work/memcpy/*/native", target: 0.97},
+		{label: "allocation, speed (geometric mean)", compare: speed, ours: "Work/allocation/*/rustgo", peer: "Work/allocation/*/native", target: 0.97},
+		{label: "of those, `f32` exponentials and logarithms", compare: speed, ours: "Work/compute/exp-ln-f32/rustgo", peer: "Work/compute/exp-ln-f32/native", target: 0.97},
+		{label: "of those, short comparisons", compare: speed, ours: "Work/memcpy/compare/rustgo", peer: "Work/memcpy/compare/native", target: 0.97},
+		{label: "of those, building and dropping a tree", compare: speed, ours: "Work/allocation/tree/rustgo", peer: "Work/allocation/tree/native", target: 0.97},
+		{label: "of those, allocation in four threads", compare: speed, ours: "Work/allocation/threads/rustgo", peer: "Work/allocation/threads/native", target: 0.97},
+	}},
 }

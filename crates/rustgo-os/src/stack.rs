@@ -2,7 +2,7 @@
 
 use core::arch::asm;
 
-use crate::{heap, thread, unwind};
+use crate::{heap, thread};
 
 const AREA_SIZE: usize = 2048;
 
@@ -11,7 +11,6 @@ const AREA_SIZE: usize = 2048;
 pub struct Area {
     pub cache: heap::Cache,
     pub thread: thread::State,
-    pub frames: *mut unwind::FrameCache,
     /// The size of the last allocation that failed, or 0.
     pub failed_allocation: usize,
     /// Whether `std` has reported that failure, which it does only on its way to `abort`.

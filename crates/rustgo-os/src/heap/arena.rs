@@ -8,11 +8,12 @@ use core::sync::atomic::{AtomicPtr, AtomicUsize, Ordering::*};
 
 use dlmalloc::Dlmalloc;
 
-use super::chunk_size;
 use super::lock::{Guard, TryLock};
 use super::mappings::{self, Mapping};
+use super::{chunk_size, depot};
 
-const COUNT: usize = 64;
+/// How many arenas there are.
+pub const COUNT: usize = 64;
 
 /// Arenas grow by segments of this size and alignment, so a block's address leads to its arena.
 const SEGMENT: usize = 4 << 20;
@@ -50,6 +51,8 @@ fn empty_heap(arena: &'static Arena) -> Dlmalloc<Source> {
 unsafe impl dlmalloc::Allocator for Source {
     fn alloc(&self, size: usize) -> (*mut u8, usize, u32) {
         const USABLE: usize = SEGMENT - size_of::<Segment>();
+        // Too late for this segment, but it may be the last.
+        depot::drain(ARENAS.element_offset(self.arena).unwrap_or(0));
         // The host cannot align, so half of the mapping is never touched.
         let Some(mapping) = (size <= USABLE).then(|| mappings::exactly(2 * SEGMENT)).flatten()
         else {
@@ -92,7 +95,7 @@ unsafe impl dlmalloc::Allocator for Source {
     }
 }
 
-#[repr(align(128))]
+/// Large enough not to share much of a cache line. Aligning it would cost an indirection.
 struct Arena {
     /// Set by the first lock, so that unused arenas take no room in the image.
     heap: TryLock<(bool, MaybeUninit<Dlmalloc<Source>>)>,

@@ -3,7 +3,7 @@
 use core::ptr::null_mut;
 use core::sync::atomic::{AtomicPtr, AtomicU32, Ordering::*};
 
-use super::{ALIGN, HEAD, arena, checked};
+use super::{ALIGN, HEAD, arena, checked, depot};
 
 /// The largest chunk that is kept.
 pub const MAX_CHUNK: usize = 1040;
@@ -94,6 +94,12 @@ unsafe fn widen(cache: *mut Cache, chunk: usize) -> u32 {
 unsafe extern "C" fn refill(cache: *mut Cache, chunk: usize) -> *mut u8 {
     let list = list(cache, chunk);
     let limit = widen(cache, chunk);
+    if let Some((block, count)) = depot::take((*cache).arena, chunk) {
+        (*list).first = *block.cast();
+        (*list).limit.store(limit.max(count), Relaxed);
+        (*list).room.store(limit.max(count) - (count - 1), Relaxed);
+        return block;
+    }
     let mut arena = arena::lock_any(&mut (*cache).arena);
     let block = arena.allocate(chunk - HEAD, ALIGN);
 
@@ -130,7 +136,10 @@ unsafe extern "C" fn refill(cache: *mut Cache, chunk: usize) -> *mut u8 {
 #[inline(never)]
 unsafe extern "C" fn overflow(cache: *mut Cache, block: *mut u8, chunk: usize) {
     let list = list(cache, chunk);
-    arena::release_list((*list).first);
+    let (first, count) = ((*list).first, (*list).limit.load(Relaxed));
+    if first.is_null() || !depot::put((*cache).arena, chunk, first, count) {
+        arena::release_list(first);
+    }
     (*list).room.store(widen(cache, chunk) - 1, Relaxed);
     *block.cast::<*mut u8>() = null_mut();
     (*list).first = block;

@@ -1,12 +1,13 @@
 //! `malloc` and its family.
 //!
-//! Blocks under 1 MiB are dlmalloc's, in one of several [`arena`]s, and the smallest pass through
-//! a [`cache`] on each stack. Larger ones are mappings of their own ([`large`]). Nothing here calls
-//! out, and nothing waits for a lock while there is another way to go on: its holder may have been
-//! descheduled, and there is no way to yield to it.
+//! Blocks under 1 MiB are dlmalloc's, in one of several [`arena`]s. The smallest pass through a
+//! [`cache`] on each stack, and a [`depot`]. Larger ones are mappings of their own ([`large`]).
+//! Nothing here calls out, and nothing waits for a lock while there is another way to go on: its
+//! holder may have been descheduled, and there is no way to yield to it.
 
 mod arena;
 mod cache;
+mod depot;
 mod large;
 mod lock;
 mod mappings;
@@ -205,6 +206,7 @@ pub unsafe fn scavenge(age: i64) {
     if age == 0 {
         cache::flush(own_cache());
     }
+    (0..arena::COUNT).for_each(depot::drain);
     arena::tidy(age == 0);
     mappings::expire(age);
 }

@@ -2,7 +2,7 @@
 
 use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use super::{arena, cache, large, mappings};
+use super::{arena, cache, depot, large, mappings};
 
 /// Bytes that are allocated, mapped, and spare. Go makes one request at a time.
 static FIGURES: [AtomicUsize; 3] = [const { AtomicUsize::new(0) }; 3];
@@ -10,7 +10,7 @@ static FIGURES: [AtomicUsize; 3] = [const { AtomicUsize::new(0) }; 3];
 /// Brings the figures up to date, and returns their address.
 pub fn publish() -> *const AtomicUsize {
     arena::tidy(false);
-    let small = arena::bytes().saturating_sub(cache::bytes());
+    let small = arena::bytes().saturating_sub(cache::bytes() + depot::bytes());
     FIGURES[0].store(small + large::LIVE.load(Relaxed), Relaxed);
     FIGURES[1].store(mappings::MAPPED.load(Relaxed), Relaxed);
     FIGURES[2].store(mappings::SPARE.load(Relaxed), Relaxed);

@@ -13,10 +13,12 @@ macro_rules! compare {
             naked_asm!(
                 ".p2align 6",
                 // An empty slice's address may dangle, so size 0 must not reach the loads.
-                "lea rax, [rdx - 1]; cmp rax, 16; jae 4f",
-                "lea eax, [rdi + 15]; lea ecx, [rsi + 15]; xor eax, edi; xor ecx, esi",
+                "lea rax, [rdx - 1]; cmp rax, 32; jae 4f",
+                "lea eax, [rdi + 31]; lea ecx, [rsi + 31]; xor eax, edi; xor ecx, esi",
                 "or eax, ecx; test eax, 4096; jnz 32f",
                 "movups xmm0, [rdi]; movups xmm1, [rsi]; pcmpeqb xmm0, xmm1; pmovmskb eax, xmm0",
+                "movups xmm0, [rdi + 16]; movups xmm1, [rsi + 16]; pcmpeqb xmm0, xmm1",
+                "pmovmskb ecx, xmm0; shl ecx, 16; or eax, ecx",
                 // The first difference, or else the last byte.
                 "not eax; dec edx; bts eax, edx; bsf ecx, eax",
                 "2: movzx eax, byte ptr [rdi + rcx]; movzx ecx, byte ptr [rsi + rcx]; sub eax, ecx",
@@ -29,9 +31,8 @@ macro_rules! compare {
 
                 // From here rcx is the offset, and eax has its lowest bit at the first difference.
                 "4: xor eax, eax; xor ecx, ecx; test rdx, rdx; jz 6f",
-                "cmp rdx, 32; jbe 42f",
                 "mov eax, [rip + {features}]; test eax, {avx2}; jnz 7f",
-                "42: sub rdx, 16",
+                "sub rdx, 16",
                 "43: movups xmm0, [rdi + rcx]; movups xmm1, [rsi + rcx]; pcmpeqb xmm0, xmm1",
                 "pmovmskb eax, xmm0; xor eax, 0xffff; jnz 5f",
                 "add rcx, 16; cmp rcx, rdx; jb 43b",
@@ -41,7 +42,18 @@ macro_rules! compare {
                 "5: bsf eax, eax; add rcx, rax; jmp 2b",
                 "6: ret",
 
-                "7: sub rdx, 32; lea r8, [rdx - 96]; cmp rdx, 96; jbe 73f",
+                // Four vectors at a time say whether there is a difference, and label 73 finds it.
+                // Up to 128 bytes, the middle two stop short at the last one.
+                "7: sub rdx, 32; cmp rdx, 96; ja 76f",
+                "mov r8d, 32; cmp edx, r8d; cmovb r8d, edx; mov r9d, 64; cmp edx, r9d; cmovb r9d, edx",
+                "vmovups ymm0, [rdi]; vpcmpeqb ymm0, ymm0, [rsi]",
+                "vmovups ymm1, [rdi + r8]; vpcmpeqb ymm1, ymm1, [rsi + r8]",
+                "vmovups ymm2, [rdi + r9]; vpcmpeqb ymm2, ymm2, [rsi + r9]",
+                "vmovups ymm3, [rdi + rdx]; vpcmpeqb ymm3, ymm3, [rsi + rdx]",
+                "vpand ymm0, ymm0, ymm1; vpand ymm2, ymm2, ymm3; vpand ymm0, ymm0, ymm2",
+                "vpmovmskb eax, ymm0; inc eax; jnz 73f",
+                "vzeroupper; ret",
+                "76: lea r8, [rdx - 96]",
                 ".p2align 4",
                 "72: vmovups ymm0, [rdi + rcx]; vpcmpeqb ymm0, ymm0, [rsi + rcx]",
                 "vmovups ymm1, [rdi + rcx + 32]; vpcmpeqb ymm1, ymm1, [rsi + rcx + 32]",
@@ -49,12 +61,13 @@ macro_rules! compare {
                 "vmovups ymm3, [rdi + rcx + 96]; vpcmpeqb ymm3, ymm3, [rsi + rcx + 96]",
                 "vpand ymm0, ymm0, ymm1; vpand ymm2, ymm2, ymm3; vpand ymm0, ymm0, ymm2",
                 "vpmovmskb eax, ymm0; inc eax; jnz 73f",
-                "sub rcx, -128; cmp rcx, r8; jb 72b",
-                "cmp rcx, rdx; jae 74f",
+                "lea r9, [rcx + 128]; cmp r9, r8; cmova r9, r8",
+                "cmp rcx, r8; mov rcx, r9; jne 72b",
+                "vzeroupper; ret",
                 "73: vmovups ymm0, [rdi + rcx]; vpcmpeqb ymm0, ymm0, [rsi + rcx]",
                 "vpmovmskb eax, ymm0; inc eax; jnz 75f",
                 "add rcx, 32; cmp rcx, rdx; jb 73b",
-                "74: mov rcx, rdx",
+                "mov rcx, rdx",
                 "vmovups ymm0, [rdi + rcx]; vpcmpeqb ymm0, ymm0, [rsi + rcx]",
                 "vpmovmskb eax, ymm0; inc eax; jnz 75f",
                 "vzeroupper; ret",

@@ -1,12 +1,15 @@
 //! The rules that lead from a frame to its caller's, decoded from `.eh_frame` and cached.
 
+use core::cell::UnsafeCell;
+use core::mem::MaybeUninit;
+use core::sync::atomic::{AtomicUsize, Ordering};
+
 use gimli::{
     BaseAddresses, CfaRule, EhFrame, EhFrameHdr, LittleEndian, Register, RegisterRule,
     UnwindContext, UnwindContextStorage, UnwindSection, UnwindTableRow,
 };
 
 use super::arch::{self, Registers};
-use crate::{heap, stack};
 
 unsafe extern "C" {
     static rustgo_text_start: u8;
@@ -18,7 +21,6 @@ unsafe extern "C" {
 /// frame that needs more ends the walk.
 #[derive(Clone, Copy)]
 pub struct Frame {
-    pc: usize,
     pub function: usize,
     pub lsda: usize,
     /// Arguments that were pushed for the call, which a landing pad does not expect.
@@ -31,10 +33,25 @@ pub struct Frame {
     saved: [i32; arch::SAVED.len()],
 }
 
-const CACHE_BITS: u32 = 8;
+const CACHE_BITS: u32 = 10;
+/// How many slots a frame may be in. One that finds them all taken is decoded each time.
+const PROBES: usize = 8;
+const EMPTY: usize = 0;
+const FILLING: usize = 1;
 
-/// Frames that one stack has met, indexed by a hash of `pc`. All zeros is empty.
-pub struct FrameCache([Frame; 1 << CACHE_BITS]);
+/// Written once, so that readers need no lock.
+struct Slot {
+    /// `EMPTY`, `FILLING`, or the return address whose frame this is.
+    key: AtomicUsize,
+    frame: UnsafeCell<MaybeUninit<Frame>>,
+}
+
+// SAFETY: one thread writes `frame`, before `key` lets any read it.
+unsafe impl Sync for Slot {}
+
+static CACHE: [Slot; 1 << CACHE_BITS] = [const {
+    Slot { key: AtomicUsize::new(EMPTY), frame: UnsafeCell::new(MaybeUninit::zeroed()) }
+}; _];
 
 impl Frame {
     /// Turns this frame's registers into its caller's.
@@ -53,23 +70,30 @@ impl Frame {
     }
 }
 
-/// The frame that returns to `pc`, valid until the next call on this stack.
-pub unsafe fn find<'a>(pc: usize) -> Option<&'a Frame> {
+/// The frame that returns to `pc`, unless that is outside the image.
+pub unsafe fn find(pc: usize) -> Option<Frame> {
     if pc <= &raw const rustgo_text_start as usize || pc > &raw const rustgo_text_end as usize {
         return None;
     }
-    let area = stack::area();
-    if (*area).frames.is_null() {
-        let cache: *mut FrameCache = heap::must_allocate(size_of::<FrameCache>(), 8).cast();
-        cache.write_bytes(0, 1);
-        (*area).frames = cache;
-    }
     let hash = pc.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (usize::BITS - CACHE_BITS);
-    let slot = &mut (*(*area).frames).0[hash];
-    if slot.pc != pc {
-        *slot = decode(pc)?;
+    for slot in (hash..hash + PROBES).map(|index| &CACHE[index % CACHE.len()]) {
+        let key = slot.key.load(Ordering::Acquire);
+        if key == pc {
+            return Some((*slot.frame.get()).assume_init());
+        } else if key == EMPTY {
+            let frame = decode(pc)?;
+            if slot
+                .key
+                .compare_exchange(EMPTY, FILLING, Ordering::Relaxed, Ordering::Relaxed)
+                .is_ok()
+            {
+                (*slot.frame.get()).write(frame);
+                slot.key.store(pc, Ordering::Release);
+            }
+            return Some(frame);
+        }
     }
-    Some(slot)
+    decode(pc)
 }
 
 struct OnStack;
@@ -116,7 +140,6 @@ unsafe fn decode(pc: usize) -> Option<Frame> {
         *offset = place(Register(register))?;
     }
     Some(Frame {
-        pc,
         function: entry.initial_address() as usize,
         lsda: entry.lsda().map_or(Some(0), |lsda| lsda.direct().ok())? as usize,
         argument_bytes: row.saved_args_size() as u32,

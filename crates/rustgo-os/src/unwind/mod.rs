@@ -14,7 +14,6 @@ use core::ffi::{c_int, c_void};
 
 use arch::Registers;
 use frame::Frame;
-pub use frame::FrameCache;
 
 use crate::abort;
 
@@ -61,13 +60,13 @@ unsafe extern "C" {
 impl Context {
     /// The frame that `registers` belong to, unless it is outside the image.
     unsafe fn new(registers: &Registers) -> Option<Self> {
-        Some(Self { registers: *registers, frame: *frame::find(registers.pc)? })
+        Some(Self { registers: *registers, frame: frame::find(registers.pc)? })
     }
 
     /// Moves to the caller, and says whether that is inside the image.
     unsafe fn step(&mut self) -> bool {
         self.frame.restore_caller(&mut self.registers);
-        frame::find(self.registers.pc).map(|frame| self.frame = *frame).is_some()
+        frame::find(self.registers.pc).map(|frame| self.frame = frame).is_some()
     }
 
     unsafe fn consult(&mut self, actions: c_int, exception: *mut Exception) -> Reason {
