@@ -6,8 +6,8 @@
 //
 // # Version 1
 //
-// A generated package has one zero [V1]. Any call can be made through [V1.Call] or
-// [V1.Block], given a body: a C function void body(void *args) that makes the real
+// A generated package has one zero [V1]. Any call can be made through [V1.Call],
+// [V1.Block] or [V1.Follow], given a body: a C function void body(void *args) that makes the real
 // call. args points to Go's arguments, the first of which is the function pointer.
 //
 // A stub may instead switch stacks itself, in assembly that calls no Go code. It

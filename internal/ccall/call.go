@@ -21,27 +21,31 @@ func CheckFunction(fn uintptr) {
 }
 
 // Call runs fn(a, b, c) on the current P's stack, and prepares t for the next call.
-func (t *Table) Call(fn, a, b, c unsafe.Pointer) {
+func (t *Table) Call(fn, a, b, c unsafe.Pointer, addresses *Addresses) {
 	CheckFunction(uintptr(fn))
 	if runtime.GOOS == "windows" && !goruntime.Layout.OK {
-		runAsSyscall(fn, a, b, c)
+		runAsSyscall(fn, a, b, c, addresses)
 		return
 	}
 	s := pinStack()
 	if fastPaths() {
 		t.remember(s)
 	}
-	run(s, fn, a, b, c, markOffset())
+	mark := markOffset()
+	addresses.follow()
+	run(s, fn, a, b, c, mark)
 	goruntime.ProcUnpin()
 }
 
 // Block runs fn(a) as a system call, so that the scheduler and the collector go on.
-func Block(fn, a unsafe.Pointer) {
+func Block(fn, a unsafe.Pointer, addresses *Addresses) {
 	if runtime.GOOS == "windows" && !goruntime.Layout.OK {
-		runAsSyscall(fn, a, nil, nil)
+		runAsSyscall(fn, a, nil, nil, addresses)
 		return
 	}
-	block(acquire(blockingPool()), fn, a)
+	s := acquire(blockingPool())
+	addresses.follow()
+	block(s, fn, a)
 }
 
 // block releases s. The goroutine's stack stays put, so a may point into it.

@@ -32,12 +32,12 @@ var smallNumbers [smallLimit]byte
 
 const smallLimit = 4096
 
-func callSwitched(fn, a, b, c unsafe.Pointer) { entryTable.Call(fn, a, b, c) }
+func callSwitched(fn, a, b, c unsafe.Pointer) { entryTable.Call(fn, a, b, c, nil) }
 
 // callInPlace makes room for the next call. This one is as well off on a large stack.
 func callInPlace(fn, a, b, c unsafe.Pointer) {
 	grow(0)
-	entryTable.Call(fn, a, b, c)
+	entryTable.Call(fn, a, b, c, nil)
 }
 
 // grow leaves the goroutine with a stack on which InPlace finds its room.

@@ -4,4 +4,4 @@ package ccall
 
 import "unsafe"
 
-func runAsSyscall(fn, a, b, c unsafe.Pointer) { panic("only Windows needs this") }
+func runAsSyscall(fn, a, b, c unsafe.Pointer, addresses *Addresses) { panic("only Windows needs this") }

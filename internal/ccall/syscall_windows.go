@@ -11,11 +11,13 @@ import (
 
 // runAsSyscall serves when the runtime's layout is unknown. Without a mark, Windows'
 // profiler crashes on a foreign stack unless the runtime itself made the call.
-func runAsSyscall(fn, a, b, c unsafe.Pointer) {
+func runAsSyscall(fn, a, b, c unsafe.Pointer, addresses *Addresses) {
 	s := acquire(blockingPool())
 	s.Blocking = stack.InSyscallN
 	args := [...]unsafe.Pointer{unsafe.Pointer(s), fn, a, b, c}
-	_, _, _ = syscall.SyscallN(runFromCAddress(), uintptr(unsafe.Pointer(&args)))
+	routine := runFromCAddress()
+	addresses.follow()
+	_, _, _ = syscall.SyscallN(routine, uintptr(unsafe.Pointer(&args)))
 	s.Blocking = 0
 	s.Release()
 }

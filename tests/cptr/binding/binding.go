@@ -48,3 +48,11 @@ func Offset(fn unsafe.Pointer, p *byte, by int64) *byte
 //go:noescape
 //directcgo:variadic 3
 func Format(fn unsafe.Pointer, text *byte, size uint64, pattern *byte, a int8, b float32, c float64) int32
+
+// Address calls a function of a pointer and a number, both passed as uintptr.
+func Address(fn unsafe.Pointer, address, n uintptr)
+
+// BlockingAddress is Address as a blocking call.
+//
+//directcgo:blocking
+func BlockingAddress(fn unsafe.Pointer, address, n uintptr)

@@ -31,6 +31,26 @@ func directcgo_Offset(fn unsafe.Pointer, a1 *byte, a2 int64) (r *byte)
 
 func directcgo_Format(fn unsafe.Pointer, a1 *byte, a2 uint64, a3 *byte, a4 int8, a5 float32, a6 float64) (r int32)
 
+func directcgo_Address(fn unsafe.Pointer, a1 uintptr, a2 uintptr)
+
+var directcgoAddresses_Address = []uint32{0x8, 0x10}
+
+//go:nosplit
+//go:norace
+func directcgoFollow_Address(body, args unsafe.Pointer) {
+	directcgoTable.Follow(body, args, false, directcgoAddresses_Address)
+}
+
+func directcgo_BlockingAddress(fn unsafe.Pointer, a1 uintptr, a2 uintptr)
+
+var directcgoAddresses_BlockingAddress = []uint32{0x8, 0x10}
+
+//go:nosplit
+//go:norace
+func directcgoFollow_BlockingAddress(body, args unsafe.Pointer) {
+	directcgoTable.Follow(body, args, true, directcgoAddresses_BlockingAddress)
+}
+
 // An error here means that a declaration or one of its types has changed: run directcgo again.
 func _() {
 	_ = append([]func(fn unsafe.Pointer, a1 uint32, a2 uint32) (r uint32){}, Add)
@@ -46,4 +66,6 @@ func _() {
 	_ = append([]func(fn unsafe.Pointer, a1 unsafe.Pointer, a2 unsafe.Pointer){}, Blocking)
 	_ = append([]func(fn unsafe.Pointer, a1 *byte, a2 int64) (r *byte){}, Offset)
 	_ = append([]func(fn unsafe.Pointer, a1 *byte, a2 uint64, a3 *byte, a4 int8, a5 float32, a6 float64) (r int32){}, Format)
+	_ = append([]func(fn unsafe.Pointer, a1 uintptr, a2 uintptr){}, Address)
+	_ = append([]func(fn unsafe.Pointer, a1 uintptr, a2 uintptr){}, BlockingAddress)
 }

@@ -441,3 +441,100 @@ TEXT body_Format<>(SB), NOSPLIT|NOFRAME, $0
 	MOVQ 8(R13), R13
 	ADDQ $24, SP
 	RET
+
+TEXT ·Address(SB), NOSPLIT|NOFRAME, $0-24
+	// Take the cached stack if this processor owns it and Go does not want to preempt.
+	MOVQ (TLS), R14
+	LEAQ ·directcgoTable(SB), R10
+	MOVL R14, AX
+	SHRL $8, AX
+	ANDL $4095, AX
+	MOVQ 16(R10)(AX*8), R13
+	TESTQ R13, R13
+	JEQ slow
+	MOVQ (R10), CX
+	MOVBLZX CX, R12
+	MOVQ (R14)(R12*1), R12
+	MOVBLZX CH, AX
+	MOVQ SP, BX
+	CMPQ BX, (R14)(AX*1)
+	JLS slow
+	MOVL CX, AX
+	SHRL $16, AX
+	MOVQ (R12)(AX*1), AX
+	CMPQ AX, 64(R13)
+	JNE slow
+	MOVQ 8(BX), R11
+	TESTQ R11, R11
+	JEQ slow
+	SHRQ $32, CX
+	ADDQ CX, R12
+	MOVQ 16(BX), DI
+	MOVQ 24(BX), SI
+	// Tell the fault handler and the profiler where Go stopped.
+	MOVQ (BX), AX
+	MOVQ BX, 8(R13)
+	MOVQ AX, 8(R12)
+	LEAQ 8(BX), AX
+	MOVQ AX, 0(R12)
+	// Call on C's stack.
+	MOVQ R13, SP
+	CALL R11
+	MOVQ BX, SP
+	MOVQ $0, 0(R12)
+	RET
+slow:
+	JMP ·directcgo_Address(SB)
+
+TEXT ·directcgo_Address(SB), NOSPLIT, $16-24
+	NO_LOCAL_POINTERS
+	LEAQ fn+0(FP), BX
+	LEAQ body_Address<>(SB), AX
+	MOVQ AX, 0(SP)
+	MOVQ BX, 8(SP)
+	CALL ·directcgoFollow_Address(SB)
+	RET
+
+TEXT body_Address<>(SB), NOSPLIT|NOFRAME, $0
+	SUBQ $24, SP
+	MOVQ SP, AX
+	MOVQ BX, 0(AX)
+	MOVQ R13, 8(AX)
+	MOVQ DI, BX
+	MOVQ AX, R13
+	MOVQ (BX), R11
+	MOVQ 8(BX), DI
+	MOVQ 16(BX), SI
+	CALL R11
+	MOVQ 0(R13), BX
+	MOVQ 8(R13), R13
+	ADDQ $24, SP
+	RET
+
+TEXT ·BlockingAddress(SB), NOSPLIT|NOFRAME, $0-24
+	JMP ·directcgo_BlockingAddress(SB)
+
+TEXT ·directcgo_BlockingAddress(SB), NOSPLIT, $16-24
+	NO_LOCAL_POINTERS
+	LEAQ fn+0(FP), BX
+	LEAQ body_BlockingAddress<>(SB), AX
+	MOVQ AX, 0(SP)
+	MOVQ BX, 8(SP)
+	CALL ·directcgoFollow_BlockingAddress(SB)
+	RET
+
+TEXT body_BlockingAddress<>(SB), NOSPLIT|NOFRAME, $0
+	SUBQ $24, SP
+	MOVQ SP, AX
+	MOVQ BX, 0(AX)
+	MOVQ R13, 8(AX)
+	MOVQ DI, BX
+	MOVQ AX, R13
+	MOVQ (BX), R11
+	MOVQ 8(BX), DI
+	MOVQ 16(BX), SI
+	CALL R11
+	MOVQ 0(R13), BX
+	MOVQ 8(R13), R13
+	ADDQ $24, SP
+	RET

@@ -462,3 +462,103 @@ TEXT body_Format<>(SB), NOSPLIT|NOFRAME, $0
 	LDP 16(R9), (R27, R30)
 	ADD $32, R9, RSP
 	RET
+
+TEXT ·Address(SB), NOSPLIT|NOFRAME, $0-24
+	// Take the cached stack if this processor owns it and Go does not want to preempt.
+	MOVD $·directcgoTable(SB), R11
+	UBFX $8, g, $12, R9
+	ADD R9<<3, R11, R9
+	ADD $16, R9
+	LDAR (R9), R20
+	CBZ R20, slow
+	LDP (R11), (R12, R11)
+	UBFX $0, R12, $8, R9
+	MOVD (g)(R9), R21
+	UBFX $8, R12, $8, R9
+	MOVD (g)(R9), R9
+	MOVD RSP, R19
+	CMP R9, R19
+	BLS slow
+	UBFX $16, R12, $16, R9
+	MOVD (R21)(R9), R9
+	MOVD 64(R20), R10
+	CMP R9, R10
+	BNE slow
+	MOVD 8(R19), R13
+	CBZ R13, slow
+	ADD R12>>32, R21
+	MOVD 16(R19), R0
+	MOVD 24(R19), R1
+	// Tell the fault handler and the profiler where Go stopped.
+	MOVD R19, 8(R20)
+	MOVD R30, 24(R20)
+	MOVD g, (R20)(R11)
+	MOVD R30, 8(R21)
+	MOVD R19, (R21)
+	// Call on C's stack.
+	MOVD R30, R22
+	MOVD R20, RSP
+	CALL (R13)
+	MOVD R19, RSP
+	MOVD R22, R30
+	MOVD ZR, (R21)
+	RET
+slow:
+	JMP ·directcgo_Address(SB)
+
+TEXT ·directcgo_Address(SB), NOSPLIT, $16-24
+	NO_LOCAL_POINTERS
+	MOVD $fn+0(FP), R19
+	MOVD $body_Address<>(SB), R9
+	MOVD R9, 8(RSP)
+	MOVD R19, 16(RSP)
+	CALL ·directcgoFollow_Address(SB)
+	RET
+
+TEXT body_Address<>(SB), NOSPLIT|NOFRAME, $0
+	SUB $32, RSP
+	MOVD RSP, R9
+	STP (R19, R20), (R9)
+	STP (R27, R30), 16(R9)
+	MOVD R0, R19
+	SUB $0, R9, R20
+	MOVD R20, RSP
+	MOVD (R19), R13
+	MOVD 8(R19), R0
+	MOVD 16(R19), R1
+	CALL (R13)
+	ADD $0, R20, R9
+	LDP (R9), (R19, R20)
+	LDP 16(R9), (R27, R30)
+	ADD $32, R9, RSP
+	RET
+
+TEXT ·BlockingAddress(SB), NOSPLIT|NOFRAME, $0-24
+	JMP ·directcgo_BlockingAddress(SB)
+
+TEXT ·directcgo_BlockingAddress(SB), NOSPLIT, $16-24
+	NO_LOCAL_POINTERS
+	MOVD $fn+0(FP), R19
+	MOVD $body_BlockingAddress<>(SB), R9
+	MOVD R9, 8(RSP)
+	MOVD R19, 16(RSP)
+	CALL ·directcgoFollow_BlockingAddress(SB)
+	RET
+
+TEXT body_BlockingAddress<>(SB), NOSPLIT|NOFRAME, $0
+	SUB $32, RSP
+	MOVD RSP, R9
+	STP (R19, R20), (R9)
+	STP (R27, R30), 16(R9)
+	MOVD R0, R19
+	SUB $0, R9, R20
+	MOVD R20, RSP
+	MOVD (R19), R13
+	MOVD 8(R19), R0
+	MOVD 16(R19), R1
+	CALL (R13)
+	ADD $0, R20, R9
+	LDP (R9), (R19, R20)
+	LDP 16(R9), (R27, R30)
+	ADD $32, R9, RSP
+	RET

@@ -579,3 +579,122 @@ TEXT body_Format<>(SB), NOSPLIT|NOFRAME, $0
 	MOVQ 56(R13), R13
 	ADDQ $72, SP
 	RET
+
+TEXT ·Address(SB), NOSPLIT|NOFRAME, $0-24
+	// Take the cached stack if this processor owns it and Go does not want to preempt.
+	MOVQ (TLS), R14
+	LEAQ ·directcgoTable(SB), R10
+	MOVL R14, AX
+	SHRL $8, AX
+	ANDL $4095, AX
+	MOVQ 16(R10)(AX*8), R13
+	TESTQ R13, R13
+	JEQ slow
+	MOVQ (R10), CX
+	MOVBLZX CX, R12
+	MOVQ (R14)(R12*1), R12
+	MOVBLZX CH, AX
+	MOVQ SP, BX
+	CMPQ BX, (R14)(AX*1)
+	JLS slow
+	MOVL CX, AX
+	SHRL $16, AX
+	MOVQ (R12)(AX*1), AX
+	CMPQ AX, 64(R13)
+	JNE slow
+	MOVQ 8(BX), R11
+	TESTQ R11, R11
+	JEQ slow
+	SHRQ $32, CX
+	ADDQ CX, R12
+	MOVQ 16(BX), CX
+	MOVQ 24(BX), DX
+	// Tell the fault handler and the profiler where Go stopped.
+	MOVQ (BX), AX
+	MOVQ BX, 8(R13)
+	MOVQ AX, (R12)
+	MOVQ R14, 16(R12)
+	LEAQ 8(BX), AX
+	MOVQ AX, 8(R12)
+	// Windows checks stack probes and exceptions against the thread's bounds.
+	MOVQ 8(R10), SI
+	ADDQ R13, SI
+	MOVQ 0x8(GS), AX
+	MOVQ AX, 8(SI)
+	MOVQ 0x10(GS), AX
+	MOVQ AX, 16(SI)
+	MOVQ 0x1478(GS), AX
+	MOVQ AX, 24(SI)
+	MOVQ 72(R13), AX
+	MOVQ AX, 0x8(GS)
+	MOVQ 80(R13), AX
+	MOVQ AX, 0x10(GS)
+	MOVQ AX, 0x1478(GS)
+	// Call on C's stack.
+	SUBQ $32, R13
+	MOVQ R13, SP
+	CALL R11
+	MOVQ BX, SP
+	MOVQ 8(SI), AX
+	MOVQ AX, 0x8(GS)
+	MOVQ 16(SI), AX
+	MOVQ AX, 0x10(GS)
+	MOVQ 24(SI), AX
+	MOVQ AX, 0x1478(GS)
+	MOVQ $0, 8(R12)
+	RET
+slow:
+	JMP ·directcgo_Address(SB)
+
+TEXT ·directcgo_Address(SB), NOSPLIT, $16-24
+	NO_LOCAL_POINTERS
+	LEAQ fn+0(FP), BX
+	LEAQ body_Address<>(SB), AX
+	MOVQ AX, 0(SP)
+	MOVQ BX, 8(SP)
+	CALL ·directcgoFollow_Address(SB)
+	RET
+
+TEXT body_Address<>(SB), NOSPLIT|NOFRAME, $0
+	SUBQ $56, SP
+	MOVQ SP, AX
+	MOVQ BX, 32(AX)
+	MOVQ R13, 40(AX)
+	MOVQ CX, BX
+	MOVQ AX, R13
+	MOVQ (BX), R11
+	MOVQ 8(BX), CX
+	MOVQ 16(BX), DX
+	CALL R11
+	MOVQ 32(R13), BX
+	MOVQ 40(R13), R13
+	ADDQ $56, SP
+	RET
+
+TEXT ·BlockingAddress(SB), NOSPLIT|NOFRAME, $0-24
+	JMP ·directcgo_BlockingAddress(SB)
+
+TEXT ·directcgo_BlockingAddress(SB), NOSPLIT, $16-24
+	NO_LOCAL_POINTERS
+	LEAQ fn+0(FP), BX
+	LEAQ body_BlockingAddress<>(SB), AX
+	MOVQ AX, 0(SP)
+	MOVQ BX, 8(SP)
+	CALL ·directcgoFollow_BlockingAddress(SB)
+	RET
+
+TEXT body_BlockingAddress<>(SB), NOSPLIT|NOFRAME, $0
+	SUBQ $56, SP
+	MOVQ SP, AX
+	MOVQ BX, 32(AX)
+	MOVQ R13, 40(AX)
+	MOVQ CX, BX
+	MOVQ AX, R13
+	MOVQ (BX), R11
+	MOVQ 8(BX), CX
+	MOVQ 16(BX), DX
+	CALL R11
+	MOVQ 32(R13), BX
+	MOVQ 40(R13), R13
+	ADDQ $56, SP
+	RET

@@ -237,3 +237,63 @@ TEXT body_Format<>(SB), NOSPLIT|NOFRAME, $0
 	LDP 16(R9), (R27, R30)
 	ADD $32, R9, RSP
 	RET
+
+TEXT ·Address(SB), NOSPLIT|NOFRAME, $0-24
+	JMP ·directcgo_Address(SB)
+
+TEXT ·directcgo_Address(SB), NOSPLIT, $16-24
+	NO_LOCAL_POINTERS
+	MOVD $fn+0(FP), R19
+	MOVD $body_Address<>(SB), R9
+	MOVD R9, 8(RSP)
+	MOVD R19, 16(RSP)
+	CALL ·directcgoFollow_Address(SB)
+	RET
+
+TEXT body_Address<>(SB), NOSPLIT|NOFRAME, $0
+	SUB $32, RSP
+	MOVD RSP, R9
+	STP (R19, R20), (R9)
+	STP (R27, R30), 16(R9)
+	MOVD R0, R19
+	SUB $0, R9, R20
+	MOVD R20, RSP
+	MOVD (R19), R13
+	MOVD 8(R19), R0
+	MOVD 16(R19), R1
+	CALL (R13)
+	ADD $0, R20, R9
+	LDP (R9), (R19, R20)
+	LDP 16(R9), (R27, R30)
+	ADD $32, R9, RSP
+	RET
+
+TEXT ·BlockingAddress(SB), NOSPLIT|NOFRAME, $0-24
+	JMP ·directcgo_BlockingAddress(SB)
+
+TEXT ·directcgo_BlockingAddress(SB), NOSPLIT, $16-24
+	NO_LOCAL_POINTERS
+	MOVD $fn+0(FP), R19
+	MOVD $body_BlockingAddress<>(SB), R9
+	MOVD R9, 8(RSP)
+	MOVD R19, 16(RSP)
+	CALL ·directcgoFollow_BlockingAddress(SB)
+	RET
+
+TEXT body_BlockingAddress<>(SB), NOSPLIT|NOFRAME, $0
+	SUB $32, RSP
+	MOVD RSP, R9
+	STP (R19, R20), (R9)
+	STP (R27, R30), 16(R9)
+	MOVD R0, R19
+	SUB $0, R9, R20
+	MOVD R20, RSP
+	MOVD (R19), R13
+	MOVD 8(R19), R0
+	MOVD 16(R19), R1
+	CALL (R13)
+	ADD $0, R20, R9
+	LDP (R9), (R19, R20)
+	LDP 16(R9), (R27, R30)
+	ADD $32, R9, RSP
+	RET

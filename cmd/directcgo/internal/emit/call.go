@@ -1,6 +1,8 @@
 package emit
 
 import (
+	"go/types"
+
 	"github.com/rustgo/rustgo/cmd/directcgo/internal/abi"
 	"github.com/rustgo/rustgo/cmd/directcgo/internal/decl"
 )
@@ -50,10 +52,23 @@ func (c *call) bodyName() string { return "body_" + c.Name + "<>" }
 
 // runner names the Go function to which the twin hands the body.
 func (c *call) runner() string {
+	if len(c.addresses()) > 0 {
+		return "directcgoFollow_" + c.Name
+	}
 	if c.Blocking {
 		return "directcgoBlock"
 	}
 	return "directcgoCall"
+}
+
+// addresses returns the offsets of the uintptr arguments, which may point into the caller's stack.
+func (c *call) addresses() (offsets []uint32) {
+	for i, at := range c.goArgs {
+		if basic, ok := c.Go.Params().At(i + 1).Type().Underlying().(*types.Basic); ok && basic.Kind() == types.Uintptr {
+			offsets = append(offsets, uint32(at))
+		}
+	}
+	return offsets
 }
 
 // returnsPointers reports whether the twin must show its result to the collector.

@@ -6,6 +6,7 @@ import (
 	"go/types"
 	"strings"
 
+	"github.com/rustgo/rustgo/cmd/directcgo/internal/abi"
 	"github.com/rustgo/rustgo/cmd/directcgo/internal/decl"
 )
 
@@ -82,6 +83,11 @@ func (g *goFile) function(f *decl.Func) {
 		g.pin(result.Type())
 	}
 	g.twins.line("func %s%s\n", twinName(f), signature)
+	// Go's arguments lie the same way under every convention.
+	if c := newCall(f, abi.SystemV); len(c.addresses()) > 0 {
+		g.twins.line("var directcgoAddresses_%s = %#v\n\n//go:nosplit\n//go:norace", f.Name, c.addresses())
+		g.twins.line("func %s(body, args unsafe.Pointer) {\ndirectcgoTable.Follow(body, args, %t, directcgoAddresses_%s)\n}\n", c.runner(), f.Blocking, f.Name)
+	}
 	g.checks.line("_ = append([]func%s{}, %s)", signature, f.Name)
 }
 

@@ -70,7 +70,11 @@ func (t Target) Assembly(p *decl.Package) string {
 		w.line("\nTEXT ·%s(SB), NOSPLIT|NOFRAME, $0-%d", c.Name, c.goSize)
 		m.stub(c)
 		w.op("JMP ·%s(SB)", twinName(f))
-		w.line("\nTEXT ·%s(SB), $16-%d", twinName(f), c.goSize)
+		flags := ""
+		if len(c.addresses()) > 0 {
+			flags = "NOSPLIT, "
+		}
+		w.line("\nTEXT ·%s(SB), %s$16-%d", twinName(f), flags, c.goSize)
 		w.op("NO_LOCAL_POINTERS")
 		m.twin(c)
 		w.line("\nTEXT %s(SB), NOSPLIT|NOFRAME, $0", c.bodyName())
