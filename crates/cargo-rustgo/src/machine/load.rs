@@ -41,6 +41,7 @@ pub fn load(bytes: &[u8], arch: Arch, sources: &SourceMap) -> Result<Image> {
     read_sections(&file, &mut image)?;
     read_symbols(&file, &mut image)?;
     refuse_missing_symbols(&file, &image, sources)?;
+    refuse_stack_switching(&image)?;
     read_references(&file, &mut image)?;
     apply_dynamic_relocations(&file, &mut image)?;
     describe_thread_locals(&file, &mut image)?;
@@ -178,6 +179,25 @@ fn refuse_missing_symbols(file: &Elf, image: &Image, sources: &SourceMap) -> Res
         "{message}Turn off the feature that needs them, choose a pure-Rust crate, \
          or set `backend = \"cgo\"` to link the real C library."
     )
+}
+
+/// The OS layer finds its thread from the stack pointer, so Rust must stay on its own stack.
+fn refuse_stack_switching(image: &Image) -> Result<()> {
+    const SWITCHES: [&str; 5] = [
+        "rust_psm_on_stack",
+        "rust_psm_replace_stack",
+        "corosensei",
+        "jump_fcontext",
+        "swap_registers",
+    ];
+    match image.functions.iter().find(|f| SWITCHES.iter().any(|name| f.name.starts_with(name))) {
+        Some(function) => bail!(
+            "{} switches stacks, which code in an image cannot do\n\
+             Turn off that feature and raise the `stack` setting, or set `backend = \"cgo\"`.",
+            function.name
+        ),
+        None => Ok(()),
+    }
 }
 
 fn kind(relocation: &Relocation) -> Result<elf::RelocationType> {

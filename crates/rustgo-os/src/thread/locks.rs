@@ -75,11 +75,16 @@ unsafe extern "C" fn pthread_mutex_unlock(mutex: *const Mutex) -> c_int {
 struct Condition {
     signals: AtomicU32,
     clock: libc::clockid_t,
+    /// Threads that may still read `signals`, plus [`DESTROYING`].
+    waiters: AtomicU32,
 }
+
+const DESTROYING: u32 = 1 << 31;
 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn pthread_cond_init(condition: *mut Condition, clock: Option<&c_int>) -> c_int {
-    condition.write(Condition { signals: 0.into(), clock: clock.copied().unwrap_or(0) });
+    let clock = clock.copied().unwrap_or(0);
+    condition.write(Condition { signals: 0.into(), clock, waiters: 0.into() });
     0
 }
 
@@ -99,8 +104,13 @@ unsafe extern "C" fn pthread_cond_timedwait(
         })
     };
     let seen = condition.signals.load(Relaxed);
+    let waiters = condition.waiters.as_ptr();
+    condition.waiters.fetch_add(1, Relaxed);
     pthread_mutex_unlock(mutex);
     futex::wait(&condition.signals, seen, left());
+    if condition.waiters.fetch_sub(1, Release) == DESTROYING + 1 {
+        host::rustgo_wake(waiters, true);
+    }
     pthread_mutex_lock(mutex);
     if left() == 0 { libc::ETIMEDOUT } else { 0 }
 }
@@ -108,6 +118,17 @@ unsafe extern "C" fn pthread_cond_timedwait(
 #[unsafe(no_mangle)]
 unsafe extern "C" fn pthread_cond_wait(condition: &Condition, mutex: &Mutex) -> c_int {
     pthread_cond_timedwait(condition, mutex, None)
+}
+
+/// A condition may be freed right after a broadcast, while its waiters are still leaving.
+#[unsafe(no_mangle)]
+unsafe extern "C" fn pthread_cond_destroy(condition: &Condition) -> c_int {
+    loop {
+        match condition.waiters.fetch_or(DESTROYING, Acquire) | DESTROYING {
+            DESTROYING => return 0,
+            waiters => futex::wait(&condition.waiters, waiters, futex::FOR_EVER),
+        }
+    }
 }
 
 unsafe fn signal(condition: *const Condition, all: bool) -> c_int {
@@ -164,5 +185,4 @@ aliases! {
     pthread_condattr_setclock = pthread_mutexattr_settype(attribute: *mut c_int, clock: c_int) -> c_int;
     pthread_condattr_destroy = pthread_mutex_destroy() -> c_int;
     pthread_mutexattr_destroy = pthread_mutex_destroy() -> c_int;
-    pthread_cond_destroy = pthread_mutex_destroy() -> c_int;
 }
