@@ -5,6 +5,8 @@ package services
 import (
 	"os"
 	"path/filepath"
+	"runtime"
+	"strings"
 	"time"
 )
 
@@ -31,7 +33,7 @@ type place struct {
 func (a *args) place(i int) (at place, err error) {
 	const workingDirectory = -100
 	if at.itself = a[i+1] == 0; !at.itself {
-		if at.path = a.text(i + 1); at.path == "" {
+		if at.path = a.path(i + 1); at.path == "" {
 			return at, errNoEntry
 		}
 	}
@@ -41,6 +43,18 @@ func (a *args) place(i int) (at place, err error) {
 		at = place{path: "."}
 	}
 	return at, err
+}
+
+// path returns argument i. The image's Path takes C:/b for a relative path, and
+// so joins it to another as C:/a/C:/b. On Windows, the last drive starts it anew.
+func (a *args) path(i int) string {
+	path := a.text(i)
+	for at := len(path) - 3; at > 0 && runtime.GOOS == "windows"; at-- {
+		if path[at-1] == '/' && path[at+1] == ':' && os.IsPathSeparator(path[at+2]) && strings.Trim(path[:at], `/\?.`) != "" {
+			return path[at:]
+		}
+	}
+	return path
 }
 
 // name is a path from the working directory.

@@ -65,11 +65,11 @@ func serve(guest Guest, wanted service, a *args) (int64, error) {
 	case doReadLink:
 		return a.answer(readLink(a))
 	case doRealPath:
-		return a.answer(realPath(a.text(2)))
+		return a.answer(realPath(a.path(2)))
 	case doGetDirectory:
 		return a.answer(workingDirectory())
 	case doSetDirectory:
-		return 0, os.Chdir(a.text(0))
+		return 0, os.Chdir(a.path(0))
 	default:
 		return 0, errNoSys
 	}
@@ -124,7 +124,7 @@ func servePath(wanted service, a *args) error {
 	case doRemove:
 		return at.remove(a[2] != 0)
 	case doSymlink:
-		return at.symlink(a.text(2))
+		return at.symlink(a.path(2))
 	}
 	to, err := a.place(2)
 	if err != nil {

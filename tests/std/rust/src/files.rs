@@ -24,6 +24,7 @@ checks!(
     file_locks,
     pipes,
     canonical,
+    unix_access_time,
     unix_links,
     unix_modes,
 );
@@ -178,16 +179,25 @@ fn copying(directory: &Path) {
     assert!(text(c) == long);
 }
 
-fn times(directory: &Path) {
-    let path = made(directory, "a", "");
-    // Opening the file may refresh a time of access that is in the past.
-    let [early, late] = [1_000_000_000, 4_000_000_000]
+/// Sets both times, then one again, and returns the file with its times of access and change.
+fn timed(directory: &Path) -> (fs::Metadata, [SystemTime; 2]) {
+    let [early, late] = [1_000_000_000, 1_500_000_000]
         .map(|s| SystemTime::UNIX_EPOCH + Duration::new(s, 123_456_000));
-    let file = OpenOptions::new().write(true).open(&path).unwrap();
-    file.set_times(FileTimes::new().set_accessed(late).set_modified(late)).unwrap();
-    file.set_modified(early).unwrap();
-    let metadata = file.metadata().unwrap();
-    assert_eq!((metadata.accessed().unwrap(), metadata.modified().unwrap()), (late, early));
+    let file = File::create(directory.join("a")).unwrap();
+    file.set_times(FileTimes::new().set_accessed(early).set_modified(early)).unwrap();
+    file.set_modified(late).unwrap();
+    (file.metadata().unwrap(), [early, late])
+}
+
+fn times(directory: &Path) {
+    let (metadata, [_, modified]) = timed(directory);
+    assert_eq!(metadata.modified().unwrap(), modified);
+}
+
+/// Wine refreshes this time whenever a file is opened.
+fn unix_access_time(directory: &Path) {
+    let (metadata, [accessed, _]) = timed(directory);
+    assert_eq!(metadata.accessed().unwrap(), accessed);
 }
 
 fn read_only(directory: &Path) {

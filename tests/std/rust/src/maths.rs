@@ -43,7 +43,7 @@ pub fn divide(a: [u64; 2], b: [u64; 2]) -> [[u64; 2]; 4] {
         .map(|n| [n as u64, (n >> 64) as u64])
 }
 
-/// Uses the maths library and `memmove`, and must still be called directly.
+/// Uses the maths library and `memmove`, neither of which keeps a call off the goroutine's stack.
 #[rustgo::export]
 pub fn direct_maths(x: f64, bytes: &mut [u8]) -> f64 {
     if !bytes.is_empty() {
