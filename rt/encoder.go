@@ -20,8 +20,6 @@ const (
 	// unalignedOK says that a number can be read and written at any address.
 	unalignedOK = runtime.GOARCH == "amd64" || runtime.GOARCH == "arm64"
 
-	// maxDepth limits how deep a value of a recursive type may nest.
-	maxDepth = 10_000
 	// maxPooled is the largest buffer that is kept for another call.
 	maxPooled = 16 << 20
 )
@@ -33,6 +31,7 @@ type Encoder struct {
 	data          []byte
 	status, value uint64
 	depth         int
+	mark          mark
 
 	// function, name and argument say what is being written.
 	function, name string
@@ -76,7 +75,7 @@ func (e *Encoder) Release() {
 	}
 	e.data, e.writables = e.data[:headerSize], e.writables[:0]
 	binary.NativeEndian.PutUint64(e.data[acceptedOffset:], 0)
-	e.status, e.value, e.depth, e.argument = 0, 0, 0, 0
+	e.status, e.value, e.depth, e.argument, e.mark = 0, 0, 0, 0, mark{}
 	encoders.Put(e)
 }
 
@@ -113,22 +112,6 @@ func (e *Encoder) RefuseVariant(value uint64) { e.refuse(reasonVariant, value) }
 
 // RefuseForeign refuses an interface value that is no variant of its enum.
 func (e *Encoder) RefuseForeign() { e.refuse(reasonForeign, 0) }
-
-// Enter steps into a value of a recursive type, and reports whether to write
-// it. If so, call Leave afterwards.
-func (e *Encoder) Enter() bool {
-	if e.depth == maxDepth {
-		e.refuse(reasonDepth, 0)
-	}
-	if e.status != 0 {
-		return false
-	}
-	e.depth++
-	return true
-}
-
-// Leave undoes Enter.
-func (e *Encoder) Leave() { e.depth-- }
 
 // bytesOf returns the memory of n values, starting at first.
 func bytesOf[T any](first *T, n int) []byte {

@@ -37,6 +37,8 @@ func TestExportedErrors(t *testing.T) {
 	_, err = LookUp("")
 	equal(t, list(errors.Is(err, LookupErrorEmpty{}), errors.As(err, &missing)), list(true, false))
 
+	equal(t, ExpectName("7").Error(), "7 at [1] is no name")
+
 	_, err = Acquire()
 	equal(t, list(err, err.Error(), CodeBusy.String()), list(CodeBusy, "resource busy", "Busy"))
 }

@@ -7,6 +7,7 @@ package types
 import (
 	"io"
 	"runtime"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -45,6 +46,31 @@ func TestAllocations(t *testing.T) {
 	sink = list(text, bytes, words)
 }
 
+func TestACycleIsRefusedBeforeMuchIsCopied(t *testing.T) {
+	label := strings.Repeat("x", 4096)
+	ring := make([]Tree, 7)
+	for i := range ring {
+		ring[i] = Tree{Label: label, Children: []Tree{{}}, Next: &ring[(i+1)%len(ring)]}
+	}
+	own := []Tree{{Label: label}}
+	own[0].Children = own
+	for _, tree := range []Tree{ring[0], own[0]} {
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		refuses(t, "value", "cyclic", func() { EchoTree(tree) })
+		if runtime.ReadMemStats(&after); after.TotalAlloc-before.TotalAlloc > 2<<20 {
+			t.Errorf("allocated %d bytes", after.TotalAlloc-before.TotalAlloc)
+		}
+	}
+
+	// Sharing is no cycle.
+	shared := Chain(5)
+	for range 5 {
+		shared = Tree{Children: []Tree{shared, shared}, Next: to(shared)}
+	}
+	equal(t, EchoTree(shared), shared)
+}
+
 func heapsInUse() (inGo, inRust int64) {
 	runtime.GC()
 	runtime.GC()
@@ -56,16 +82,17 @@ func heapsInUse() (inGo, inRust int64) {
 }
 
 func TestMemoryStaysFlat(t *testing.T) {
-	words := []string{"a", "b"}
+	words, serial := []string{"a", "b"}, 0
 	for name, c := range map[string]struct {
 		calls int
 		call  func()
 	}{
-		"errors":   {1_000_000, func() { _, _ = ParseInt("x") }},
-		"panics":   {panics, func() { recovered(func() { _, _ = Explode(words) }) }},
-		"typed":    {30_000, func() { _ = ExpectDigit("x").Error() }},
-		"refusals": {30_000, func() { _, _ = ParseInt("\xff"); recovered(func() { EchoStrings([]string{"\xff"}) }) }},
-		"results":  {30_000, func() { EchoWords(words); Repeat("", 5); _, _ = Shout(words, new([]byte), true) }},
+		"errors":    {1_000_000, func() { _, _ = ParseInt("x") }},
+		"panics":    {panics, func() { recovered(func() { _, _ = Explode(words) }) }},
+		"typed":     {30_000, func() { _ = ExpectDigit("x").Error() }},
+		"borrowing": {30_000, func() { serial++; _ = ExpectName(strconv.Itoa(serial)).Error() }},
+		"refusals":  {30_000, func() { _, _ = ParseInt("\xff"); recovered(func() { EchoStrings([]string{"\xff"}) }) }},
+		"results":   {30_000, func() { EchoWords(words); Repeat("", 5); _, _ = Shout(words, new([]byte), true) }},
 		"callbacks": {10_000, func() {
 			_ = FailAfter(0, func() error { return errMine })
 			MapWords("a", func(string, []byte) string { return strings.Repeat("x", 300) })

@@ -108,6 +108,12 @@ func TestObjectsInsideValues(t *testing.T) {
 	equal(t, list(CounterParse("")), list((*Counter)(nil), false, nil))
 }
 
+func TestReferencesToReferencesToObjects(t *testing.T) {
+	a, b := NewCounter(1), NewCounter(2)
+	equal(t, list(GetIndirectly(a, b)), list(uint64(1), uint64(2)))
+	equal(t, list(GetIndirectly(b, nil)), list(uint64(2), uint64(0)))
+}
+
 func TestOneObjectTwice(t *testing.T) {
 	a, b := NewCounter(1), NewCounter(1)
 	equal(t, a.Equals(a), true)

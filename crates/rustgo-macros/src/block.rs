@@ -58,9 +58,10 @@ pub fn expand(options: TokenStream, block: &mut ItemImpl) -> syn::Result<TokenSt
         .iter()
         .all(|lifetime| lifetime == "static")
         .then(|| object(&name, &block.self_ty));
+    let chosen = if object.is_some() { quote!(__RUSTGO_CHOSEN) } else { quote!(false) };
     let mut added = crate::anonymous(quote! {
         #object
-        __rustgo::record!(__rustgo::Node::List(&[__rustgo::Node::Text("impl"), #label, #shape]));
+        __rustgo::record!(__rustgo::Node::List(&[__rustgo::Node::Text("impl"), #label, #shape, __rustgo::Node::Int(#chosen as u64)]));
     });
 
     for (item, own) in block.items.iter().zip(own_options) {
@@ -133,6 +134,7 @@ fn object(name: &str, ty: &Type) -> TokenStream {
                 __rustgo::Node::Text("object"),
                 __rustgo::Node::Text(::core::concat!(::core::module_path!(), "::", #id)),
             ]);
+            const OBJECT: bool = true;
             const PASS: __rustgo::Pass = __rustgo::Pass::Object(__rustgo::Access::Copied);
             const LEAF: __rustgo::Leaf = __rustgo::Leaf::Word;
 

@@ -135,17 +135,25 @@ impl Finder<'_> {
             return Err(Error::new_spanned(written, HINT));
         };
 
+        let hold = |callback: TokenStream| {
+            if kept {
+                quote!({ #callback })
+            } else {
+                quote!(__rustgo::Lent::new(#callback, &__rustgo_this_call))
+            }
+        };
+        let func = hold(quote!(#value.0));
         let signature = match (wanted.ident.to_string().as_str(), &wanted.arguments) {
             ("Read", PathArguments::None) => {
                 return Ok(Adapter {
                     taken: parse_quote!(__rustgo::Reader<#kept>),
-                    argument: quote!({ #value }),
+                    argument: hold(value.clone()),
                 });
             }
             ("Write", PathArguments::None) => {
                 return Ok(Adapter {
                     taken: parse_quote!(__rustgo::Writer<#kept>),
-                    argument: quote!({ #value }),
+                    argument: hold(value.clone()),
                 });
             }
             ("Fn" | "FnMut" | "FnOnce", PathArguments::Parenthesized(signature)) => signature,
@@ -165,7 +173,7 @@ impl Finder<'_> {
                 quote_spanned!(written.span()=> __rustgo::Func<#kept, (#(#types,)*), #result>),
             ),
             argument: quote! {{
-                let __rustgo_callback = #value.0;
+                let __rustgo_callback = #func;
                 move |#(#names: #types),*| -> #result { unsafe { __rustgo_callback.call::<#arguments, #returned>((#(#names,)*)) } }
             }},
         })

@@ -145,7 +145,7 @@ impl Writer<'_> {
             let (signature, body) = match &helper {
                 Helper::Put(ty) => (
                     format!("({e} *rt.Encoder, {v} {})", self.exports.go_type(ty)),
-                    self.put_body(ty, &locals),
+                    self.visit(ty, &locals) + &self.put_body(ty, &locals),
                 ),
                 Helper::Get(ty) => (
                     format!("({d} *rt.Decoder) {}", self.exports.go_type(ty)),
@@ -158,6 +158,23 @@ impl Writer<'_> {
             text += &format!("func {name}{signature} {{\n{body}}}\n\n");
         }
         text
+    }
+
+    /// Whether it holds a named type with fields: only through one can a Go value reach itself.
+    fn nests(&self, ty: &Type) -> bool {
+        ty.contains(|part| matches!(part, Type::Named(id) if !self.exports.types[id].body.field_types().is_empty()))
+    }
+
+    /// A statement that looks for a cycle through a pointer, slice or map, or nothing.
+    fn visit(&self, ty: &Type, Locals { e, v, .. }: &Locals) -> String {
+        match ty {
+            _ if !self.nests(ty) => String::new(),
+            Type::Map(..) => format!("rt.VisitMap({e}, {v})\n"),
+            _ if matches!(ty, Type::Slice(..)) || self.exports.adds_pointer(ty) => {
+                format!("rt.Visit({e}, {})\n", extent(ty, v))
+            }
+            _ => String::new(),
+        }
     }
 
     fn put_body(&mut self, ty: &Type, locals: &Locals) -> String {
@@ -214,9 +231,7 @@ impl Writer<'_> {
             Type::Named(id) => {
                 let body = &self.exports.types[id].body;
                 let put = self.put_named(ty, body, locals);
-                // Only through such a field can a Go value reach itself.
-                let nests = |part: &Type| matches!(part, Type::Named(id) if !self.exports.types[id].body.field_types().is_empty());
-                if body.field_types().iter().any(|field| field.contains(nests)) {
+                if body.field_types().iter().any(|field| self.nests(field)) {
                     format!("if !{e}.Enter() {{\nreturn\n}}\n{put}{e}.Leave()\n")
                 } else {
                     put

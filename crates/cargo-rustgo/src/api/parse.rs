@@ -1,5 +1,7 @@
 //! Turns records into the model.
 
+use std::collections::BTreeSet;
+
 use anyhow::{Context, Result, bail, ensure};
 
 use super::model::*;
@@ -35,7 +37,7 @@ pub fn exports(records: &[Node]) -> Result<Exports> {
         records.len()
     );
     let mut exports = Exports::default();
-    let mut blocks = Vec::new();
+    let (mut blocks, mut objects) = (Vec::new(), BTreeSet::new());
     for record in records {
         let (tag, [label_node, rest @ ..]) = record.tagged()? else { bail!(DAMAGED) };
         let label = label(label_node)?;
@@ -45,7 +47,15 @@ pub fn exports(records: &[Node]) -> Result<Exports> {
                 function(label, rest).map(|function| exports.functions.push(function))
             }
             ("const", _) => constant(label, rest).map(|constant| exports.constants.push(constant)),
-            ("impl", [owner]) => ty(owner).map(|owner| blocks.push((label, owner))),
+            ("impl", [owner, defines]) => ty(owner).and_then(|owner| {
+                // Types inside functions or constants can share a path, and Go must never mix them up.
+                ensure!(
+                    !defines.flag()? || objects.insert(owner.clone()),
+                    "two exported types have this path: rename one"
+                );
+                blocks.push((label, owner));
+                Ok(())
+            }),
             _ => definition(label, tag, rest).and_then(|definition| {
                 let twice = exports.types.insert(path.clone(), definition).is_some();
                 ensure!(!twice, "two exported types have this path: rename one");

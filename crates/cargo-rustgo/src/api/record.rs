@@ -69,7 +69,7 @@ pub fn read(mut bytes: &[u8]) -> Result<Vec<Node>> {
         records.push(node(&mut bytes, 0)?);
     }
     records.sort();
-    records.dedup();
+
     Ok(records)
 }
 

@@ -19,6 +19,8 @@ const BORROWS: Facts = 8;
 const LASTING: Facts = 16;
 /// In Go it cannot be compared, or only by address.
 const NO_KEY: Facts = 32;
+/// It holds a struct or enum that borrows, and whose destructor could read what it borrows.
+const DROPS_BORROW: Facts = 64;
 
 /// The facts about each named type.
 pub struct Traits<'a> {
@@ -45,6 +47,9 @@ impl<'a> Traits<'a> {
         while let Some((id, mut facts)) = pending.pop() {
             if facts & BORROWS != 0 && !exports.types[id].bounded {
                 facts |= LASTING;
+            }
+            if facts & BORROWS != 0 && exports.types[id].drops {
+                facts |= DROPS_BORROW;
             }
             let known = traits.named.entry(id).or_default();
             if facts & !*known != 0 {
@@ -96,6 +101,14 @@ impl<'a> Traits<'a> {
             {
                 Some(
                     "has a `&mut` to references to objects, which cannot be copied back: use `Vec<&mut T>` or `&[&T]`",
+                )
+            }
+            // The export could point it at another argument's copy, which may be freed first.
+            Type::Pointer(Hold::Mutable, inner) | Type::Slice(Hold::Mutable, inner)
+                if self.of(inner) & DROPS_BORROW != 0 =>
+            {
+                Some(
+                    "has a `&mut` to a type that both borrows and implements `Drop`: take it by value and return it, or use owned fields",
                 )
             }
             Type::Map(key, _) if self.of(key) & NO_KEY != 0 => Some(

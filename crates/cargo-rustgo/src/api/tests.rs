@@ -92,7 +92,7 @@ fn object() -> Node {
 }
 
 fn block() -> Node {
-    list!["impl", label("Thing"), object()]
+    list!["impl", label("Thing"), object(), 1]
 }
 
 fn callback(argument: Node, result: Node) -> Node {
@@ -142,6 +142,7 @@ fn the_order_of_records_does_not_matter() {
 
 #[test]
 fn clashes_are_reported() {
+    refused(&[block(), block()], &[], "two exported types have this path");
     refused(
         &[takes("user_id", "u8"), takes("userId", "u8")],
         &[],
@@ -235,6 +236,18 @@ fn types_that_cannot_work_are_reported() {
         refused(&[&[block(), holder.clone(), record], &lasting[..]].concat(), &[], fault);
     }
     assert!(run(&[&lasting[..], &[returns(named("Outer"))]].concat(), &[]).is_ok());
+}
+
+#[test]
+fn a_destructor_cannot_see_a_borrow_that_an_export_changed() {
+    let span = |drops: u64| {
+        list!["struct", label("Span"), "display", 1, drops, list![list![label("text"), "str"]]]
+    };
+    for ty in [list!["mut", named("Span")], list!["mut slice", list!["option", named("Span")]]] {
+        refused(&[span(1), takes("f", ty.clone())], &[], "both borrows and implements `Drop`");
+        assert!(run(&[span(0), takes("f", ty)], &[]).is_ok());
+    }
+    assert!(run(&[span(1), takes("f", list!["ref", named("Span")])], &[]).is_ok());
 }
 
 #[test]

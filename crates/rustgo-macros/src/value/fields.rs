@@ -119,7 +119,7 @@ fn flat(value: &Value, fields: &Fields) -> TokenStream {
 }
 
 fn codec(value: &Value, cases: &[Case]) -> TokenStream {
-    let (decoding, ty) = (&value.decoding, &value.ty);
+    let ty = &value.ty;
     let (mut decode, mut encode, mut give) = (Vec::new(), Vec::new(), Vec::new());
     for (position, Case { path, index, fields }) in cases.iter().enumerate() {
         let (types, members): (Vec<_>, Vec<_>) =
@@ -127,7 +127,8 @@ fn codec(value: &Value, cases: &[Case]) -> TokenStream {
         let names: Vec<_> =
             (0..types.len()).map(|index| format_ident!("__rustgo_field{index}")).collect();
         let number = if position + 1 == cases.len() { quote!(_) } else { quote!(#index) };
-        decode.push(quote!(#number => #path { #(#members: unsafe { <#types as #decoding>::decode(__rustgo_decoder) }),* }));
+        let values = types.iter().map(|ty| value.decode(ty));
+        decode.push(quote!(#number => #path { #(#members: #values),* }));
 
         let pattern = quote!(#path { #(#members: #names),* });
         let tag = index.map(|index| quote!(__rustgo::Type::give(#index, __rustgo_encoder);));

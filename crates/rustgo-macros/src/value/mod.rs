@@ -70,12 +70,22 @@ struct Value<'a> {
     ty: Type,
     /// The words in its `repr` attributes.
     repr: Vec<Ident>,
-    /// The trait through which its fields are decoded.
-    decoding: TokenStream,
+    /// Whether its own lifetimes cover the borrows of all its fields.
+    bounded: bool,
     name: &'a Ident,
 }
 
 impl Value<'_> {
+    /// An expression that decodes a field.
+    fn decode(&self, ty: &Type) -> TokenStream {
+        let named = lifetimes(ty);
+        if self.bounded || !named.is_empty() && named.iter().all(|lifetime| lifetime != "static") {
+            quote!(unsafe { <#ty as __rustgo::Type<'__rustgo>>::decode(__rustgo_decoder) })
+        } else {
+            quote!(__rustgo_decoder.unbounded(|__rustgo_decoder| unsafe { <#ty as __rustgo::Type<'static>>::decode(__rustgo_decoder) }))
+        }
+    }
+
     /// A field's type, as it is spelt outside the impl.
     fn outside(&self, field: &Field) -> Type {
         respell(&field.ty, Some(&Owner { self_type: &self.ty, implemented: None }))
@@ -130,13 +140,10 @@ pub fn derive(input: &DeriveInput) -> syn::Result<TokenStream> {
             .iter()
             .flat_map(|field| lifetimes(&field.ty))
             .any(|lifetime| lifetime == "static");
-    let decoding =
-        if bounded { quote!(__rustgo::Type<'__rustgo>) } else { quote!(__rustgo::Type<'static>) };
-
     let value = Value {
         ty: respell(&parse_quote!(#name #arguments), None),
         repr: repr(&input.attrs)?,
-        decoding,
+        bounded,
         name,
     };
     let Parts { tag, description, items } = match &input.data {

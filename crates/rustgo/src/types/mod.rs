@@ -94,6 +94,8 @@ pub unsafe trait Type<'go>: Sized {
     const LEAVES: &'static [Leaf] = &[Self::LEAF];
     /// The same when it is the whole result, where an `Option` is unwrapped first.
     const RESULTS: &'static [Leaf] = Self::LEAVES;
+    /// Whether it is an object itself, rather than something that is passed as one.
+    const OBJECT: bool = false;
     /// Whether it is an `Option`.
     const OPTIONAL: bool = false;
     /// Whether it is a `&mut`, whose changes are copied back.

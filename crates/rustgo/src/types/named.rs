@@ -61,13 +61,13 @@ impl<'go, N: Type<'go>, T: Type<'go>> Newtype<N, T> {
 /// An error that comes back from Go to be formatted. It always travels by wire.
 pub struct Returned<T>(pub T);
 
-// SAFETY: what it borrows is never freed.
-unsafe impl<T: Type<'static>> Type<'_> for Returned<T> {
+// SAFETY: what it borrows for longer than `'go` is never freed.
+unsafe impl<'go, T: Type<'go>> Type<'go> for Returned<T> {
     const SHAPE: Node = T::SHAPE;
 
     unsafe fn decode(decoder: &mut Decoder) -> Self {
         // An error may hold a `&'static str`, which `Display` is free to keep.
-        decoder.make_lasting();
+        decoder.allow_static();
         // SAFETY: the caller's promise.
         Returned(unsafe { T::decode(decoder) })
     }

@@ -7,12 +7,8 @@ use crate::record::Node;
 use crate::shim::Refusal;
 use crate::wire::{Decoder, Encoder};
 
-const fn is_object<'go, T: Type<'go>>() -> bool {
-    matches!(T::PASS, Pass::Object(_))
-}
-
 const fn pass<'go, T: Type<'go>>(access: Access) -> Pass {
-    if is_object::<T>() { Pass::Object(access) } else { Flat::pass::<T>(T::FLAT, access) }
+    if T::OBJECT { Pass::Object(access) } else { Flat::pass::<T>(T::FLAT, access) }
 }
 
 /// # Safety
@@ -22,11 +18,7 @@ const fn pass<'go, T: Type<'go>>(access: Access) -> Pass {
 unsafe fn check<'go, T: Type<'go>>(word: u64) -> Result<(), Refusal> {
     // SAFETY: it points to an object or a flat value.
     unsafe {
-        if const { is_object::<T>() } {
-            T::check([word, 0])
-        } else {
-            flat::check_pointer::<T>(word)
-        }
+        if const { T::OBJECT } { T::check([word, 0]) } else { flat::check_pointer::<T>(word) }
     }
 }
 
@@ -36,7 +28,7 @@ unsafe fn check<'go, T: Type<'go>>(word: u64) -> Result<(), Refusal> {
 #[inline(always)]
 unsafe fn target<'go, T: Type<'go>>(word: u64) -> *mut T {
     // SAFETY: the object is open and holds a `T`.
-    if const { is_object::<T>() } {
+    if const { T::OBJECT } {
         unsafe { object::Cell::of(word).value() }
     } else {
         flat::address(word)
@@ -52,7 +44,7 @@ unsafe fn decode<'go, T: Type<'go>>(
 ) -> *mut T {
     // SAFETY: an object on the wire is locked, and other values last as long as the decoder.
     unsafe {
-        if const { is_object::<T>() } {
+        if const { T::OBJECT } {
             object::Cell::at(decoder.read()).value()
         } else {
             let value = T::decode(decoder);

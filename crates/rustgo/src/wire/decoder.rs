@@ -24,6 +24,8 @@ pub struct Decoder {
     kept: Vec<Kept>,
     /// Whether borrows must stay valid for ever.
     lasting: bool,
+    /// Whether the message may hold `'static` borrows, as only an error to format can.
+    has_static: bool,
 }
 
 /// A boxed [`Target`] of some type.
@@ -46,12 +48,22 @@ impl Decoder {
             next: message.wrapping_add(size_of::<Header>()),
             kept: Vec::new(),
             lasting: false,
+            has_static: false,
         }
     }
 
-    /// Makes what is decoded from now on valid for `'static`, by never freeing it.
-    pub(crate) fn make_lasting(&mut self) {
-        self.lasting = true;
+    /// Makes [`unbounded`](Self::unbounded) take effect.
+    pub(crate) fn allow_static(&mut self) {
+        self.has_static = true;
+    }
+
+    /// Decodes a field whose borrows, if it has any, are `'static`: they are never freed.
+    #[inline(always)]
+    pub fn unbounded<T>(&mut self, decode: impl FnOnce(&mut Decoder) -> T) -> T {
+        let before = std::mem::replace(&mut self.lasting, self.has_static);
+        let value = decode(self);
+        self.lasting = before;
+        value
     }
 
     /// Steps over `size` bytes and returns their address.
@@ -110,6 +122,9 @@ impl Decoder {
         value: T,
         send_back: Option<fn(&T, &mut Encoder)>,
     ) -> *mut T {
+        if self.lasting {
+            return Box::into_raw(Box::new(value));
+        }
         let target = Box::into_raw(Box::new(Target { value, send_back }));
         self.kept.push(Kept {
             target: target.cast(),
@@ -143,9 +158,7 @@ impl Decoder {
 impl Drop for Decoder {
     #[inline]
     fn drop(&mut self) {
-        while !self.lasting
-            && let Some(kept) = self.kept.pop()
-        {
+        while let Some(kept) = self.kept.pop() {
             // SAFETY: `keep` made the function for this target, and what borrowed it is gone.
             unsafe { (kept.free)(kept.target) }
         }

@@ -27,3 +27,9 @@ pub struct Mixed<'a> {
     pub text: &'a str,
     pub hidden: Forever,
 }
+
+#[rustgo::export] //~ dropped while borrowed
+pub fn func<'a: 'static>(_: impl Fn() + Send + 'a) {}
+
+#[rustgo::export] //~ dropped while borrowed
+pub fn reader<'a: 'static>(_: impl std::io::Read + 'a) {}

@@ -134,3 +134,21 @@ pub fn explode_twice() {
     let _bomb = Bomb;
     panic!("first")
 }
+
+#[export]
+pub struct BadToken<'a> {
+    pub token: &'a str,
+    pub offsets: &'a [u32],
+    pub expected: &'static str,
+}
+
+impl fmt::Display for BadToken<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{} at {:?} is no {}", self.token, self.offsets, self.expected)
+    }
+}
+
+#[export]
+pub fn expect_name(token: &str) -> Result<(), BadToken<'_>> {
+    Err(BadToken { token, offsets: &[1], expected: "name" })
+}

@@ -192,3 +192,8 @@ impl Write for Pipe {
         Ok(())
     }
 }
+
+#[export]
+pub fn get_indirectly(twice: &&Counter, optional: &Option<&Counter>) -> (u64, u64) {
+    (twice.get(), optional.map_or(0, Counter::get))
+}

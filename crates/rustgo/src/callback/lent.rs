@@ -1,0 +1,42 @@
+//! Ties a callback that Rust may not keep to the call that lent it.
+
+use crate::shim::Scope;
+use std::io;
+use std::marker::PhantomData;
+use std::ops::Deref;
+
+/// A func, reader or writer that cannot outlive the call, whatever lifetime the export asks for.
+pub struct Lent<'go, T>(T, PhantomData<&'go Scope>);
+
+impl<'go, T> Lent<'go, T> {
+    /// Limits `callback` to the call.
+    #[inline(always)]
+    pub fn new(callback: T, _: &'go Scope) -> Self {
+        Lent(callback, PhantomData)
+    }
+}
+
+impl<T> Deref for Lent<'_, T> {
+    type Target = T;
+
+    #[inline(always)]
+    fn deref(&self) -> &T {
+        &self.0
+    }
+}
+
+impl<T: io::Read> io::Read for Lent<'_, T> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.0.read(buffer)
+    }
+}
+
+impl<T: io::Write> io::Write for Lent<'_, T> {
+    fn write(&mut self, buffer: &[u8]) -> io::Result<usize> {
+        self.0.write(buffer)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
+}
