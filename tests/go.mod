@@ -11,11 +11,11 @@ require (
 require (
 	github.com/ebitengine/purego v0.10.0
 	github.com/google/pprof v0.0.0-20250403155104-27863c87afa6
+	golang.org/x/sys v0.41.0
 )
 
 require (
 	golang.org/x/sync v0.19.0 // indirect
-	golang.org/x/sys v0.41.0 // indirect
 	golang.org/x/tools v0.42.0 // indirect
 )
 
