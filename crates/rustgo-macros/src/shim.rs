@@ -63,7 +63,7 @@ pub fn shim(Shim { symbol, taken: written, call, result, closes }: &Shim) -> Tok
 
         __rustgo::shim! {
             #symbol,
-            #[allow(improper_ctypes_definitions, unreachable_code)]
+            #[allow(improper_ctypes_definitions, unreachable_code, clippy::diverging_sub_expression)]
             extern "C" fn __rustgo_shim(#(#words: __rustgo::Word<{ __RUSTGO_PLAN.words > #word_indices }>),*) -> __rustgo::Status {
                 let __rustgo_check = __rustgo::checker::<__RustgoSignature, #count, #word_count, _>(#[inline(always)] |__rustgo_arguments| {
                     #(unsafe { __rustgo_arguments.check::<#types, #indices>() }?;)*

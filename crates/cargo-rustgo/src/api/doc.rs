@@ -27,8 +27,9 @@ pub fn comment(docs: &[String]) -> String {
         } else if line.is_empty() {
             text.push_str("//\n");
         } else if fence != Some(true) || !(bare == "#" || bare.starts_with("# ")) {
-            // With a space before it a line is no directive, except for this old one.
-            let escape = if bare.starts_with("+build") { "\\" } else { "" };
+            // After a space only `+build` is a directive, but linters take `go:` for a mistyped one.
+            let escape =
+                if bare.starts_with("+build") || bare.starts_with("go:") { "\\" } else { "" };
             let _ = writeln!(text, "//{}{escape}{line}", if fence.is_some() { '\t' } else { ' ' });
         }
     }
@@ -93,7 +94,7 @@ mod tests {
         ]);
         assert_eq!(
             go,
-            "// go:linkname a b\n// func init() {} //go:embed x\n// \\+build ignore\n// line x.go:1  */\n"
+            "// \\go:linkname a b\n// func init() {} //go:embed x\n// \\+build ignore\n// line x.go:1  */\n"
         );
     }
 
