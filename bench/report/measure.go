@@ -21,8 +21,8 @@ func measure(s section) (runs []run, cpu string, err error) {
 	}
 	defer os.RemoveAll(scratch)
 	count, repeats := *layouts, *rounds
-	if s.slow {
-		repeats = 1
+	if s.runs > 0 {
+		count, repeats = s.runs, 1
 	}
 	var binaries []string
 	for layout := 1; layout <= count; layout++ {

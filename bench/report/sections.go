@@ -3,8 +3,8 @@ package main
 // A section is the figures from one package's benchmarks.
 type section struct {
 	title, folder string
-	// slow runs each binary only once.
-	slow bool
+	// runs, if set, replaces the layouts and rounds: that many layouts, once each.
+	runs int
 	// tags are its build tags.
 	tags string
 	rows []row
@@ -34,7 +34,7 @@ var sections = []section{
 		{label: "the same, after a switched call", compare: alone, ours: "IdleGoroutines/switched", unit: "KiB", target: none},
 		{label: "the same, after a blocking call", compare: alone, ours: "IdleGoroutines/blocking", unit: "KiB", target: none},
 	}},
-	{title: "Start-up", folder: "startup", slow: true, rows: []row{
+	{title: "Start-up", folder: "startup", runs: 3, rows: []row{
 		{label: "a program that imports the regex example, less an empty one", compare: difference, ours: "Program/imported", peer: "Program/bare", target: 1},
 		{label: "one that also compiles and matches a pattern", compare: difference, ours: "Program/called", peer: "Program/bare", target: none},
 	}},
@@ -50,7 +50,19 @@ var sections = []section{
 		{label: "a `Vec<u8>` result", compare: alone, ours: "Value/bytes", unit: "allocs/op", target: 1},
 		{label: "a `Vec<String>` of 1,000", compare: alone, ours: "Value/strings", unit: "allocs/op", target: 3},
 	}},
-	{title: "regex", folder: "examples/regex", slow: true, rows: []row{
+	{title: "C function pointers, against a bare trampoline", folder: "cptr", rows: []row{
+		{label: "`asmcall.CallFuncP2`", ours: "Pointers/CallFuncP2", peer: "Pointers/floor", target: 1.05},
+		{label: "`asmcall.CallFuncG0P2`", ours: "Pointers/CallFuncG0P2", peer: "Pointers/floor", target: 1.3},
+		{label: "`directcgo.Call`", ours: "Pointers/directcgo.Call", peer: "Pointers/floor", target: 1.3},
+		{label: "a generated `Add`", ours: "Add/generated", peer: "Add/floor", target: 1.3},
+		{label: "the same, blocking", ours: "Add/generated-blocking", peer: "Add/floor", target: none},
+		{label: "a Go call", ours: "Add/go", peer: "Add/floor", target: none},
+		{label: "cgo", ours: "Add/cgo", peer: "Add/floor", target: none},
+		{label: "`cgocall`", ours: "Pointers/cgocall", peer: "Pointers/floor", target: none},
+		{label: "purego", ours: "Add/purego", peer: "Add/floor", target: none},
+		{label: "`directcgo.Call` with `&args` and `&ret` on the stack", compare: alone, ours: "Pointers/directcgo.Call", unit: "allocs/op"},
+	}},
+	{title: "regex", folder: "examples/regex", runs: 3, rows: []row{
 		{label: "counting matches of ten patterns in 1 MB, speed against `regexp`", compare: speed, ours: "Count/*/rustgo", peer: "Count/*/regexp", target: 10, chart: "regex, 1 MB / regexp"},
 		{label: "the same, against go-re2 (WebAssembly)", compare: speed, ours: "Count/*/rustgo", peer: "Count/*/re2", target: 2, chart: "regex, 1 MB / go-re2"},
 		{label: "the same with `Count`, against native Rust", compare: speed, ours: "Count/*/rustgoCount", peer: "Count/*/native", target: 0.97, chart: "regex, 1 MB / native Rust"},
@@ -74,20 +86,20 @@ var sections = []section{
 		{label: "1 MB, against lukechampine.com/blake3, which uses all cores", compare: speed, ours: "Sum256/1MB/rustgo", peer: "Sum256/1MB/lukechampine", target: none},
 		{label: "1 MB, against native Rust", compare: speed, ours: "Sum256/1MB/rustgo", peer: "Sum256/1MB/native", target: 0.97, chart: "blake3, 1 MB / native Rust"},
 	}},
-	{title: "tokenizers, mean of BERT and GPT-2", folder: "examples/tokenizers", tags: "viacgo", rows: []row{
+	{title: "tokenizers, mean of BERT and GPT-2", folder: "examples/tokenizers", tags: "viacgo", runs: 5, rows: []row{
 		{label: "one sentence, speed against native Rust", compare: speed, ours: "Sentence/*/rustgo", peer: "Sentence/*/native", target: 0.95, chart: "tokenizers, sentence / native Rust"},
 		{label: "one sentence, against the cgo backend", compare: speed, ours: "Sentence/*/rustgo", peer: "Sentence/*/cgo", target: 1, chart: "tokenizers, sentence / cgo"},
 		{label: "a batch of 1,000, speed against native Rust", compare: speed, ours: "Batch/*/rustgo", peer: "Batch/*/native", target: 0.97, chart: "tokenizers, batch / native Rust"},
 		{label: "a batch of 1,000, against the cgo backend", compare: speed, ours: "Batch/*/rustgo", peer: "Batch/*/cgo", target: 1, chart: "tokenizers, batch / cgo"},
 	}},
-	{title: "Building with tokenizers", folder: "examples/build", slow: true, rows: []row{
+	{title: "Building with tokenizers", folder: "examples/build", runs: 1, rows: []row{
 		{label: "an importer's cold `go build`, less an empty program's", compare: difference, ours: "ColdBuild/importer", peer: "ColdBuild/empty", target: 10_000},
 		{label: "its largest process", compare: alone, ours: "ColdBuild/importer", unit: "peak-MB", target: 1000},
 		{label: "an empty program's largest process", compare: alone, ours: "ColdBuild/empty", unit: "peak-MB", target: none},
 		{label: "the importer's binary", compare: alone, ours: "ColdBuild/importer", unit: "binary-MB", target: none},
 		{label: "`go generate` with nothing changed", compare: alone, ours: "GenerateUnchanged", unit: "ms", target: 1000},
 	}},
-	{title: "Rust in an image, against a native program", folder: "native", slow: true, rows: []row{
+	{title: "Rust in an image, against a native program", folder: "native", runs: 3, rows: []row{
 		{label: "computation and maths, speed (geometric mean)", compare: speed, ours: "Work/compute/*/rustgo", peer: "Work/compute/*/native", target: 0.97},
 		{label: "`memcpy` and its family, speed (geometric mean)", compare: speed, ours: "Work/memcpy/*/rustgo", peer: "Work/memcpy/*/native", target: 0.97},
 		{label: "allocation, speed (geometric mean)", compare: speed, ours: "Work/allocation/*/rustgo", peer: "Work/allocation/*/native", target: 0.97},
