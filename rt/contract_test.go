@@ -31,6 +31,7 @@ var frozen = map[string]struct{ now, always uintptr }{
 	"stack_entry":         {unsafe.Offsetof(stack.Stack{}.Entry), 32},
 	"stack_out":           {unsafe.Offsetof(stack.Stack{}.Out), 64},
 	"stack_signals":       {unsafe.Offsetof(stack.Stack{}.Signals), 128},
+	"ROOM":                {adoptionRoom, 1024},
 	"SLOTS":               {stack.Slots, 1024},
 }
 
@@ -39,7 +40,7 @@ func TestStubsFindTheirFields(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	defines := regexp.MustCompile(`#define ((?:entry_|stack_|SLOTS)\w*) (\d+)`).FindAllStringSubmatch(string(generator), -1)
+	defines := regexp.MustCompile(`#define ((?:entry_|stack_|SLOTS|ROOM)\w*) (\d+)`).FindAllStringSubmatch(string(generator), -1)
 	if len(defines) != len(frozen) {
 		t.Errorf("the generator defines %d numbers, and this test knows %d", len(defines), len(frozen))
 	}

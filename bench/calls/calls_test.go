@@ -37,6 +37,8 @@ func needPeers(b *testing.B) {
 //go:noinline
 func goAdd(a, b uint64) uint64 { return a + b }
 
+var goAddValue = goAdd
+
 //go:noinline
 func goAddPair(pair *[2]uint64) uint64 { return pair[0] + pair[1] }
 
@@ -91,6 +93,12 @@ var sums = []struct {
 	{"blocking", func(n uint64) (sum uint64) {
 		for i := range n {
 			sum = exports.AddBlocking(sum, i)
+		}
+		return sum
+	}},
+	{"goFuncValue", func(n uint64) (sum uint64) {
+		for i := range n {
+			sum = goAddValue(sum, i)
 		}
 		return sum
 	}},

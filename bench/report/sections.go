@@ -13,6 +13,7 @@ type section struct {
 var sections = []section{
 	{title: "Calls", folder: "calls", rows: []row{
 		{label: "direct, `add(u64, u64)`, against a Go call", ours: "Add/direct", peer: "Add/go", target: 1.1, chart: "rustgo, direct"},
+		{label: "the same, against a Go call through a func value", ours: "Add/direct", peer: "Add/goFuncValue", target: none},
 		{label: "direct with a frame and a callee, against the same in Go", ours: "Add/directCallee", peer: "Add/goCallee", target: 2.1},
 		{label: "the same, against a Go call with no callee", ours: "Add/directCallee", peer: "Add/go", target: 2.1, chart: "rustgo, direct with a callee"},
 		{label: "switched (can panic), against a Go call", ours: "Add/switched", peer: "Add/go", target: 2.4, chart: "rustgo, switched"},

@@ -43,6 +43,8 @@ pub const DEFINES: &str = "\
 
 // The number of per-P stack slots.
 #define SLOTS 1024
+// What entry_room holds for a switched stub.
+#define ROOM 1024
 
 // rt keeps a copy of entry_markOffset here, where a stub finds it one load sooner.
 GLOBL markOffset<>(SB), NOPTR, $8

@@ -16,7 +16,7 @@ const C: [&str; 6] = ["DI", "SI", "DX", "CX", "R8", "R9"];
 pub const MACROS: &str = "\
 // SP is written with raw bytes, or Go would refuse to unwind through the rest of a stub.
 // It is only ever moved while the profiler's mark is set.
-#define SP_FROM_R13 WORD $0x894c; BYTE $0xec
+#define SP_BELOW_R13(n) WORD $0x8d49; BYTE $0xa5; LONG $-n
 #define SP_BELOW_R15 LONG $0xf8678d49
 #define SP_LOWER(n) WORD $0x8148; BYTE $0xec; LONG $n
 #define SP_ALIGN LONG $0xf0e48348
@@ -133,18 +133,15 @@ impl Stub<'_> {
 
     /// A call on this P's Rust stack. R12 holds the mark, R13 the stack, R15 the caller's SP.
     fn switched(&mut self) {
-        const GUESS: &str = "MOVL R14, R13; SHRL $8, R13; ANDL $4095, R13";
-        self.out
-            .code("MOVQ SP, R12; SUBQ entry_room(DX), R12; CMPQ R12, g_stackguard(R14); JLS slow");
+        const HASH: &str = "MOVL R14, R13; SHRL $8, R13; ANDL $4095, R13";
+        self.out.code("LEAQ -ROOM(SP), R12; CMPQ R12, g_stackguard(R14); JLS slow");
         self.check_limits();
-        self.out.code("MOVQ g_m(R14), R12; MOVQ entry_pOffset(DX), R13; MOVQ (R12)(R13*1), R13; MOVL (R13), R13");
-        self.out
-            .code("CMPL R13, $SLOTS; JCC slow; MOVQ entry_slots(DX), R15; MOVQ (R15)(R13*8), R15");
-        // That chain of loads is long. The CPU can run ahead on a guess, which is only compared with it.
-        self.out.code(GUESS);
-        self.out.code("LEAQ guesses<>(SB), R12; MOVQ (R12)(R13*8), R13; CMPQ R13, R15; JNE guess");
+        // The chain of loads to the P's slot is long. The CPU can run ahead on a guess, which is only compared with it.
+        self.out.code(HASH);
+        self.out.code("LEAQ guesses<>(SB), R15; MOVQ (R15)(R13*8), R13");
+        self.out.code("MOVQ g_m(R14), R12; MOVQ entry_pOffset(DX), R15; MOVQ (R12)(R15*1), R15; MOVL (R15), R15");
+        self.out.code("CMPL R15, $SLOTS; JCC slow; SHLL $3, R15; ADDQ entry_slots(DX), R15; CMPQ R13, (R15); JNE guess");
         self.out.label("found");
-        self.out.code("MOVQ g_m(R14), R12");
         self.out.code("CMPL stack_busy(R13), $0; JNE slow");
         self.spill();
         self.out
@@ -165,18 +162,18 @@ impl Stub<'_> {
                 .code(&format!("MOVQ entry_finish(DX), R15; MOVQ R15, -{}(R13)", arguments + 8));
         }
         self.set_mark();
-        self.out.code("SP_FROM_R13");
-        if arguments > 0 {
-            self.out.code(&format!("SP_LOWER({arguments})"));
-        }
+        // Arguments on the stack are stored from SP, before a copy takes its slot.
+        let early = if arguments == 0 { self.return_slot() } else { 0 };
+        self.out.code(&format!("SP_BELOW_R13({})", arguments + early));
         self.pass_arguments("stack_out(R13)");
         self.out.on_windows("MOVQ X15, BX");
-        if self.return_slot() > 0 {
+        if self.return_slot() > early {
             self.out.code("SP_LOWER(8)");
         }
         self.run_shim(|stub| {
             stub.out.code(match stub.plan.copy {
-                Some(_) => "TESTQ DX, DX; JNE finish",
+                Some(_) if stub.plan.entry.can_refuse => "TESTQ DX, DX; JNE finish",
+                Some(_) => "",
                 // A call that has paused is busy, and the registers no longer describe its caller.
                 None => "MOVL stack_busy(R13), CX; ORQ DX, CX; JNE finish",
             });
@@ -188,8 +185,9 @@ impl Stub<'_> {
             stub.return_to_go("stack_signals(R13)");
         });
         self.out.label("guess");
-        self.out.code(GUESS);
-        self.out.code("MOVQ R15, (R12)(R13*8); MOVQ R15, R13; JMP found");
+        self.out.code(HASH);
+        self.out.code("MOVQ (R15), R15; LEAQ guesses<>(SB), R12; MOVQ R15, (R12)(R13*8)");
+        self.out.code("MOVQ R15, R13; MOVQ g_m(R14), R12; JMP found");
         self.out.label("finish");
         self.out.code("MOVQ stack_entry(R13), CX; MOVQ entry_finish(CX), CX; JMP CX");
         self.exits("stack_entry(R13)", "");
