@@ -2,7 +2,7 @@ module github.com/rustgo/rustgo/examples/tokenizers
 
 go 1.24.0
 
-require github.com/rustgo/rustgo v0.0.0 // indirect
+require github.com/rustgo/rustgo v0.0.0
 
 replace github.com/rustgo/rustgo => ../..
 

@@ -69,7 +69,11 @@ var jobs = []job{
 		*dirty = [8]uint64{}
 		return first == n && second == n && clean && isZero(dirty) && callersReachTest()
 	}},
-	{"Rust's registers", func(n uint64) bool { return calls.KeepRegisters(n, 3) == calls.KeepRegisters(n, 3) }},
+	{"Rust's registers", func(n uint64) bool {
+		// The two calls pause among different neighbours.
+		first := calls.KeepRegisters(n, 3)
+		return calls.KeepRegisters(n, 3) == first
+	}},
 	{"the heap", func(n uint64) bool { return calls.FrameHeap(n) == n && calls.Display(1) == "seven" }},
 	{"a Rust panic", func(n uint64) (ok bool) {
 		defer func() { _, ok = recover().(*rustgo.Panic) }()

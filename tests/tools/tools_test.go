@@ -72,7 +72,7 @@ func TestDelve(t *testing.T) {
 	program := filepath.Join(t.TempDir(), "debugged")
 	run(t, nil, "go", "build", "-gcflags=all=-N -l", "-o", program, "./testdata/debugged")
 	commands := filepath.Join(t.TempDir(), "commands")
-	if err := os.WriteFile(commands, []byte("source ../../scripts/delve.star\nsource testdata/debugged/session.star\nexit\n"), 0o666); err != nil {
+	if err := os.WriteFile(commands, []byte("source ../../docs/delve.star\nsource testdata/debugged/session.star\nexit\n"), 0o666); err != nil {
 		t.Fatal(err)
 	}
 	session := run(t, []string{"XDG_CONFIG_HOME=" + t.TempDir()}, "dlv", "exec", "--allow-non-terminal-interactive", "--init", commands, program)
