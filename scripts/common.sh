@@ -5,7 +5,8 @@ failed=
 
 # sources PATTERN... lists the repository's own files, committed yet or not.
 sources() {
-	git ls-files --cached --others --exclude-standard -- "$@" ':!*/testdata/*' | sort -u |
+	# Not an excluding pathspec: with a long common prefix, git 2.39 then lists nothing.
+	git ls-files --cached --others --exclude-standard -- "$@" | sed '\|/testdata/|d' | sort -u |
 		while read -r file; do [ ! -e "$file" ] || echo "$file"; done
 }
 
