@@ -43,14 +43,20 @@ pub fn pieces(image: &Image, instructions: &BTreeSet<u64>) -> Vec<Piece> {
         });
         if flow == FlowControl::ConditionalBranch && !instructions.contains(&instruction.next_ip())
         {
-            pieces.push(Piece::Code(format!("JMP {}", operand(instruction.next_ip()))));
+            pieces.push(to_original(instruction.next_ip()));
         }
     }
     for &target in targets.difference(instructions) {
-        pieces
-            .extend([Piece::Label(label(target)), Piece::Code(format!("JMP {}", operand(target)))]);
+        pieces.extend([Piece::Label(label(target)), to_original(target)]);
     }
     pieces
+}
+
+/// Jumps into the image with every register as it is. Go's `JMP` would drop the offset from
+/// the symbol, so this is `push rax; lea rax, …; xchg rax, [rsp]; ret`. The word below SP is
+/// free, since what follows either makes a call, and so has no red zone, or traps.
+fn to_original(address: u64) -> Piece {
+    Piece::Code(format!("BYTE $0x50; LEAQ {}, AX; LONG $0x24048748; BYTE $0xc3", operand(address)))
 }
 
 fn jump(condition: ConditionCode) -> &'static str {
