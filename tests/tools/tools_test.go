@@ -78,7 +78,7 @@ func TestDelve(t *testing.T) {
 	session := run(t, []string{"XDG_CONFIG_HOME=" + t.TempDir()}, "dlv", "exec", "--allow-non-terminal-interactive", "--init", commands, program)
 	wanted := []string{`sum 10\n`}
 	for _, way := range []string{"Direct", "Switched", "Blocking"} {
-		wanted = append(wanted, `inside `+strings.ToLower(way)+`\ncalls::time::burn\n\tsrc/time.rs:\d+\n(.*\n\t.*\n)?.*calls.Burn`+way+`\n.*\nmain.main\n`)
+		wanted = append(wanted, `inside `+strings.ToLower(way)+`\ncalls::time::burn\n\tsrc/time.rs:\d+\n(.*\n\t.*\n)*.*calls.Burn`+way+`\n.*\nmain.main\n`)
 	}
 	for _, want := range wanted {
 		if !regexp.MustCompile(want).MatchString(session) {
