@@ -1,11 +1,12 @@
 // Report runs the benchmarks, and prints each figure beside its peer's as a
 // Markdown table. It also draws the chart in docs/.
 //
-// A figure is the median of ratios. Both sides of each ratio come from one run
-// of one binary, and the binaries are linked with several random layouts.
+// A figure is the median of ratios, one for each of several random link layouts.
+// Both sides of a ratio are the fastest timings of one binary.
 package main
 
 import (
+	"errors"
 	"flag"
 	"fmt"
 	"log"
@@ -13,13 +14,11 @@ import (
 	"regexp"
 	"runtime"
 	"slices"
-	"time"
 )
 
 var (
 	layouts = flag.Int("layouts", 5, "link each benchmark this many ways")
 	rounds  = flag.Int("rounds", 2, "run each binary this many times")
-	each    = flag.Duration("time", 100*time.Millisecond, "run each benchmark for this long")
 	only    = flag.String("only", "", "run only the packages that match this `pattern`, and draw no chart")
 	chart   = flag.String("chart", "../docs/performance.svg", "write the chart to this `file`")
 )
@@ -32,13 +31,16 @@ func main() {
 		log.Fatal(err)
 	}
 	var all []figure
+	var failure error
 	for _, s := range sections {
 		if !wanted.MatchString(s.folder) {
 			continue
 		}
 		runs, cpu, err := measure(s)
 		if err != nil {
-			log.Fatal(err)
+			// The other sections' figures are still worth having.
+			failure = errors.Join(failure, err)
+			continue
 		}
 		if all == nil {
 			fmt.Printf("%s, %d cores, %s/%s, %s\n", cpu, runtime.NumCPU(), runtime.GOOS, runtime.GOARCH, runtime.Version())
@@ -47,7 +49,8 @@ func main() {
 		for _, r := range s.rows {
 			f, err := r.figure(runs)
 			if err != nil {
-				log.Fatal(err)
+				failure = errors.Join(failure, err)
+				continue
 			}
 			fmt.Println(f.markdown())
 			all = append(all, f)
@@ -58,5 +61,8 @@ func main() {
 		if err := os.WriteFile(*chart, []byte(draw(charted)), 0o666); err != nil {
 			log.Fatal(err)
 		}
+	}
+	if failure != nil {
+		log.Fatal(failure)
 	}
 }

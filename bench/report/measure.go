@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"os/exec"
@@ -10,7 +11,7 @@ import (
 	"strings"
 )
 
-// A run holds what one run of a binary reported, by "benchmark unit", such as "Add/go ns/op".
+// A run holds what one binary reported, by "benchmark unit", such as "Add/go ns/op".
 type run map[string]float64
 
 // measure builds all of a section's binaries, and only then runs them in turns.
@@ -20,10 +21,11 @@ func measure(s section) (runs []run, cpu string, err error) {
 		return nil, "", err
 	}
 	defer os.RemoveAll(scratch)
-	count, repeats := *layouts, *rounds
+	count, repeats, flags := *layouts, *rounds, []string{"-test.benchtime=2ms", "-test.count=12"}
 	if s.runs > 0 {
-		count, repeats = s.runs, 1
+		count, repeats, flags = s.runs, 1, []string{"-test.benchtime=100ms"}
 	}
+	flags = append(flags, "-test.run=^$", "-test.bench="+cmp.Or(s.only, "."))
 	var binaries []string
 	for layout := 1; layout <= count; layout++ {
 		binary := filepath.Join(scratch, strconv.Itoa(layout))
@@ -32,13 +34,16 @@ func measure(s section) (runs []run, cpu string, err error) {
 		}
 		binaries = append(binaries, binary)
 	}
+	for range count {
+		runs = append(runs, run{})
+	}
 	for range repeats {
-		for _, binary := range binaries {
-			text, err := output(s.folder, binary, "-test.run=^$", "-test.bench=.", "-test.benchtime="+each.String())
+		for i, binary := range binaries {
+			text, err := output(s.folder, binary, flags...)
 			if err != nil {
 				return nil, "", err
 			}
-			runs = append(runs, parse(text))
+			runs[i].add(text)
 			if name := cpuLine.FindStringSubmatch(text); name != nil {
 				cpu = strings.TrimSpace(name[1])
 			}
@@ -62,15 +67,17 @@ var (
 	resultLine = regexp.MustCompile(`(?m)^Benchmark(\S+?)(?:-\d+)?\s+\d+\s+(.*)`)
 )
 
-func parse(text string) run {
-	results := run{}
+// add keeps the least value of each result, since a busy neighbour only ever adds time.
+func (results run) add(text string) {
 	for _, line := range resultLine.FindAllStringSubmatch(text, -1) {
 		fields := strings.Fields(line[2])
 		for ; len(fields) >= 2; fields = fields[2:] {
 			if value, err := strconv.ParseFloat(fields[0], 64); err == nil {
-				results[line[1]+" "+fields[1]] = value
+				name := line[1] + " " + fields[1]
+				if least, ok := results[name]; !ok || value < least {
+					results[name] = value
+				}
 			}
 		}
 	}
-	return results
 }

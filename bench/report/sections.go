@@ -3,7 +3,9 @@ package main
 // A section is the figures from one package's benchmarks.
 type section struct {
 	title, folder string
-	// runs, if set, replaces the layouts and rounds: that many layouts, once each.
+	// only, if set, is the pattern of the benchmarks to run.
+	only string
+	// runs, if set, replaces the layouts and rounds: that many layouts, each timed once for 100 ms.
 	runs int
 	// tags are its build tags.
 	tags string
@@ -11,7 +13,7 @@ type section struct {
 }
 
 var sections = []section{
-	{title: "Calls", folder: "calls", rows: []row{
+	{title: "Calls", folder: "calls", only: "Add|Sixteen|StackBuffer|Callback|ScalarBaseMult", rows: []row{
 		{label: "direct, `add(u64, u64)`, against a Go call", ours: "Add/direct", peer: "Add/go", target: 1.1, chart: "rustgo, direct"},
 		{label: "the same, against a Go call through a func value", ours: "Add/direct", peer: "Add/goFuncValue", target: none},
 		{label: "direct with a frame and a callee, against the same in Go", ours: "Add/directCallee", peer: "Add/goCallee", target: 2.1},
@@ -28,9 +30,11 @@ var sections = []section{
 		{label: "a Go call on each of two cores, against one", ours: "AddOnTwoCores/go", peer: "Add/go", target: none},
 		{label: "direct on each of two cores, against one", ours: "AddOnTwoCores/direct", peer: "Add/direct", target: none},
 		{label: "switched on each of two cores, against one", ours: "AddOnTwoCores/adaptive", peer: "Add/adaptive", target: none},
-		{label: "`runtime.GC()` beside 200 ms calls, less the same with cgo", compare: difference, ours: "Collector/rustgo", peer: "Collector/cgo", target: 10},
 		{label: "`ScalarBaseMult`, speed against filippo.io/edwards25519", compare: speed, ours: "ScalarBaseMult/rustgo", peer: "ScalarBaseMult/filippo", target: 1, chart: "ScalarBaseMult / filippo.io"},
 		{label: "`ScalarBaseMult`, speed against the same crate through cgo", compare: speed, ours: "ScalarBaseMult/rustgo", peer: "ScalarBaseMult/cgo", target: 1},
+	}},
+	{title: "The collector, and memory", folder: "calls", only: "Collector|IdleGoroutines", runs: 3, rows: []row{
+		{label: "`runtime.GC()` beside 200 ms calls, less the same with cgo", compare: difference, ours: "Collector/rustgo", peer: "Collector/cgo", target: 10},
 		{label: "each of 100,000 goroutines, after a Go call", compare: alone, ours: "IdleGoroutines/go", unit: "KiB", target: none},
 		{label: "the same, after a switched call", compare: alone, ours: "IdleGoroutines/switched", unit: "KiB", target: none},
 		{label: "the same, after a blocking call", compare: alone, ours: "IdleGoroutines/blocking", unit: "KiB", target: none},
