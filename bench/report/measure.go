@@ -21,7 +21,7 @@ func measure(s section) (runs []run, cpu string, err error) {
 		return nil, "", err
 	}
 	defer os.RemoveAll(scratch)
-	count, repeats, flags := *layouts, *rounds, []string{"-test.benchtime=2ms", "-test.count=12"}
+	count, repeats, flags := *layouts, *rounds, []string{"-test.benchtime=2ms"}
 	if s.runs > 0 {
 		count, repeats, flags = s.runs, 1, []string{"-test.benchtime=100ms"}
 	}

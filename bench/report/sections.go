@@ -13,7 +13,7 @@ type section struct {
 }
 
 var sections = []section{
-	{title: "Calls", folder: "calls", only: "Add|Sixteen|StackBuffer|Callback|ScalarBaseMult", rows: []row{
+	{title: "Calls", folder: "calls", only: "Add$|Sixteen|StackBuffer|Callback|ScalarBaseMult", rows: []row{
 		{label: "direct, `add(u64, u64)`, against a Go call", ours: "Add/direct", peer: "Add/go", target: 1.1, chart: "rustgo, direct"},
 		{label: "the same, against a Go call through a func value", ours: "Add/direct", peer: "Add/goFuncValue", target: none},
 		{label: "direct with a frame and a callee, against the same in Go", ours: "Add/directCallee", peer: "Add/goCallee", target: 2.1},
@@ -27,11 +27,13 @@ var sections = []section{
 		{label: "blocking, against cgo", ours: "Add/blocking", peer: "Add/cgo", target: 0.8},
 		{label: "a callback, against cgo's", ours: "Callback/rustgo", peer: "Callback/cgo", target: 0.5},
 		{label: "buffers on the stack", compare: alone, ours: "StackBuffer/rustgo", unit: "allocs/op"},
+		{label: "`ScalarBaseMult`, speed against filippo.io/edwards25519", compare: speed, ours: "ScalarBaseMult/rustgo", peer: "ScalarBaseMult/filippo", target: 1, chart: "ScalarBaseMult / filippo.io"},
+		{label: "`ScalarBaseMult`, speed against the same crate through cgo", compare: speed, ours: "ScalarBaseMult/rustgo", peer: "ScalarBaseMult/cgo", target: 1},
+	}},
+	{title: "Calls on two cores", folder: "calls", only: "Add/^(go|direct|adaptive)$", runs: 5, rows: []row{
 		{label: "a Go call on each of two cores, against one", ours: "AddOnTwoCores/go", peer: "Add/go", target: none},
 		{label: "direct on each of two cores, against one", ours: "AddOnTwoCores/direct", peer: "Add/direct", target: none},
 		{label: "switched on each of two cores, against one", ours: "AddOnTwoCores/adaptive", peer: "Add/adaptive", target: none},
-		{label: "`ScalarBaseMult`, speed against filippo.io/edwards25519", compare: speed, ours: "ScalarBaseMult/rustgo", peer: "ScalarBaseMult/filippo", target: 1, chart: "ScalarBaseMult / filippo.io"},
-		{label: "`ScalarBaseMult`, speed against the same crate through cgo", compare: speed, ours: "ScalarBaseMult/rustgo", peer: "ScalarBaseMult/cgo", target: 1},
 	}},
 	{title: "The collector, and memory", folder: "calls", only: "Collector|IdleGoroutines", runs: 3, rows: []row{
 		{label: "`runtime.GC()` beside 200 ms calls, less the same with cgo", compare: difference, ours: "Collector/rustgo", peer: "Collector/cgo", target: 10},
@@ -43,10 +45,8 @@ var sections = []section{
 		{label: "a program that imports the regex example, less an empty one", compare: difference, ours: "Program/imported", peer: "Program/bare", target: 1},
 		{label: "one that also compiles and matches a pattern", compare: difference, ours: "Program/called", peer: "Program/bare", target: none},
 	}},
-	{title: "Objects and values", folder: "types", rows: []row{
+	{title: "Objects and values", folder: "types", only: "Method$|Value", rows: []row{
 		{label: "a `&self` method, against a cgo call", ours: "Method/rustgo", peer: "Method/cgo", target: 0.55},
-		{label: "the same while two cores share the object", ours: "MethodOnTwoCores/rustgo", peer: "MethodOnTwoCores/cgo", target: 1},
-		{label: "a bare `sync.RWMutex` shared in that way", ours: "MethodOnTwoCores/rwmutex", peer: "MethodOnTwoCores/cgo", target: none},
 		{label: "a `&mut self` method, against a cgo call", ours: "Method/exclusive", peer: "Method/cgo", target: none},
 		{label: "a `String` result, against a cgo call", ours: "Value/string", peer: "Method/cgo", target: none},
 		{label: "a struct with a string, there and back, against a cgo call", ours: "Value/struct", peer: "Method/cgo", target: none},
@@ -54,6 +54,10 @@ var sections = []section{
 		{label: "a `String` result", compare: alone, ours: "Value/string", unit: "allocs/op", target: 1},
 		{label: "a `Vec<u8>` result", compare: alone, ours: "Value/bytes", unit: "allocs/op", target: 1},
 		{label: "a `Vec<String>` of 1,000", compare: alone, ours: "Value/strings", unit: "allocs/op", target: 3},
+	}},
+	{title: "An object on two cores", folder: "types", only: "MethodOnTwoCores", runs: 5, rows: []row{
+		{label: "a `&self` method of a shared object, against a cgo call", ours: "MethodOnTwoCores/rustgo", peer: "MethodOnTwoCores/cgo", target: 1},
+		{label: "a bare `sync.RWMutex` shared in that way", ours: "MethodOnTwoCores/rwmutex", peer: "MethodOnTwoCores/cgo", target: none},
 	}},
 	{title: "C function pointers, against a bare trampoline", folder: "cptr", rows: []row{
 		{label: "`asmcall.CallFuncP2`", ours: "Pointers/CallFuncP2", peer: "Pointers/floor", target: 1.05},
