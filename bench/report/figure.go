@@ -81,6 +81,9 @@ func median(values []float64) float64 {
 func (f figure) format(value float64) string {
 	switch f.compare {
 	case difference:
+		if value >= 1000 {
+			return fmt.Sprintf("%+.1f s", value/1000)
+		}
 		return fmt.Sprintf("%+.2f ms", value)
 	case alone:
 		return fmt.Sprintf("%.4g %s", value, cmp.Or(f.unit, "ns"))
