@@ -149,10 +149,14 @@ func round(t *testing.T, number uint64) {
 	group.Wait()
 }
 
-func disturb(t *testing.T) {
+func startProfile(t *testing.T) {
 	if err := pprof.StartCPUProfile(io.Discard); err != nil {
 		t.Fatal(err)
 	}
+}
+
+func disturb(t *testing.T) {
+	startProfile(t)
 	if err := trace.Start(io.Discard); err != nil {
 		t.Fatal(err)
 	}
@@ -176,7 +180,10 @@ func disturb(t *testing.T) {
 	})
 }
 
-func heaps() (goHeap, rustHeap uint64) {
+func heaps(t *testing.T) (goHeap, rustHeap uint64) {
+	// A running profile keeps every stack that it has seen.
+	pprof.StopCPUProfile()
+	defer startProfile(t)
 	runtime.GC()
 	var goStats runtime.MemStats
 	var rustStats rustgo.MemStats
@@ -189,12 +196,12 @@ func TestEverythingAtOnce(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(4))
 	disturb(t)
 	round(t, 0)
-	goBefore, rustBefore := heaps()
+	goBefore, rustBefore := heaps(t)
 	rounds := uint64(1)
 	for began := time.Now(); !t.Failed() && (rounds < 3 || time.Since(began) < *soak); rounds++ {
 		round(t, rounds)
 	}
-	goAfter, rustAfter := heaps()
+	goAfter, rustAfter := heaps(t)
 	t.Logf("%d jobs; Go's heap went from %d to %d bytes, Rust's from %d to %d", rounds*goroutines*callsEach, goBefore, goAfter, rustBefore, rustAfter)
 	// Each Rust stack keeps its thread-locals, and a later round may need more stacks than the first.
 	if goAfter > goBefore+4<<20 || rustAfter > rustBefore+goroutines*16<<10 {
