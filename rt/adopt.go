@@ -15,8 +15,8 @@ import (
 // its stack. So it waits inside a system call, where the stack stays put, while
 // a new goroutine adopts the call and sees it through.
 
-// adoptionRoom is the stack that a switched stub makes sure of, so that enter
-// and handOver can start a goroutine without growing it.
+// adoptionRoom is the stack that a switched stub with buffers makes sure of, so
+// that enter and handOver can start a goroutine without growing it.
 const adoptionRoom = 1024
 
 // The words of a Rust stack's header that a handed-over call uses.

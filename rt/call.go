@@ -60,7 +60,7 @@ func enter(e *Entry, registers *[registerWords]uint64, rest unsafe.Pointer, s *s
 	for i := range e.buffers {
 		c.pointers[i] = foreign(uintptr(*c.word(e.buffers[i].word)))
 	}
-	if s != nil && s.Request != 0 && !c.blocking {
+	if s != nil && s.Request != 0 && !c.blocking && len(e.buffers) > 0 {
 		settlePauseFunc((*call)(foreign(uintptr(unsafe.Pointer(&c)))), s)
 	}
 	c.run(s)

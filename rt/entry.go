@@ -101,6 +101,10 @@ func Bind[F any](im *Image, index int, spec EntrySpec) F {
 
 func newEntry(im *Image, index int, spec EntrySpec) *Entry {
 	e := &Entry{code: routines.slow, slow: routines.slow, finish: routines.finish, late: routines.late, index: index}
+	// On arm64 a stub may read these before it reads code, so they are set for good here.
+	layout := &goruntime.Layout
+	e.room, e.slots, e.pOffset = adoptionRoom, &im.pool.Slots, layout.P
+	e.markOffset, e.libcallOffset, e.preemptStopOffset = layout.Mark, layout.Libcall, layout.PreemptStop
 	e.describe(im, spec)
 	return e
 }
@@ -127,14 +131,11 @@ func (e *Entry) prepare() {
 		return
 	}
 	row := im.table.row(e.index)
-	e.shim, e.room = row.shim, row.room
-	e.direct, e.adaptive = row.flags&flagDirect != 0, row.flags&flagAdaptive != 0
-	if !e.direct {
-		e.room = adoptionRoom
+	e.shim, e.direct, e.adaptive = row.shim, row.flags&flagDirect != 0, row.flags&flagAdaptive != 0
+	if e.direct {
+		// A direct stub has this number in its code.
+		e.room = row.room
 	}
-	layout := &goruntime.Layout
-	e.slots, e.pOffset = &im.pool.Slots, layout.P
-	e.markOffset, e.libcallOffset, e.preemptStopOffset = layout.Mark, layout.Libcall, layout.PreemptStop
 	// Only the slow path tells the race detector what Rust reads and writes.
 	switch {
 	case markOffset == 0 || raceEnabled:

@@ -48,7 +48,9 @@ type Image struct {
 }
 
 // NewImage returns an image that has not started.
-func NewImage(spec ImageSpec) *Image { return &Image{spec: spec} }
+func NewImage(spec ImageSpec) *Image {
+	return &Image{spec: spec, pool: stack.NewPool(uintptr(spec.Stack))}
+}
 
 // hostTable is never collected or moved, so images may keep its address.
 var hostTable = sync.OnceValue(func() *[8]uintptr {
@@ -70,7 +72,6 @@ func (im *Image) start() {
 		return
 	}
 	im.table.alignStatics()
-	im.pool = stack.NewPool(uintptr(im.spec.Stack))
 	*im.table.markOffset = markOffset
 	im.pool.Advice = "If the Rust code does not recurse without end, raise the `stack` setting of package " +
 		im.spec.Package + " under [package.metadata.rustgo] in its Cargo.toml."

@@ -12,7 +12,7 @@ import (
 
 const stackSize = 8 << 20
 
-// The pools are made on first use, since the first one installs a fault handler.
+// A program that makes no such call pays for no pool.
 var processorPool, blockingPool = sync.OnceValue(newPool), sync.OnceValue(newPool)
 
 func newPool() *stack.Pool {

@@ -105,10 +105,12 @@ func inspect() (found Offsets) {
 // boundsHold reports whether g starts with a stack that holds SP, and a guard
 // that is near its low end or else asks for preemption.
 func boundsHold() bool {
+	// Like Go's own functions, stubs put a frame this small below the guard.
+	const smallFrame = 128
 	lo, hi, guard, sp := stackWords()
 	size := hi - lo
 	return lo < sp && sp < hi && size&(size-1) == 0 &&
-		(lo < guard && guard < hi && guard-lo <= 16<<10 || guard >= ^uintptr(0xffff))
+		(lo+smallFrame < guard && guard < hi && guard-lo <= 16<<10 || guard >= ^uintptr(0xffff))
 }
 
 // guessP returns the words that may be m.p: the addresses just after each word

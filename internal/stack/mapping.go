@@ -13,6 +13,10 @@ var stacks unsafe.Pointer
 
 // grow maps a new stack and returns it with Busy set.
 func (p *Pool) grow() *Stack {
+	p.opened.Do(func() {
+		catchFaults()
+		register(p)
+	})
 	// C need not probe its frames, so a wide guard catches more. It costs only
 	// address space.
 	guard := min(max(p.size/8&^(granule-1), 2*granule), 1<<20)

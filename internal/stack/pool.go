@@ -27,6 +27,7 @@ type Pool struct {
 	// pOffset is goruntime.Layout.P, or 0 without Layout.OK.
 	pOffset    uintptr
 	size, mask uintptr
+	opened     sync.Once
 
 	mu sync.Mutex
 	// all only grows.
@@ -42,7 +43,7 @@ type Pool struct {
 var empty = Stack{Busy: owned}
 
 // NewPool returns a pool of stacks that each have size bytes, rounded up to
-// 64 KiB. It maps nothing yet.
+// 64 KiB. Until its first use it maps nothing, and leaves the process alone.
 func NewPool(size uintptr) *Pool {
 	if size > ^uintptr(0)>>2 {
 		Fatal("the stack size exceeds the address space")
@@ -55,8 +56,6 @@ func NewPool(size uintptr) *Pool {
 	for i := range p.Slots {
 		p.Slots[i] = &empty
 	}
-	catchFaults()
-	register(p)
 	return p
 }
 

@@ -176,7 +176,7 @@ func TestPanicCarriesMessagePlaceAndBacktrace(t *testing.T) {
 	}
 }
 
-// On amd64 the stub runs a copy of the shim, and the panic starts from that.
+// The stub runs a copy of the shim, and the panic starts from that.
 func TestPanicOfAShortShim(t *testing.T) {
 	for range 100 {
 		if got := AddChecked(1, 2); got != 3 {

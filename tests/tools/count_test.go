@@ -22,32 +22,43 @@ func TestInstructionsOnArm64(t *testing.T) {
 		t.Fatal(err)
 	}
 	// Each line has a thread, and ends with a symbol. The program calls mark between its calls.
-	var counts []int
-	since := map[string]int{}
+	type count struct{ all, outsideImage int }
+	var counts []count
+	since := map[string]count{}
 	for lines := bufio.NewScanner(trace); lines.Scan(); {
 		thread, _, _ := strings.Cut(lines.Text(), ":")
-		if since[thread]++; strings.HasSuffix(lines.Text(), "main.mark") {
-			counts, since[thread] = append(counts, since[thread]), 0
+		c := since[thread]
+		if c.all++; !strings.HasSuffix(lines.Text(), " rust") {
+			c.outsideImage++
 		}
+		if strings.HasSuffix(lines.Text(), "main.mark") {
+			counts, c = append(counts, c), count{}
+		}
+		since[thread] = c
 	}
-	const marks, rounds = 6, 20
+	const marks, rounds = 7, 20
 	if err := command.Wait(); err != nil || len(counts) != marks*rounds {
 		t.Fatalf("%d marks: %v", len(counts), err)
 	}
 	least := slices.Clone(counts[:marks])
-	for i, count := range counts {
-		least[i%marks] = min(least[i%marks], count)
+	for i, c := range counts {
+		if c.all < least[i%marks].all {
+			least[i%marks] = c
+		}
 	}
-	goCall, goCallee := least[1], least[3]
+	goAdd, goRead := least[1].all, least[3].all
+	// What is left of a Go call without the function's own add and return.
+	bareCall := goAdd - 2
 	for _, c := range []struct {
 		way        string
 		more, most int
 	}{
-		{"direct", least[2] - goCall, 12},
-		{"direct with a callee", least[4] - goCallee, 24},
-		{"switched", least[5] - goCall, 40},
+		{"direct", least[2].all - goAdd, 12},
+		{"direct with a callee", least[4].all - goRead, 12},
+		{"switched, can panic", least[5].all - goAdd, 30},
+		{"switched, around a function too large to copy", least[6].outsideImage - bareCall, 30},
 	} {
-		if t.Logf("%s: %d instructions more than Go", c.way, c.more); c.more > c.most {
+		if t.Logf("%s: %d instructions more than Go", c.way, c.more); c.more > c.most || c.more <= 0 {
 			t.Errorf("%s may take %d more", c.way, c.most)
 		}
 	}

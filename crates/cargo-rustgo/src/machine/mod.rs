@@ -7,6 +7,7 @@ mod amd64;
 mod analysis;
 mod arm64;
 mod contract;
+mod copy;
 mod emit;
 mod image;
 mod job;
@@ -66,11 +67,12 @@ fn translate(job: &Job, build: &Build) -> Result<(File, Report)> {
     let plans = plan::plan(&job.entries, &image, &mut analysis)?;
     let report = report::report(build, &image, &plans, &mut analysis, &sources);
     let stubs = emit::stubs(&image, &plans);
+    let expected: Vec<_> = plans.iter().map(|plan| verify::Expected::of(&image, plan)).collect();
     let patches = match build.arch {
         Arch::Amd64 => amd64::relocate(&mut image)?,
         Arch::Arm64 => arm64::relocate(&mut image)?,
     };
     let file = emit::assembly(job, build, &image, &plans, &stubs, &patches, &sources)?;
-    verify::verify(job, build, &image, &patches, &file)?;
+    verify::verify(job, build, &image, &patches, &expected, &file)?;
     Ok((file, report))
 }

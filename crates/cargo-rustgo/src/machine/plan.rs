@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::analysis::{Analysis, Copy, Facts};
 use super::image::Image;
-use super::{Arch, contract};
+use super::{Arch, arm64, contract, copy};
 use crate::entry::{Entry, Param, Schedule};
 
 /// The most stack that a direct call may need. Every goroutine that makes the
@@ -60,7 +60,7 @@ pub fn plan<'a>(
         let bound = facts.depth.as_ref().ok().map(|depth| depth + red_zone);
         let words = word_count(entry);
         let in_registers = words <= c_registers(image.arch) && entry.results <= 1;
-        let copy = analysis.copy(shim).filter(|copy| copy.instructions.len() <= COPY_LIMIT);
+        let copy = analysis.copy(shim).filter(|copy| fits_in_stub(image, copy));
         let way = match bound {
             _ if entry.schedule == Schedule::Blocking => Way::Blocking,
             Some(_) if in_registers && copy.as_ref().is_some_and(|copy| copy.bare) => Way::Inline,
@@ -77,6 +77,14 @@ pub fn plan<'a>(
         Ok(Plan { entry, shim, facts, bound, way, copy, adaptive })
     };
     entries.iter().map(plan_one).collect()
+}
+
+fn fits_in_stub(image: &Image, Copy { instructions, .. }: &Copy) -> bool {
+    let at_risk = |&at: &u64| arm64::copy::uses_linker_registers(image, at);
+    instructions.len() <= COPY_LIMIT
+        && (image.arch == Arch::Amd64
+            || copy::exits(image, instructions).is_empty()
+            || !instructions.iter().any(at_risk))
 }
 
 /// How many arguments C passes in registers.
@@ -120,6 +128,12 @@ impl Plan<'_> {
     pub fn words_of(&self, kind: Word) -> Vec<usize> {
         let words = words(self.entry).into_iter().enumerate();
         words.filter(|(_, word)| *word == kind).map(|(index, _)| index).collect()
+    }
+
+    /// Whether it takes Go pointers. Only then does `rt` need room on the goroutine's stack,
+    /// to keep that in place should the call pause.
+    pub fn has_buffers(&self) -> bool {
+        !self.words_of(Word::Pointer).is_empty()
     }
 
     /// How many words the entry takes.

@@ -1,6 +1,10 @@
 package main
 
-import "github.com/rustgo/rustgo/tests/calls"
+import (
+	"unsafe"
+
+	"github.com/rustgo/rustgo/tests/calls"
+)
 
 //go:noinline
 func mark() {}
@@ -9,23 +13,30 @@ func mark() {}
 func add(a, b uint64) uint64 { return a + b }
 
 //go:noinline
-func callee(value uint64) uint64 { return value }
+func callee(p *uint64) uint64 { return *p }
 
+// read is calls.ReadDirect in Go.
+//
 //go:noinline
-func addWithCallee(a, b uint64) uint64 { return callee(a + b) }
+func read(p *uint64) uint64 { return callee(p) ^ 1 }
+
+// word is a variable, as most arguments are.
+var word uint64
 
 func main() {
 	for range 20 {
 		mark()
-		add(1, 2)
+		add(word, word)
 		mark()
-		calls.AddLeaf(1, 2)
+		calls.AddLeaf(word, word)
 		mark()
-		addWithCallee(1, 2)
+		read(&word)
 		mark()
-		calls.AddDirect(1, 2)
+		calls.ReadDirect(uint64(uintptr(unsafe.Pointer(&word))))
 		mark()
-		calls.AddChecked(1, 2)
+		calls.AddChecked(word, word)
+		mark()
+		calls.AddSwitched(word, word)
 		mark()
 	}
 }

@@ -1,68 +1,39 @@
-//! Copies a shim's instructions into its stub.
+//! amd64 instructions, as a stub holds them.
 
-use std::collections::BTreeSet;
+use iced_x86::{Code, Decoder, DecoderOptions, FlowControl};
 
-use iced_x86::{ConditionCode, FlowControl};
+use crate::machine::copy::Kind;
+use crate::machine::image::operand;
 
-use super::decoder;
-use crate::machine::emit::raw_bytes;
-use crate::machine::image::{Image, operand};
+/// Go's names for jumps, in the order of [`iced_x86::ConditionCode`].
+const JUMPS: [&str; 17] = [
+    "JMP", "JOS", "JOC", "JCS", "JCC", "JEQ", "JNE", "JLS", "JHI", "JMI", "JPL", "JPS", "JPC",
+    "JLT", "JGE", "JLE", "JGT",
+];
 
-/// A part of the copy.
-pub enum Piece {
-    /// The target of a jump.
-    Label(String),
-    /// An instruction, for Go's assembler.
-    Code(String),
-    /// Where the shim would return.
-    Return,
-}
-
-/// The copy of `instructions`. Where control leaves them, it goes on in the original.
-pub fn pieces(image: &Image, instructions: &BTreeSet<u64>) -> Vec<Piece> {
-    let label = |address: u64| format!("rust{:x}", address & 0xff_ffff);
-    let decoded: Vec<_> =
-        instructions.iter().map(|&address| decoder(image, address).decode()).collect();
-    let jumps =
-        decoded.iter().filter(|next| next.is_jcc_short_or_near() || next.is_jmp_short_or_near());
-    let targets: BTreeSet<u64> = jumps.map(|next| next.near_branch_target()).collect();
-    let mut pieces = Vec::new();
-    for instruction in decoded {
-        let (address, target) = (instruction.ip(), instruction.near_branch_target());
-        if targets.contains(&address) {
-            pieces.push(Piece::Label(label(address)));
+/// Decodes the instruction that `bytes` start with, and gives its size too.
+pub fn read(bytes: &[u8], address: u64) -> (Kind, u64) {
+    let instruction = Decoder::with_ip(64, bytes, address, DecoderOptions::NONE).decode();
+    let to = instruction.near_branch_target();
+    let kind = match instruction.flow_control() {
+        _ if instruction.code() == Code::Lea_r64_m && instruction.is_ip_rel_memory_operand() => {
+            Kind::Address(instruction.ip_rel_memory_address())
         }
-        let flow = instruction.flow_control();
-        pieces.push(match flow {
-            FlowControl::Return => Piece::Return,
-            FlowControl::Call => Piece::Code(format!("CALL {}", operand(target))),
-            FlowControl::Next => {
-                Piece::Code(raw_bytes(&image.text_from(address)[..instruction.len()]))
-            }
-            _ => Piece::Code(format!("{} {}", jump(instruction.condition_code()), label(target))),
-        });
-        if flow == FlowControl::ConditionalBranch && !instructions.contains(&instruction.next_ip())
-        {
-            pieces.push(to_original(instruction.next_ip()));
+        FlowControl::Next => Kind::Plain(bytes[..instruction.len()].to_vec()),
+        FlowControl::Return => Kind::Return,
+        _ if instruction.is_call_near() => Kind::Call(to),
+        _ if instruction.is_jmp_short_or_near() => Kind::Jump(to),
+        _ if instruction.is_jcc_short_or_near() => {
+            Kind::Branch { test: JUMPS[instruction.condition_code() as usize].to_owned(), to }
         }
-    }
-    for &target in targets.difference(instructions) {
-        pieces.extend([Piece::Label(label(target)), to_original(target)]);
-    }
-    pieces
+        _ => Kind::Away,
+    };
+    (kind, instruction.len() as u64)
 }
 
 /// Jumps into the image with every register as it is. Go's `JMP` would drop the offset from
 /// the symbol, so this is `push rax; lea rax, …; xchg rax, [rsp]; ret`. The word below SP is
 /// free, since what follows either makes a call, and so has no red zone, or traps.
-fn to_original(address: u64) -> Piece {
-    Piece::Code(format!("BYTE $0x50; LEAQ {}, AX; LONG $0x24048748; BYTE $0xc3", operand(address)))
-}
-
-fn jump(condition: ConditionCode) -> &'static str {
-    const NAMES: [&str; 17] = [
-        "JMP", "JOS", "JOC", "JCS", "JCC", "JEQ", "JNE", "JLS", "JHI", "JMI", "JPL", "JPS", "JPC",
-        "JLT", "JGE", "JLE", "JGT",
-    ];
-    NAMES[condition as usize]
+pub fn to_original(address: u64) -> String {
+    format!("BYTE $0x50; LEAQ {}, AX; LONG $0x24048748; BYTE $0xc3", operand(address))
 }

@@ -1,6 +1,6 @@
 //! Everything that is particular to amd64.
 
-mod copy;
+pub mod copy;
 mod forms;
 mod inspect;
 mod relocate;

@@ -4,7 +4,7 @@
 //! the `rt.Entry`, R14 is g, and X15 must be zero again on return. Until the
 //! shim runs, a stub changes none of those, so it can always fall back to `rt`.
 
-use super::copy::Piece;
+use crate::machine::copy::{self, Piece};
 use crate::machine::emit::Assembly;
 use crate::machine::image::{Image, operand};
 use crate::machine::plan::{Plan, Way, Word};
@@ -75,7 +75,7 @@ impl Stub<'_> {
             self.out.code(&format!("CALL {}", operand(self.plan.shim)));
             return after(self);
         };
-        for piece in super::copy::pieces(self.image, &copy.instructions) {
+        for piece in copy::pieces(self.image, self.plan, &copy.instructions) {
             match piece {
                 Piece::Label(name) => self.out.label(&name),
                 Piece::Code(code) => self.out.code(&code),
@@ -134,7 +134,10 @@ impl Stub<'_> {
     /// A call on this P's Rust stack. R12 holds the mark, R13 the stack, R15 the caller's SP.
     fn switched(&mut self) {
         const HASH: &str = "MOVL R14, R13; SHRL $8, R13; ANDL $4095, R13";
-        self.out.code("LEAQ -ROOM(SP), R12; CMPQ R12, g_stackguard(R14); JLS slow");
+        self.out.code(match self.plan.has_buffers() {
+            true => "LEAQ -ROOM(SP), R12; CMPQ R12, g_stackguard(R14); JLS slow",
+            false => "CMPQ SP, g_stackguard(R14); JLS slow",
+        });
         self.check_limits();
         // The chain of loads to the P's slot is long. The CPU can run ahead on a guess, which is only compared with it.
         self.out.code(HASH);

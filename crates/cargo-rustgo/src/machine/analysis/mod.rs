@@ -20,6 +20,8 @@ pub struct Facts {
     pub depth: Result<u64, Obstacle>,
     /// Whether it may run for long: it has a loop or recursion, or may have.
     pub unbounded: bool,
+    /// Whether it refers to anything but code and plain constants. Only exact where `depth` is known.
+    pub uses_statics: bool,
 }
 
 /// What keeps a function from running on a goroutine's stack.
@@ -53,13 +55,15 @@ impl<'a> Analysis<'a> {
     /// The facts about the function at `start`.
     pub fn facts(&mut self, start: u64) -> Facts {
         let obstacle = |cause| Err(Obstacle { cause, chain: vec![start] });
+        let unknown =
+            |cause, unbounded| Facts { depth: obstacle(cause), unbounded, uses_statics: true };
         match self.facts.get(&start) {
             Some(Some(facts)) => return facts.clone(),
-            Some(None) => return Facts { depth: obstacle("is recursive"), unbounded: true },
+            Some(None) => return unknown("is recursive", true),
             None => {}
         }
         if self.is_panic(start) {
-            return Facts { depth: obstacle("raises a panic"), unbounded: false };
+            return unknown("raises a panic", false);
         }
         self.facts.insert(start, None);
         let body = self.body(start);
@@ -72,6 +76,7 @@ impl<'a> Analysis<'a> {
                 None => Ok(body.depth),
             },
             unbounded: body.loops || body.opaque.is_some(),
+            uses_statics: body.uses_statics,
         };
         for (&callee, &entered_at) in &body.calls {
             if facts.depth.is_err() && facts.unbounded {
@@ -79,6 +84,7 @@ impl<'a> Analysis<'a> {
             }
             let inner = self.facts(callee);
             facts.unbounded |= inner.unbounded;
+            facts.uses_statics |= inner.uses_statics;
             facts.depth = facts.depth.and_then(|depth| match inner.depth {
                 Ok(below) => Ok(depth.max(entered_at + below)),
                 Err(mut obstacle) => {

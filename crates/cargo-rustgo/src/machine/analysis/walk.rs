@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::state::{Flow, SP, State, Step, Table, Value};
-use crate::machine::image::{Function, Image};
+use crate::machine::image::{Function, Image, Region};
 use crate::machine::{Arch, amd64, arm64};
 
 /// What one function does, its callees aside.
@@ -17,6 +17,8 @@ pub struct Body {
     pub opaque: Option<&'static str>,
     /// Whether it reaches for the Rust stack's top or the host.
     pub needs_host: bool,
+    /// Whether it refers to anything outside the text.
+    pub uses_statics: bool,
     /// Whether it has a loop.
     pub loops: bool,
     /// Its paths that return, if a stub can hold a copy of them.
@@ -136,7 +138,10 @@ impl<'a> Walker<'a> {
     ) -> Result<Vec<u64>, &'static str> {
         let next = address + step.len;
         body.loops |= step.repeats;
-        body.needs_host |= self.image.references.range(address..next).any(|(_, to)| to.needs_host);
+        for (_, to) in self.image.references.range(address..next) {
+            body.needs_host |= to.needs_host;
+            body.uses_statics |= Region::of(to.target) != Some(Region::Text);
+        }
         let Value::Stack { depth: depth @ 0.., .. } = state[SP] else {
             return Err("moves the stack pointer by an amount that is not known");
         };

@@ -1,5 +1,6 @@
 //! Everything that is particular to arm64.
 
+pub mod copy;
 mod inspect;
 mod relocate;
 mod step;

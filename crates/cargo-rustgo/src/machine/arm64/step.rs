@@ -2,8 +2,9 @@
 
 use yaxpeax_arm::armv8::a64::{Instruction, Opcode, Operand, ShiftStyle, SizeCode};
 
-use super::{RET, adrp_page, decode, registers};
+use super::{RET, adrp_page, copy, decode, registers};
 use crate::machine::analysis::state::{Flow, SP, State, Step, Table, Value};
+use crate::machine::copy::Kind;
 use crate::machine::image::Image;
 
 /// The first register that a callee must keep.
@@ -41,14 +42,14 @@ pub fn step(image: &Image, address: u64, state: &mut State) -> Step {
         state[..CALLEE_SAVED].fill(Value::Unknown);
         state[LINK] = Value::Unknown;
     }
-    let uses_pc = operands.iter().any(|operand| matches!(operand, Operand::PCOffset(_)));
-    let is_branch = matches!(flow, Flow::Branch(_)) || instruction.opcode == Opcode::B;
+    let movable =
+        !matches!(copy::read(&word.to_le_bytes(), address), Kind::Address(_) | Kind::Away);
     let only_scratch =
         operands.into_iter().flat_map(registers).all(|number| usize::from(number) < CALLEE_SAVED);
     // Hints include pointer authentication, which uses the link register without naming it.
     let bare =
         word == RET || only_scratch && !matches!(instruction.opcode, Opcode::BR | Opcode::HINT);
-    Step { len: 4, flow, repeats: false, movable: is_branch || !uses_pc, bare }
+    Step { len: 4, flow, repeats: false, movable, bare }
 }
 
 /// Whether the register at `position` may be written. It errs towards yes.

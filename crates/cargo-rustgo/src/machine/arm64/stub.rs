@@ -3,17 +3,19 @@
 //! Go calls a stub through a func value: arguments are in R0 to R15, and R26 is
 //! the `rt.Entry`. Until the shim runs, a stub changes none of those, so it can
 //! always fall back to `rt`. The shim keeps R19 to R26.
+//!
+//! Go reads the entry's first word with a plain load, so a stub may miss what `rt` wrote just
+//! before that word. The fields that it relies on never change, and it acquires anything else.
 
-use std::collections::BTreeSet;
-
-use super::{RET, branch};
+use crate::machine::copy::{self, Piece};
 use crate::machine::emit::Assembly;
 use crate::machine::image::{Image, operand};
 use crate::machine::plan::{Plan, Way, Word};
 
 const GO_REGISTERS: usize = 16;
 const C_REGISTERS: usize = 8;
-const NOP: u32 = 0xd503_201f;
+/// The most stack that a Go function may use once it has seen that SP is above the guard.
+const SMALL_FRAME: u64 = 128;
 
 /// Macros that the stubs use.
 pub const MACROS: &str = "\
@@ -26,65 +28,68 @@ pub const MACROS: &str = "\
 
 /// Writes the body of the plan's stub.
 pub fn stub(out: &mut Assembly, image: &Image, plan: &Plan) {
-    if plan.way != Way::Inline || plan.adaptive {
-        // Go read the entry's first word with a plain load. This one orders all that `rt` wrote before it.
-        out.code("LDAR (R26), R16");
-    }
-    let mut stub = Stub { out, plan };
-    match (&plan.way, &plan.copy) {
-        (Way::Inline, Some(copy)) => stub.inline(image, &copy.instructions),
-        (Way::Direct { room }, _) => stub.direct(*room),
-        (Way::Switched, _) => stub.switched(),
-        _ => {}
+    let mut stub = Stub { out, image, plan };
+    match plan.way {
+        Way::Inline => stub.inline(),
+        Way::Direct { room } => stub.direct(room),
+        Way::Switched => stub.switched(),
+        Way::Blocking => {}
     }
 }
 
 struct Stub<'a> {
     out: &'a mut Assembly,
+    image: &'a Image,
     plan: &'a Plan<'a>,
 }
 
 impl Stub<'_> {
     /// The shim's own instructions, run with no frame at all.
-    fn inline(&mut self, image: &Image, body: &BTreeSet<u64>) {
-        let (refuses, adaptive) = (self.plan.entry.can_refuse, self.plan.adaptive);
+    fn inline(&mut self) {
         if self.plan.facts.unbounded {
             self.out.code("MOVD g_stackguard(g), R16; CMP R16, RSP; BLS slow");
         }
         self.check_limits();
         self.spill();
-        if adaptive {
+        if self.plan.adaptive {
             self.find_mark();
             self.out.code("MOVWU mark_signals(R19), R22");
         }
-        // The words keep their distances, so branches among them stay right. Go's
-        // assembler drops what follows a branch that it can see, so `ret` is raw too.
-        let end = body.last().map_or(self.plan.shim, |last| last + 4);
-        for address in (self.plan.shim..end).step_by(4) {
-            let word = match image
-                .read(address)
-                .map(u32::from_le_bytes)
-                .filter(|_| body.contains(&address))
-            {
-                Some(RET) if !refuses && !adaptive => RET,
-                Some(RET) if address + 4 == end => NOP,
-                Some(RET) => branch(address, end),
-                word => word.unwrap_or(NOP),
-            };
-            self.out.code(&format!("WORD ${word:#010x}"));
-        }
-        if refuses {
-            self.out.code("CBNZ R1, refused");
-        }
-        self.return_to_go();
+        self.run_shim(|stub| {
+            if stub.plan.entry.can_refuse {
+                stub.out.code("CBNZ R1, refused");
+            }
+            stub.return_to_go();
+        });
         self.exits("");
+    }
+
+    /// Calls the shim or runs a copy of it, and has `after` write what follows, which must return.
+    fn run_shim(&mut self, after: impl Fn(&mut Self)) {
+        let Some(copy) = &self.plan.copy else {
+            self.out.code(&format!("CALL {}", operand(self.plan.shim)));
+            return after(self);
+        };
+        for piece in copy::pieces(self.image, self.plan, &copy.instructions) {
+            match piece {
+                Piece::Label(name) => self.out.label(&name),
+                Piece::Code(code) => self.out.code(&code),
+                Piece::Return => after(self),
+            }
+        }
     }
 
     /// A call on the goroutine's stack. R19 holds the mark, and R20 the caller's SP.
     fn direct(&mut self, room: u64) {
-        self.out.code(&format!(
-            "MOVD g_stackguard(g), R16; SUB ${room}, RSP, R17; CMP R16, R17; BLS slow"
-        ));
+        if self.plan.facts.uses_statics {
+            // Starting the image wrote to them, before `rt` released this word.
+            self.out.code("LDAR (R26), R16");
+        }
+        self.out.code("MOVD g_stackguard(g), R16");
+        self.out.code(&match room {
+            ..=SMALL_FRAME => "CMP R16, RSP; BLS slow".to_owned(),
+            _ => format!("SUB ${room}, RSP, R17; CMP R16, R17; BLS slow"),
+        });
         self.check_limits();
         self.spill();
         self.find_mark();
@@ -99,27 +104,35 @@ impl Stub<'_> {
             (16 + arguments + 8 * results).next_multiple_of(16)
         ));
         self.pass_arguments(&format!("${arguments}, RSP"));
-        self.out.code(&format!("CALL {}", operand(self.plan.shim)));
-        if self.plan.entry.can_refuse {
-            self.out.code("CBNZ R1, refused");
-        }
-        for index in 0..results {
-            self.out.code(&format!("MOVD {}(RSP), R{index}", arguments + 8 * index));
-        }
-        self.out.code(LEAVE);
-        self.return_to_go();
-        self.exits(LEAVE);
+        // A copy ends with the link register that it began with.
+        let leave = if self.plan.copy.is_some() { LEAVE_WITH_LINK } else { LEAVE };
+        self.run_shim(|stub| {
+            if stub.plan.entry.can_refuse {
+                stub.out.code("CBNZ R1, refused");
+            }
+            for index in 0..results {
+                stub.out.code(&format!("MOVD {}(RSP), R{index}", arguments + 8 * index));
+            }
+            stub.out.code(leave);
+            stub.return_to_go();
+        });
+        self.exits(leave);
     }
 
     /// A call on this P's Rust stack. R19 holds the mark, R20 the caller's SP, and R21 the stack.
     fn switched(&mut self) {
-        self.out.code("LDP entry_room(R26), (R17, R21); MOVD g_stackguard(g), R16; MOVD RSP, R20");
-        self.out.code("SUB R17, R20, R17; CMP R16, R17; BLS slow");
         self.check_limits();
-        self.out.code("MOVD g_m(g), R23; LDP entry_pOffset(R26), (R16, R19); MOVD (R23)(R16), R16; MOVWU (R16), R16");
-        self.out.code(
-            "CMP $SLOTS, R16; BHS slow; MOVD (R21)(R16<<3), R21; LDARW (R21), R16; CBNZ R16, slow",
-        );
+        self.out.code("LDP entry_room(R26), (R17, R21); MOVD g_stackguard(g), R16");
+        self.out.code("MOVD RSP, R20; MOVD g_m(g), R23; LDP entry_pOffset(R26), (R24, R19)");
+        self.out.code("MOVD (R23)(R24), R24; MOVWU (R24), R24");
+        self.out.code(match self.plan.has_buffers() {
+            true => "SUB R17, R20, R22; CMP R16, R22",
+            false => "CMP R16, R20",
+        });
+        // ROOM equals SLOTS, so R17 also bounds the P's id. With too little stack, 2 sets the carry.
+        self.out.code("CCMP HI, R24, R17, $2; BHS slow");
+        // No stack is free until the image has started, so this acquires that too.
+        self.out.code("MOVD (R21)(R24<<3), R21; LDARW (R21), R16; CBNZ R16, slow");
         self.spill();
         self.out.code("STP (R20, R29), stack_goSP(R21); STP (R30, R26), stack_goPC(R21)");
         self.out.code("ADD R23, R19; STP (R20, R30), mark_sp(R19)");
@@ -130,15 +143,24 @@ impl Stub<'_> {
         }
         self.out.code(&format!("SP_BELOW_R21({})", self.stack_argument_bytes()));
         self.pass_arguments("$stack_out, R21");
-        self.out.code(&format!("CALL {}", operand(self.plan.shim)));
-        // A call that has paused is busy, and the registers no longer describe its caller.
-        self.out.code("MOVWU stack_busy(R21), R16; ORR R1, R16; CBNZ R16, finish");
-        self.out.code(LEAVE);
-        self.out.on_windows("MOVD ZR, 8(R23)");
-        for index in 0..self.out_words() {
-            self.out.code(&format!("MOVD (stack_out+{})(R21), R{index}", 8 * index));
+        if self.plan.copy.is_some() {
+            // A copy that is about to panic jumps to the original, which returns there.
+            self.out.code("MOVD entry_finish(R26), R30");
         }
-        self.return_to_go();
+        self.run_shim(|stub| {
+            stub.out.code(match stub.plan.copy {
+                Some(_) if stub.plan.entry.can_refuse => "CBNZ R1, finish",
+                Some(_) => "",
+                // A call that has paused is busy, and the registers no longer describe its caller.
+                None => "MOVWU stack_busy(R21), R16; ORR R1, R16; CBNZ R16, finish",
+            });
+            stub.out.code(LEAVE);
+            stub.out.on_windows("MOVD ZR, 8(R23)");
+            for index in 0..stub.out_words() {
+                stub.out.code(&format!("MOVD (stack_out+{})(R21), R{index}", 8 * index));
+            }
+            stub.return_to_go();
+        });
         self.out.label("finish");
         self.out.code("MOVD entry_finish(R26), R16; JMP (R16)");
         self.exits("");
@@ -243,3 +265,4 @@ impl Stub<'_> {
 
 /// Puts back SP and the link register, and only then clears the mark.
 const LEAVE: &str = "SP_FROM_R20; MOVD mark_pc(R19), R30; MOVD ZR, mark_sp(R19)";
+const LEAVE_WITH_LINK: &str = "SP_FROM_R20; MOVD ZR, mark_sp(R19)";

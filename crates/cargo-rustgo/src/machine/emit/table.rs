@@ -10,6 +10,11 @@ use crate::machine::{Build, contract};
 /// The index of the first of the table's words that hold the regions' addresses.
 pub const REGIONS_AT: usize = 1;
 
+/// The index of the word that holds the address of an entry's stub.
+pub fn stub_at(entry: usize) -> usize {
+    12 + 4 * entry + 1
+}
+
 /// Writes the table, and the variable that points to it.
 pub fn write(out: &mut Assembly, build: &Build, image: &Image, plans: &[Plan]) -> Result<()> {
     let into_aligned = |target: u64| Region::of(target) == Some(Region::Aligned);

@@ -86,8 +86,11 @@ fn raw(image: &Image, address: u64, until: u64, statements: &mut Vec<String>) ->
     until - address
 }
 
-/// Bytes as amd64 directives, with semicolons between them.
-pub fn raw_bytes(mut bytes: &[u8]) -> String {
+/// An instruction's bytes as directives, with semicolons between them.
+pub fn raw_bytes(arch: Arch, mut bytes: &[u8]) -> String {
+    if arch == Arch::Arm64 {
+        return directive("WORD", bytes);
+    }
     let mut statements = Vec::new();
     while !bytes.is_empty() {
         let (name, size) = amd64_directive(bytes.len());

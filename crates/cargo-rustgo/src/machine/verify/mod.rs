@@ -1,12 +1,16 @@
 //! Links the assembly with Go's own tools, and compares the result with the image.
 
+mod stubs;
+
 use std::path::Path;
 use std::process::Command;
 
 use anyhow::{Context, Result, bail, ensure};
 use object::{Object, ObjectSection};
 
-use super::emit::{REGIONS_AT, table_variable};
+pub use stubs::Expected;
+
+use super::emit::{REGIONS_AT, stub_at, table_variable};
 use super::image::{Image, Region};
 use super::patch::{Hole, Patches};
 use super::{Build, Job, arm64, contract};
@@ -16,12 +20,13 @@ use crate::entry::File;
 /// check the assembly; the others check Go's linker.
 const SYSTEMS_VARIABLE: &str = "RUSTGO_VERIFY";
 
-/// Fails unless Go's assembler and linker reproduce the image from `file`.
+/// Fails unless Go's assembler and linker reproduce the image, and each entry's stub, from `file`.
 pub fn verify(
     job: &Job,
     build: &Build,
     image: &Image,
     patches: &Patches,
+    stubs: &[Option<Expected>],
     file: &File,
 ) -> Result<()> {
     let folder = job.scratch.join(format!("verify-{}-v{}", build.arch.name(), build.level));
@@ -37,7 +42,7 @@ pub fn verify(
     write().with_context(|| format!("cannot write to {}", folder.display()))?;
     for system in std::env::var(SYSTEMS_VARIABLE).as_deref().unwrap_or("linux").split(',') {
         let program = go_build(&folder, build, system)?;
-        compare(&program, image, patches).with_context(|| {
+        compare(&program, image, patches, stubs).with_context(|| {
             format!(
                 "Go's tools did not reproduce the image for {system}/{}, so nothing was written\n\
                  This is a fault in rustgo: please report it, with your Go version.",
@@ -65,8 +70,8 @@ fn go_build(folder: &Path, build: &Build, system: &str) -> Result<Vec<u8>> {
 /// A linked Go program's memory.
 struct Program<'a> {
     sections: Vec<(u64, &'a [u8])>,
-    /// Where each region has ended up.
-    bases: [u64; 4],
+    /// The image's table, and whatever follows it.
+    table: &'a [[u8; 8]],
 }
 
 impl<'a> Program<'a> {
@@ -81,32 +86,50 @@ impl<'a> Program<'a> {
             let (words, _) = data.as_chunks::<8>();
             Some(&words[words.iter().position(|word| *word == magic)?..])
         });
-        let words = words.context("the table is missing")?;
-        let bases = [0, 1, 2, 3].map(|index| u64::from_le_bytes(words[REGIONS_AT + index]));
-        Ok(Self { sections, bases })
+        Ok(Self { table: words.context("the table is missing")?, sections })
+    }
+
+    fn table_word(&self, index: usize) -> u64 {
+        u64::from_le_bytes(self.table[index])
+    }
+
+    /// The bytes that the file holds from an address of the program on.
+    fn from(&self, address: u64) -> &'a [u8] {
+        let rest = |&(at, data): &(u64, &'a [u8])| {
+            data.get(address.checked_sub(at)? as usize..).filter(|rest| !rest.is_empty())
+        };
+        self.sections.iter().find_map(rest).unwrap_or_default()
     }
 
     /// Where an address of the image has ended up.
     fn place(&self, address: u64) -> u64 {
         let region = Region::of(address).expect("addresses are checked when they are read");
-        address.wrapping_sub(region.base()).wrapping_add(self.bases[region as usize])
+        address
+            .wrapping_sub(region.base())
+            .wrapping_add(self.table_word(REGIONS_AT + region as usize))
     }
 
     /// The bytes of a region. Those that the file leaves out are zeros.
     fn region(&self, region: Region, len: usize) -> Vec<u8> {
-        let start = self.bases[region as usize];
-        let from_start = |&(at, data): &(u64, &'a [u8])| {
-            data.get(start.checked_sub(at)? as usize..).filter(|rest| !rest.is_empty())
-        };
-        let stored = self.sections.iter().find_map(from_start).unwrap_or_default();
+        let stored = self.from(self.place(region.base()));
         let mut bytes = stored[..len.min(stored.len())].to_vec();
         bytes.resize(len, 0);
         bytes
     }
 }
 
-fn compare(program: &[u8], image: &Image, patches: &Patches) -> Result<()> {
+fn compare(
+    program: &[u8],
+    image: &Image,
+    patches: &Patches,
+    stubs: &[Option<Expected>],
+) -> Result<()> {
     let program = Program::read(program)?;
+    for (index, stub) in stubs.iter().enumerate() {
+        if let Some(stub) = stub {
+            stub.compare(&program, image, program.table_word(stub_at(index)))?;
+        }
+    }
     for region in Region::ALL {
         ensure!(program.place(region.base()) % region.alignment() == 0, "{region:?} is misaligned");
     }
