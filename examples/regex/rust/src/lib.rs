@@ -2,9 +2,7 @@
 
 #![forbid(unsafe_code)]
 
-use std::ops::Range;
-
-use regex::bytes::{CaptureLocations, Regex, RegexBuilder};
+use regex::bytes::{Captures, Match, Regex, RegexBuilder};
 use rustgo::GoStr;
 
 /// The most memory that a compiled pattern may take. Go's parser has the same limit.
@@ -15,7 +13,7 @@ const NEST_LIMIT: u32 = 4000;
 /// A compiled pattern, in the regex crate's syntax.
 pub struct Engine {
     regex: Regex,
-    /// Whether the pattern has `\B`, the one assertion that holds inside a character.
+    /// Whether the pattern can match the empty text inside a character, which Go never does.
     can_split_chars: bool,
 }
 
@@ -26,7 +24,10 @@ impl Engine {
     pub fn new(pattern: &str) -> Result<Engine, regex::Error> {
         let regex =
             RegexBuilder::new(pattern).size_limit(SIZE_LIMIT).nest_limit(NEST_LIMIT).build()?;
-        Ok(Engine { regex, can_split_chars: pattern.contains(r"\B") })
+        // To an assertion, the inside of one character is like that of any other. The clone keeps
+        // this thread from becoming the one that the crate favours.
+        let inside = regex.clone().find_at("é".as_bytes(), 1);
+        Ok(Engine { regex, can_split_chars: inside.is_some_and(|found| found.start() == 1) })
     }
 
     /// Reports whether there is a match.
@@ -36,69 +37,49 @@ impl Engine {
 
     /// Returns the start and end of the first match.
     pub fn find(&self, text: &GoStr) -> Option<(usize, usize)> {
-        Matches::new(self, text, None).next().map(|found| (found.start, found.end))
+        self.matches(text).next().map(|found| (found.start(), found.end()))
     }
 
     /// Returns the number of matches.
     pub fn count(&self, text: &GoStr) -> usize {
-        Matches::new(self, text, None).count()
+        // The crate's own count does not look for where each match starts.
+        match self.can_split_chars {
+            true => self.matches(text).count(),
+            false => self.regex.find_iter(text).count(),
+        }
     }
 
     /// Returns the start and end of the first `groups` groups of each match, or -1 for a group that
     /// took no part. Group 0 is the match. A negative `limit` means all matches.
     pub fn find_all(&self, text: &GoStr, groups: usize, limit: isize) -> Vec<isize> {
-        let locations = (groups > 1).then(|| self.regex.capture_locations());
-        let mut matches = Matches::new(self, text, locations);
+        let limit = limit.cast_unsigned();
         let mut offsets = Vec::new();
-        for _ in 0..limit.cast_unsigned() {
-            let Some(found) = matches.next() else { break };
-            offsets.extend([found.start, found.end].map(usize::cast_signed));
-            for group in 1..groups {
-                offsets.extend(match matches.groups.as_ref().and_then(|all| all.get(group)) {
-                    Some((start, end)) => [start, end].map(usize::cast_signed),
-                    None => [-1, -1],
-                });
+        let mut add = |found: Option<Match>| {
+            let ends = found.map(|found| [found.start(), found.end()].map(usize::cast_signed));
+            offsets.extend(ends.unwrap_or([-1, -1]));
+        };
+        if groups == 1 {
+            self.matches(text).take(limit).map(Some).for_each(add);
+        } else {
+            let wanted = |all: &Captures| all.get(0).is_some_and(|whole| is_whole(text, &whole));
+            for all in self.regex.captures_iter(text).filter(wanted).take(limit) {
+                (0..groups).for_each(|group| add(all.get(group)));
             }
         }
         offsets
     }
 }
 
-/// Successive matches by Go's rules: an empty one neither abuts the last, nor splits a character.
-struct Matches<'a> {
-    regex: &'a Regex,
-    text: &'a [u8],
-    /// The groups of the latest match, if they are wanted.
-    groups: Option<CaptureLocations>,
-    position: usize,
-    last_end: Option<usize>,
-}
-
-impl<'a> Matches<'a> {
-    fn new(engine: &'a Engine, text: &'a [u8], groups: Option<CaptureLocations>) -> Self {
-        Matches { regex: &engine.regex, text, groups, position: 0, last_end: None }
+impl Engine {
+    /// Successive matches by Go's rules.
+    fn matches<'a>(&'a self, text: &'a [u8]) -> impl Iterator<Item = Match<'a>> {
+        self.regex.find_iter(text).filter(move |found| is_whole(text, found))
     }
 }
 
-impl Iterator for Matches<'_> {
-    type Item = Range<usize>;
-
-    #[inline]
-    fn next(&mut self) -> Option<Range<usize>> {
-        while self.position <= self.text.len() {
-            let found = match &mut self.groups {
-                Some(groups) => self.regex.captures_read_at(groups, self.text, self.position)?,
-                None => self.regex.find_at(self.text, self.position)?,
-            };
-            let end = found.end();
-            self.position = end + usize::from(found.is_empty());
-            if !found.is_empty() || (self.last_end != Some(end) && !splits_char(self.text, end)) {
-                self.last_end = Some(end);
-                return Some(found.range());
-            }
-        }
-        None
-    }
+/// Whether a match leaves every character whole. Only an empty one may not.
+fn is_whole(text: &[u8], found: &Match) -> bool {
+    !found.is_empty() || !splits_char(text, found.end())
 }
 
 /// Whether `offset` lies inside a character that is valid UTF-8.
