@@ -86,3 +86,15 @@ func TestDelve(t *testing.T) {
 		}
 	}
 }
+
+// A profile has one file for each Go function, and an image is one, so pprof must look in the binary.
+func TestPprofTellsRustFunctionsApart(t *testing.T) {
+	program, profile := build(t, "profiled"), filepath.Join(t.TempDir(), "cpu.prof")
+	run(t, []string{"RUSTGO_PROFILE=rust"}, program, profile)
+	report := run(t, nil, "go", "tool", "pprof", "-symbolize=force", "-top", "-files", program, profile)
+	for _, want := range []string{"burn @ src/time.rs", "callee @ src/ways.rs"} {
+		if !strings.Contains(report, want) {
+			t.Errorf("%q is missing from\n%s", want, report)
+		}
+	}
+}
