@@ -20,10 +20,10 @@ pub const KEY_SIZE: usize = blake3::KEY_LEN;
 #[rustgo::export]
 pub const BLOCK_SIZE: usize = blake3::BLOCK_LEN;
 
-/// Sum256 returns the hash of data.
-#[rustgo::export]
-pub fn sum256(data: &[u8]) -> [u8; SIZE] {
-    one_block::hash(data).unwrap_or_else(|| blake3::hash(data).into())
+/// Returns the hash of data of any length.
+#[rustgo::export(name = "sumAny")]
+pub fn sum_any(data: &[u8]) -> [u8; SIZE] {
+    blake3::hash(data).into()
 }
 
 /// SumKeyed returns the keyed hash of data, which serves as a MAC. Compare MACs

@@ -1,5 +1,5 @@
 //! Hashes of at most one block, such as of keys and tree nodes. The crate's general path spends a
-//! fifth of such a hash on copying state.
+//! fifth of such a hash on copying state, and can panic, which rules out a direct call.
 
 // The crate does not promise to keep this module, so Cargo.toml holds it to one minor release.
 use blake3::platform::{Platform, le_bytes_from_words_32};
@@ -12,19 +12,16 @@ const CHUNK_START: u8 = 1;
 const CHUNK_END: u8 = 2;
 const ROOT: u8 = 8;
 
-/// Returns the hash of `data`, unless it is longer than a block.
-#[inline]
-pub fn hash(data: &[u8]) -> Option<[u8; OUT_LEN]> {
-    let mut padded;
-    let block = match data.try_into() {
-        Ok(whole) => whole,
-        Err(_) => {
-            padded = [0; BLOCK_LEN];
-            padded.get_mut(..data.len())?.copy_from_slice(data);
-            &padded
-        }
-    };
-    let (mut state, flags) = (IV, CHUNK_START | CHUNK_END | ROOT);
-    Platform::detect().compress_in_place(&mut state, block, data.len() as u8, 0, flags);
-    Some(le_bytes_from_words_32(&state))
+/// Returns the hash of the first `length` bytes of `block`, whose other bytes must be zero.
+#[rustgo::export(name = "sumBlock", brief)]
+pub fn sum_block(block: &[u8; BLOCK_LEN], length: u8) -> [u8; OUT_LEN] {
+    let mut state = IV;
+    Platform::detect().compress_in_place(
+        &mut state,
+        block,
+        length,
+        0,
+        CHUNK_START | CHUNK_END | ROOT,
+    );
+    le_bytes_from_words_32(&state)
 }
