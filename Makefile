@@ -1,33 +1,53 @@
 # Each target does its own set-up, so any of them works in a fresh clone.
+# With -j, the stages of `lint` and `test` run side by side.
 
-.PHONY: test demo bench soak lint generate
+STAGES ?= cli stored native rust arm64 race windows
+
+.PHONY: test demo bench soak lint generate setup generate-examples generate-fixtures
 
 # One folder for every crate in the repository, so that shared dependencies build once.
 export CARGO_TARGET_DIR ?= $(CURDIR)/crates/target
 
-SETUP = env=$$(scripts/setup) && . "$$env"
+# Cargo would otherwise look for make's job server, which it is not given.
+WITH_TOOLS = unset MAKEFLAGS && . "$${XDG_CACHE_HOME:-$$HOME/.cache}/rustgo-dev/env"
 
 # Every Rust and Go test. STAGES picks some: see scripts/test.
-test:
-	@$(SETUP) && scripts/generate && scripts/test $(STAGES)
+test: $(STAGES:%=test-%)
+
+# These two generate their own packages.
+test-cli test-stored: test-%: setup
+	@$(WITH_TOOLS) && scripts/test $*
+
+test-%: generate
+	@$(WITH_TOOLS) && scripts/test $*
+
+lint: generate
+	@$(WITH_TOOLS) && scripts/lint
 
 # Builds an example from Rust source and calls it. It needs only Go and Rust.
 demo:
 	@cd examples/edwards25519 && go tool rustgo generate --arch=$$(go env GOARCH) && go run ./demo
 
 # Measures rustgo beside its peers.
-bench:
-	@$(SETUP) && scripts/generate examples bench && cd bench && \
+bench: generate-examples
+	@$(WITH_TOOLS) && scripts/generate bench && cd bench && \
 		go tool rustgo generate --backend=cgo --crate=../../../../examples/tokenizers/rust examples/tokenizers/viacgo && \
 		go run ./report
 
 # The stress test, for minutes rather than seconds.
-soak:
-	@$(SETUP) && scripts/generate tests/calls && cd tests && go test -count=1 -timeout=30m ./stress -soak=3m
-
-lint:
-	@$(SETUP) && scripts/generate && scripts/lint
+soak: setup
+	@$(WITH_TOOLS) && scripts/generate tests/calls && cd tests && go test -count=1 -timeout=30m ./stress -soak=3m
 
 # Generates every package that has a crate.
-generate:
-	@$(SETUP) && scripts/generate
+generate: generate-examples generate-fixtures
+
+# LTO uses one core, and a target folder serves one build at a time. So the
+# examples, which have the large dependencies, get a folder of their own.
+generate-examples: setup
+	@$(WITH_TOOLS) && CARGO_TARGET_DIR="$$CARGO_TARGET_DIR/examples" scripts/generate examples
+
+generate-fixtures: setup
+	@$(WITH_TOOLS) && scripts/generate tests bench
+
+setup:
+	@scripts/setup >/dev/null

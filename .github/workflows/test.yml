@@ -19,6 +19,9 @@ jobs:
     timeout-minutes: 45
     steps:
       - uses: actions/checkout@v4
+        with:
+          # tests/stored builds earlier generators.
+          fetch-depth: 0
       - uses: actions/setup-go@v5
         with:
           go-version: "1.26"
@@ -34,7 +37,7 @@ jobs:
         with:
           go-version: "1.26"
       - run: xargs rustup target add <<<"$RUST_TARGETS"
-      - run: make generate
+      - run: make -j2 generate
       - run: git ls-files --others -- '*/rustgo_*' ':!*/rust/*' ':!*/target/*' | tar -cf generated.tar -T -
       - uses: actions/upload-artifact@v4
         with:

@@ -1,0 +1,93 @@
+//go:build linux && amd64
+
+// Package stored runs packages that earlier generators wrote against today's
+// runtime. It takes each generator, with its fixtures and their tests, from the
+// repository's history, so no generated code is committed.
+package stored
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+)
+
+const modulePath = "github.com/rustgo/rustgo"
+
+// formats names a commit for each way in which packages have been generated.
+// Add one when generated code comes to expect something new, and remove none.
+var formats = []struct{ name, commit string }{
+	{"contract1", "ab3ab3b2cd4ef125daa336ee8eb52ebf142c6d0e"},
+}
+
+func TestStoredPackagesWork(t *testing.T) {
+	for _, tool := range []string{"cc", "qemu", "rust-targets"} {
+		if slices.Contains(strings.Fields(os.Getenv("RUSTGO_MISSING")), tool) {
+			t.Skipf("needs %s", tool)
+		}
+	}
+	today, err := filepath.Abs("../..")
+	if err != nil {
+		t.Fatal(err)
+	}
+	// Cargo's folder is not the other tests', whose builds an older generator would clear out.
+	t.Setenv("CARGO_TARGET_DIR", filepath.Join(today, "crates", "target", "stored"))
+	t.Setenv("RUSTGO_GENERATOR", "")
+	t.Setenv("CGO_ENABLED", "0")
+	t.Setenv("GOWORK", "off")
+
+	for _, format := range formats {
+		t.Run(format.name, func(t *testing.T) {
+			tests := filepath.Join(checkOut(t, today, format.commit), "tests")
+			generator := filepath.Join(t.TempDir(), "rustgo")
+			run(t, tests, "go", "build", "-o", generator, modulePath+"/cmd/rustgo")
+			run(t, tests, "go", "mod", "edit", "-replace="+modulePath+"="+today)
+			t.Setenv("GOFLAGS", "-mod=mod")
+
+			run(t, tests, generator, "generate", "platforms/sample")
+			run(t, tests, generator, "generate", "--arch=amd64", "types")
+			passes(t, tests, "go", "test", "./platforms/sample", "./types")
+			passes(t, tests, "env", "GOARCH=arm64", "go", "test", "-exec=qemu-aarch64", "./platforms/sample")
+			// That commit holds what its directcgo wrote.
+			passes(t, tests, "env", "CGO_ENABLED=1", "go", "test", "./cptr")
+
+			run(t, tests, generator, "generate", "--backend=cgo", "platforms/sample")
+			passes(t, tests, "env", "CGO_ENABLED=1", "go", "test", "./platforms/sample")
+		})
+	}
+}
+
+// checkOut returns a folder with the files of a commit.
+func checkOut(t *testing.T, repository, commit string) string {
+	if exec.Command("git", "-C", repository, "cat-file", "-e", commit).Run() != nil {
+		// The clone is shallow.
+		run(t, repository, "git", "fetch", "--no-tags", "origin", commit)
+	}
+	folder, archive := t.TempDir(), filepath.Join(t.TempDir(), "commit.tar")
+	run(t, repository, "git", "archive", "--output="+archive, commit)
+	run(t, folder, "tar", "-xf", archive)
+	return folder
+}
+
+// passes runs a go test command, each of whose packages must have tests.
+func passes(t *testing.T, folder string, args ...string) {
+	t.Helper()
+	for line := range strings.Lines(run(t, folder, append(args, "-count=1", "-vet=off")...)) {
+		if strings.Contains(line, "[no test") {
+			t.Errorf("%q: %s", args, line)
+		}
+	}
+}
+
+func run(t *testing.T, folder string, args ...string) string {
+	t.Helper()
+	command := exec.Command(args[0], args[1:]...)
+	command.Dir = folder
+	output, err := command.CombinedOutput()
+	if err != nil {
+		t.Fatalf("%s: %v\n%s", command, err, output)
+	}
+	return string(output)
+}
