@@ -38,7 +38,7 @@ bench: generate-examples
 soak: setup
 	@$(WITH_TOOLS) && scripts/generate tests/calls && cd tests && go test -count=1 -timeout=30m ./stress -soak=3m
 
-# Generates every package that has a crate.
+# Generates every package that has a crate or C bindings.
 generate: generate-examples generate-fixtures
 
 # LTO uses one core, and a target folder serves one build at a time. So the

@@ -38,7 +38,7 @@ jobs:
           go-version: "1.26"
       - run: xargs rustup target add <<<"$RUST_TARGETS"
       - run: make -j2 generate
-      - run: git ls-files --others -- '*/rustgo_*' ':!*/rust/*' ':!*/target/*' | tar -cf generated.tar -T -
+      - run: git ls-files --others -- '*/rustgo_*' '*/directcgo_*' ':!*/rust/*' ':!*/target/*' | tar -cf generated.tar -T -
       - uses: actions/upload-artifact@v4
         with:
           name: generated

@@ -1,7 +1,4 @@
 // Package binding declares C functions for cmd/directcgo.
-//
-// Its generated files are committed, and stand for version 1 code in other people's
-// repositories. When the generator moves on to another version, keep a copy of them.
 package binding
 
 import (
