@@ -6,7 +6,17 @@ use std::sync::{Condvar, Mutex, OnceLock, RwLock, mpsc};
 use std::thread;
 use std::time::{Duration, Instant};
 
-checks!(mutex, readers_and_writers, once, condition, time_limits, channels, parking, posix);
+checks!(
+    mutex,
+    readers_and_writers,
+    once,
+    condition,
+    time_limits,
+    channels,
+    parking,
+    posix,
+    destroyed_condition
+);
 
 const MOMENT: Duration = Duration::from_millis(5);
 
@@ -125,6 +135,39 @@ fn posix(_: &Path) {
         let mutex = &mut { libc::PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP };
         assert_eq!([libc::pthread_mutex_lock(mutex), libc::pthread_mutex_lock(mutex)], [0, 0]);
         assert_eq!([(); 3].map(|()| libc::pthread_mutex_unlock(mutex)), [0, 0, libc::EPERM]);
+    }
+}
+
+/// POSIX lets a condition's memory be used again once it is destroyed, right after a broadcast.
+fn destroyed_condition(_: &Path) {
+    static mut MUTEX: libc::pthread_mutex_t = libc::PTHREAD_MUTEX_INITIALIZER;
+    static mut CHANGED: libc::pthread_cond_t = libc::PTHREAD_COND_INITIALIZER;
+    static mut WAITING: usize = 0;
+    const REUSED: [u8; size_of::<libc::pthread_cond_t>()] = [0x55; _];
+    // SAFETY: `WAITING` is used under the mutex, and `CHANGED` is overwritten only once destroyed.
+    unsafe {
+        CHANGED = libc::PTHREAD_COND_INITIALIZER;
+        in_threads(4, |n| {
+            libc::pthread_mutex_lock(&raw mut MUTEX);
+            WAITING += 1;
+            if n > 0 {
+                while *black_box(&raw const WAITING) > 0 {
+                    libc::pthread_cond_wait(&raw mut CHANGED, &raw mut MUTEX);
+                }
+            } else {
+                while *black_box(&raw const WAITING) < 4 {
+                    libc::pthread_mutex_unlock(&raw mut MUTEX);
+                    thread::sleep(MOMENT);
+                    libc::pthread_mutex_lock(&raw mut MUTEX);
+                }
+                WAITING = 0;
+                libc::pthread_cond_broadcast(&raw mut CHANGED);
+                libc::pthread_cond_destroy(&raw mut CHANGED);
+                (&raw mut CHANGED).cast::<[u8; REUSED.len()]>().write(REUSED);
+            }
+            libc::pthread_mutex_unlock(&raw mut MUTEX);
+        });
+        assert_eq!((&raw const CHANGED).cast::<[u8; REUSED.len()]>().read(), REUSED);
     }
 }
 
