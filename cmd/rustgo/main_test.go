@@ -68,7 +68,7 @@ func FuzzParseManifest(f *testing.F) {
 }
 
 func FuzzFindDirectives(f *testing.F) {
-	f.Add("package p\n//go:generate go tool rustgo generate --cpu v3\n//go:generate \n//go:generate generate")
+	f.Add("package p\n//go:generate go tool rustgo generate --cpu v3\n//go:generate \n//go:generate\tgenerate")
 	f.Fuzz(func(t *testing.T, source string) {
 		for _, directive := range findDirectives(source) {
 			if !strings.HasPrefix(directive, "generate") || !strings.Contains(source, "rustgo") {

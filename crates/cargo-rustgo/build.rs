@@ -21,6 +21,12 @@ fn main() {
         for file in ["Cargo.toml", "Cargo.lock", "build.rs"] {
             collect(folder.join(format!("{file}{suffix}")), format!("{name}/{file}"), &mut files);
         }
+        // Git on Windows checks a link out as a file that holds its target.
+        assert!(
+            folder.join("src").is_dir(),
+            "{} has no sources: run `cargo package` in a clone made with `git clone -c core.symlinks=true`",
+            folder.display()
+        );
         collect(folder.join("src"), format!("{name}/src"), &mut files);
     }
     files.sort();

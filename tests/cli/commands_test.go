@@ -95,7 +95,7 @@ func generated(ts *testscript.TestScript) string {
 }
 
 func interrupt(ts *testscript.TestScript, args []string) {
-	generate := exec.Command(filepath.Join(tools, "rustgo"), "generate", "--verbose", "--arch="+ts.Getenv("HOSTARCH"))
+	generate := exec.Command(filepath.Join(tools, "rustgo"), "generate", "--verbose")
 	generate.Dir = ts.MkAbs(".")
 	generate.Env = append(generate.Environ(), "CARGO_TERM_COLOR=never", "CARGO_TARGET_DIR="+ts.Getenv("CARGO_TARGET_DIR"))
 	generate.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}

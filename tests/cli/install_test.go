@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -23,6 +24,10 @@ const mainJob = `
 	echo "arch = '$HOSTARCH'" >>rust/Cargo.toml
 	go generate
 	go test -v | grep 'PASS: ExampleGreet'`
+
+// reuseBuild has cargo take the sample for the one that it compiled before.
+const reuseBuild = `
+	touch -t 200101010000 rust/src/lib.rs`
 
 // A user runs shell commands in a folder of their own, whose path has spaces and accents.
 type user struct {
@@ -106,37 +111,36 @@ func (u *user) serve() {
 }
 
 const newModule = `
+	rm -rf lib
 	mkdir lib
 	cd lib
 	go mod init example.com/lib`
 
-func TestInstallFromModuleZip(t *testing.T) {
+// The ways share a published release and the package's path, so that the crate compiles once.
+func TestInstall(t *testing.T) {
 	u := newUser(t)
 	u.serve()
-	u.run(newModule + `
-		go get -tool $M/cmd/rustgo
-		go tool rustgo init` + mainJob)
+	for _, way := range []struct {
+		name    string
+		install func(*user)
+	}{
+		{"FromModuleZipAndByVendoring", fromModuleZipAndByVendoring},
+		{"FromGit", fromGit},
+		{"ByGoInstall", byGoInstall},
+		{"ByCargoInstall", byCargoInstall},
+	} {
+		t.Run(way.name, func(t *testing.T) {
+			u := &user{t, u.home, slices.Clone(u.env)}
+			u.run("go clean -modcache")
+			way.install(u)
+		})
+	}
 }
 
-func TestInstallFromGit(t *testing.T) {
-	u := newUser(t)
-	u.publish()
-	u.env = append(u.env, "GOPRIVATE="+modulePath, "GIT_ALLOW_PROTOCOL=file", "GIT_CONFIG_COUNT=1",
-		"GIT_CONFIG_KEY_0=url.file://"+u.home+"/origin.insteadOf", "GIT_CONFIG_VALUE_0=https://"+modulePath)
-	u.run(newModule + `
-		go get $M@` + release + `
-		go mod edit -tool $M/cmd/rustgo
-		go tool rustgo init` + mainJob)
-}
-
-func TestInstallByVendoring(t *testing.T) {
-	u := newUser(t)
-	u.serve()
+func fromModuleZipAndByVendoring(u *user) {
 	u.run(newModule + `
 		go get -tool $M/cmd/rustgo
-		go tool rustgo init
-		echo "arch = '$HOSTARCH'" >>rust/Cargo.toml
-		go generate
+		go tool rustgo init` + reuseBuild + mainJob + `
 		go mod tidy
 		go mod vendor
 		go clean -modcache
@@ -146,15 +150,25 @@ func TestInstallByVendoring(t *testing.T) {
 		go test -v | grep 'PASS: ExampleGreet'`)
 }
 
+func fromGit(u *user) {
+	u.env = append(u.env, "GOPRIVATE="+modulePath, "GIT_ALLOW_PROTOCOL=file", "GIT_CONFIG_COUNT=1",
+		"GIT_CONFIG_KEY_0=url.file://"+u.home+"/origin.insteadOf", "GIT_CONFIG_VALUE_0=https://"+modulePath)
+	u.run(newModule + `
+		go get $M@` + release + `
+		go mod edit -tool $M/cmd/rustgo
+		go tool rustgo init` + reuseBuild + mainJob)
+}
+
 // The cache has no generator here, so this also covers the very first run, twice at once.
-func TestInstallByGoInstall(t *testing.T) {
-	u := newUser(t)
-	u.serve()
+func byGoInstall(u *user) {
+	t := u.t
 	u.run(`
+		rm -rf lib
 		GOBIN="$HERE/bin" go install $M/cmd/rustgo@` + release + `
-		# Its compiled dependencies would only cost time.
+		# Compiling its dependencies, and optimizing it, would only cost time.
 		built="${RUSTGO_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/rustgo}/generator/target"
-		mkdir -p cache/generator/target
+		mkdir -p cache/generator/target cache/.cargo
+		echo 'profile.launcher.package.cargo-rustgo = { opt-level = 0, incremental = false }' >cache/.cargo/config.toml
 		[ ! -d "$built" ] || tar -c -C "$built" --exclude=incremental --exclude='*cargo?rustgo*' . | tar -x -C cache/generator/target`)
 
 	var outputs [2]string
@@ -178,12 +192,10 @@ func TestInstallByGoInstall(t *testing.T) {
 	u.run(`
 		cd lib
 		go mod init example.com/lib
-		go get $M` + mainJob)
+		go get $M` + reuseBuild + mainJob)
 }
 
-func TestInstallByCargoInstall(t *testing.T) {
-	u := newUser(t)
-	u.serve()
+func byCargoInstall(u *user) {
 	u.run(`
 		(cd origin/crates && cargo package --package=cargo-rustgo --no-verify --target-dir="$HERE/packed")
 		tar -xf packed/package/cargo-rustgo-*.crate

@@ -61,6 +61,10 @@ func follow(u *user, page string) {
 	var script strings.Builder
 	for _, step := range all {
 		fmt.Fprintf(&script, "{\n%s\n} || exit\necho '%s'\n", step.command, separator)
+		// As init does where Rust has one target. A second would double the time.
+		if strings.HasSuffix(step.command, "rustgo init\n") {
+			script.WriteString(`echo "arch = '$HOSTARCH'" >>rust/Cargo.toml` + "\n")
+		}
 	}
 	for i, output := range strings.Split(u.run(script.String()), separator+"\n")[:len(all)] {
 		pattern := "(?m)"

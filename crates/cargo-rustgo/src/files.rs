@@ -1,9 +1,10 @@
 //! File operations whose errors name the file.
 
 use std::fs::{self, File, TryLockError};
-use std::io::ErrorKind;
+use std::io::{self, ErrorKind};
 use std::path::{Component, Path, PathBuf};
-use std::{env, process};
+use std::time::Duration;
+use std::{env, process, thread};
 
 use anyhow::{Context, Result};
 use sha2::{Digest, Sha256};
@@ -43,7 +44,7 @@ pub fn update(path: &Path, contents: &[u8]) -> Result<bool> {
     }
     create_folder(path.parent().expect("a file is in a folder"))?;
     let draft = path.with_file_name(format!(".rustgo-draft-{}", process::id()));
-    let written = fs::write(&draft, contents).and_then(|()| fs::rename(&draft, path));
+    let written = fs::write(&draft, contents).and_then(|()| rename(&draft, path));
     if written.is_err() {
         let _ = fs::remove_file(&draft);
     }
@@ -53,10 +54,33 @@ pub fn update(path: &Path, contents: &[u8]) -> Result<bool> {
 
 /// Removes a file if it is there.
 pub fn remove(path: &Path) -> Result<()> {
-    match fs::remove_file(path) {
+    match patiently(|| fs::remove_file(path)) {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
         other => other.with_context(|| format!("cannot remove {}", path.display())),
     }
+}
+
+/// Gives a file another's name, in one step.
+pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
+    patiently(|| fs::rename(from, to))
+}
+
+/// Windows refuses to replace or remove a file while an editor or virus scanner is reading it.
+/// So this tries for two seconds there.
+fn patiently(change: impl Fn() -> io::Result<()>) -> io::Result<()> {
+    const ACCESS_DENIED: i32 = 5;
+    const SHARING_VIOLATION: i32 = 32;
+    let in_use =
+        |e: &io::Error| matches!(e.raw_os_error(), Some(ACCESS_DENIED | SHARING_VIOLATION));
+    for pause in 0..11 {
+        match change() {
+            Err(error) if cfg!(windows) && in_use(&error) => {
+                thread::sleep(Duration::from_millis(1 << pause));
+            }
+            other => return other,
+        }
+    }
+    change()
 }
 
 /// Creates a folder and its parents.
@@ -74,7 +98,7 @@ pub fn empty_folder(path: &Path) -> Result<()> {
 
 /// Lists the names in a folder, sorted.
 pub fn names(folder: &Path) -> Result<Vec<String>> {
-    let list = || -> std::io::Result<Vec<String>> {
+    let list = || -> io::Result<Vec<String>> {
         let entries = fs::read_dir(folder)?;
         entries.map(|entry| Ok(entry?.file_name().to_string_lossy().into_owned())).collect()
     };
@@ -88,7 +112,9 @@ pub fn lock(folder: &Path) -> Result<File> {
     create_folder(folder)?;
     let path = folder.join("lock");
     let failed = || format!("cannot lock {}", path.display());
-    let file = File::create(&path).with_context(failed)?;
+    // Locks on Windows are mandatory, so another's may forbid truncating.
+    let file = File::options().write(true).create(true).truncate(false).open(&path);
+    let file = file.with_context(failed)?;
     match file.try_lock() {
         Err(TryLockError::WouldBlock) => {
             terminal::note(format_args!(

@@ -6,6 +6,8 @@ mod cli;
 mod commands;
 mod entry;
 mod files;
+#[cfg(test)]
+mod fuzz;
 mod go;
 mod machine;
 mod output;

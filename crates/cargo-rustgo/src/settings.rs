@@ -46,7 +46,10 @@ pub type Overrides = BTreeMap<String, String>;
 
 impl From<Flags> for Overrides {
     fn from(flags: Flags) -> Self {
-        let list = |items: Vec<String>| (!items.is_empty()).then(|| items.join(","));
+        // The manifest has one line for each.
+        let list = |items: Vec<String>| {
+            (!items.is_empty()).then(|| items.join(",").replace(['\n', '\r'], " "))
+        };
         let given = [
             ("arch", list(flags.arch)),
             ("cpu", list(flags.cpu)),
@@ -113,7 +116,10 @@ impl Settings {
 
     fn set(&mut self, name: &str, value: &str) -> Result<()> {
         let words = || {
-            let mut words: Vec<_> = value.split([',', ' ']).filter(|w| !w.is_empty()).collect();
+            let mut words: Vec<_> = value
+                .split(|c: char| c == ',' || c.is_whitespace())
+                .filter(|w| !w.is_empty())
+                .collect();
             words.sort_unstable();
             words.dedup();
             words.into_iter()
@@ -248,5 +254,26 @@ mod tests {
             let error = read(section, &[]).unwrap_err();
             assert!(error.ends_with(remedy), "{section}: {error}");
         }
+    }
+
+    #[test]
+    fn fuzz_settings() {
+        let sample = "arch = ['arm64']\ncpu = 'v3, v1'\nstack = '100 KiB'\nfeatures = [['a'], 1]\n";
+        crate::fuzz::run(2000, |input| {
+            let text =
+                format!("[package.metadata.rustgo]\n{}", crate::fuzz::splice(input, sample)?);
+            let (name, values) = (*input.choose(&NAMES)?, "amd64,v4 cgo false 65KiB 9999999GiB");
+            let flags = [(name.to_owned(), crate::fuzz::splice(input, values)?)].into();
+            let table = text.parse().unwrap_or_default();
+            for found in [&Overrides::new(), &flags].iter().flat_map(|f| Settings::read(&table, f))
+            {
+                assert!((MIN_STACK..=MAX_STACK).contains(&found.stack));
+                assert_eq!(found.stack % MIN_STACK, 0);
+                assert!(!found.arch.is_empty() && !found.cpu.is_empty());
+                assert!(found.cpu.is_sorted_by(|a, b| a < b) && found.cpu.last() <= Some(&4));
+                assert!(found.features.iter().all(|name| !name.contains(char::is_whitespace)));
+            }
+            Ok(())
+        });
     }
 }

@@ -42,11 +42,11 @@ pub fn generate(records: &[u8], package: &str, taken: &BTreeSet<String>) -> Resu
     let declarations = writer.declarations();
     report(std::mem::take(&mut writer.problems))?;
 
-    let mut files = vec![file::assemble("rustgo_api.go", package, &declarations, taken)?];
-    let helpers = writer.helpers();
-    if !helpers.is_empty() {
-        files.push(file::assemble("rustgo_wire.go", package, &helpers, taken)?);
-    }
+    // Both are written even when empty, so that no edit of the exports removes a file.
+    let files = vec![
+        file::assemble("rustgo_api.go", package, &declarations, taken)?,
+        file::assemble("rustgo_wire.go", package, &writer.helpers(), taken)?,
+    ];
     Ok(Api { entries: writer.entries, files })
 }
 

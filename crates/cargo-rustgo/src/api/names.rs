@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use unicode_properties::{GeneralCategoryGroup, UnicodeGeneralCategory};
+
 /// The initialisms that staticcheck knows by default.
 const INITIALISMS: &str = "ACL AMQP API ASCII CPU CSS DB DNS EOF GID GUID HTML HTTP HTTPS ID IP JSON QPS RAM RPC RTP \
                            SIP SLA SMTP SQL SSH TCP TLS TS TTL UDP UI UID URI URL UTF8 UUID VM XML XMPP XSRF XSS";
@@ -34,14 +36,10 @@ pub fn is_needed(name: &str) -> bool {
 
 /// Whether `name` is made of letters, digits and underscores, as Go defines them.
 pub fn is_identifier(name: &str) -> bool {
-    // Rust's "alphabetic" also covers marks and letter numbers, which Go does not allow.
-    let is_letter = |c: char| c == '_' || c.is_alphabetic() && !c.is_numeric() && !is_mark(c);
+    // Rust's "alphabetic" also covers marks, symbols and letter numbers, which Go does not allow.
+    let is_letter =
+        |c: char| c == '_' || c.general_category_group() == GeneralCategoryGroup::Letter;
     name.starts_with(is_letter) && name.chars().all(|c| is_letter(c) || c.is_ascii_digit())
-}
-
-/// The standard library reveals that a character extends another only in how it escapes it.
-fn is_mark(c: char) -> bool {
-    c.escape_debug().len() > 1
 }
 
 /// Splits `snake_case`, `SCREAMING_CASE` and `CamelCase` alike. Digits stay with the word before.
@@ -162,7 +160,7 @@ mod tests {
     fn identifiers_are_gos() {
         assert!(["a", "_b9", "Größe", "名前"].into_iter().all(is_identifier));
         assert!(
-            !["", "9a", "a b", "a.b", "a\u{345}", "Ⅻ", "a²", "x()\n"]
+            !["", "9a", "a b", "a.b", "a\u{345}", "Ⅻ", "नाम", "Ⓐ", "a²", "x()\n"]
                 .into_iter()
                 .any(is_identifier)
         );

@@ -116,6 +116,9 @@ fn add_block(exports: &mut Exports, label: Label, owner: Type) -> Result<()> {
 /// Checks that every name has a definition, and marks the error types.
 fn connect(exports: &mut Exports) -> Result<()> {
     let mut ids = Vec::new();
+    let is_object = |id| exports.types.get(id).map(|found| matches!(found.body, Body::Object));
+    let mut errors = exports.functions.iter().flat_map(|function| &function.error);
+    let mut mistaken = errors.any(|id| is_object(id) == Some(true));
     let of_functions = exports
         .functions
         .iter()
@@ -127,6 +130,7 @@ fn connect(exports: &mut Exports) -> Result<()> {
         ty.walk(&mut |part| {
             if let Type::Named(id) | Type::Object(id) = part {
                 ids.push(id);
+                mistaken |= is_object(id) == Some(matches!(part, Type::Named(_)));
             }
         });
     }
@@ -139,6 +143,7 @@ fn connect(exports: &mut Exports) -> Result<()> {
             "the export record of `{id}` is missing: run `cargo clean` in the crate, and generate again"
         );
     }
+    ensure!(!mistaken, DAMAGED);
     for function in &mut exports.functions {
         if let Some(error) = function.error.as_ref().and_then(|id| exports.types.get_mut(id)) {
             error.is_error = true;

@@ -22,6 +22,16 @@ const NO_KEY: Facts = 32;
 /// It holds a struct or enum that borrows, and whose destructor could read what it borrows.
 const DROPS_BORROW: Facts = 64;
 
+const ONE_WAY: &str = "holds a `Context`, callback, reader or writer, which can only be an argument \
+                       of an export: pass it by itself";
+
+/// Whether `ty` holds something that Rust cannot send back to Go.
+fn holds_one_way(ty: &Type) -> bool {
+    ty.contains(|part| {
+        matches!(part, Type::Context | Type::Func(_) | Type::Reader { .. } | Type::Writer { .. })
+    })
+}
+
 /// The facts about each named type.
 pub struct Traits<'a> {
     named: BTreeMap<&'a str, Facts>,
@@ -110,6 +120,12 @@ impl<'a> Traits<'a> {
                 Some(
                     "has a `&mut` to a type that both borrows and implements `Drop`: take it by value and return it, or use owned fields",
                 )
+            }
+            // Their contents travel back to Go.
+            Type::Pointer(Hold::Mutable, _) | Type::Slice(Hold::Mutable, _) | Type::Func(_)
+                if ty.parts().into_iter().any(holds_one_way) =>
+            {
+                Some(ONE_WAY)
             }
             Type::Map(key, _) if self.of(key) & NO_KEY != 0 => Some(
                 "has a map whose keys Go cannot compare by value: use a `Vec` of pairs, or keys without slices, maps, options and objects",
@@ -212,8 +228,8 @@ pub fn check<'a>(exports: &'a Exports, problems: &mut Vec<String>) -> Traits<'a>
                 "implements `Drop`, so its objects cannot be moved out to Go: remove that, or make it an object itself",
             );
         }
-        if fields.iter().any(|field| field.contains(|part| *part == Type::Context)) {
-            fault = Some("holds a `Context`, which can only be an argument");
+        if fields.into_iter().any(holds_one_way) {
+            fault = Some(ONE_WAY);
         }
         problems.extend(fault.map(|fault| format!("`{id}` {fault}")));
     }
@@ -232,8 +248,8 @@ pub fn check<'a>(exports: &'a Exports, problems: &mut Vec<String>) -> Traits<'a>
                 Some(
                     "is a reference to an object, but Go owns what it is given: return the object by value, or nothing",
                 )
-            } else if value.contains(|part| *part == Type::Context) {
-                Some("holds a `Context`, which can only be an argument")
+            } else if holds_one_way(value) {
+                Some(ONE_WAY)
             } else {
                 traits.first_fault(value)
             };

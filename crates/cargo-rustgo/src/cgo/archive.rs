@@ -5,7 +5,6 @@
 
 use std::fs;
 use std::path::Path;
-use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 use object::read::archive::ArchiveFile;
@@ -75,7 +74,7 @@ fn crate_object(archive: &[u8]) -> Result<CrateObject> {
 }
 
 fn copy(objcopy: &Path, options: &[String], input: &Path, scratch: &Path) -> Result<Vec<u8>> {
-    let mut command = Command::new(objcopy);
+    let mut command = crate::rust::toolchain::Toolchain::llvm_command(objcopy);
     command.args(options).arg(input).arg("output.a").current_dir(scratch);
     let answer = command.output().with_context(|| format!("cannot run {}", objcopy.display()))?;
     let message = String::from_utf8_lossy(&answer.stderr);

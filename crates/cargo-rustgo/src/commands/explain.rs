@@ -21,7 +21,7 @@ pub fn run(folder: &Path, flags: Flags, json: bool) -> Result<()> {
     let mut overrides = Manifest::read(folder).ok().flatten().unwrap_or_default().flags;
     overrides.extend(Overrides::from(flags));
     let project = Project::open(folder, overrides)?;
-    let reports = pipeline::compile(&project, Mode::Update)?.generate()?.reports;
+    let reports = pipeline::compile(&project, Mode::Inspect)?.generate()?.reports;
     terminal::print(&match json {
         true => serde_json::to_string_pretty(&reports)? + "\n",
         false if reports.is_empty() => "Every export is called through cgo.\n".to_owned(),

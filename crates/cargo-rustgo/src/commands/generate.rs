@@ -7,6 +7,7 @@ use anyhow::Result;
 
 use crate::output::install::install;
 use crate::output::manifest::{self, Manifest};
+use crate::output::{header, placeholder};
 use crate::pipeline::{self, Compiled, Project};
 use crate::rust::workbench::Mode;
 use crate::settings::Flags;
@@ -23,10 +24,11 @@ pub fn run(folder: &Path, flags: Flags) -> Result<()> {
         terminal::step("nothing has changed");
         return Ok(());
     }
-    let generated = compiled.generate()?;
+    let mut generated = compiled.generate()?.files;
     terminal::step("writing the package");
-    let package = &project.package;
-    install(&package.folder, &package.name, &generated.files, &project.toolchain.release)?;
+    let (package, rustc) = (&project.package, &project.toolchain.release);
+    generated.extend(placeholder::needed(&package.folder, &generated, rustc)?);
+    install(&package.folder, &package.name, &generated, rustc)?;
     files::update(&path, stamp(&project, &compiled)?.as_bytes()).map(drop)
 }
 
@@ -37,5 +39,7 @@ fn stamp(project: &Project, compiled: &Compiled) -> Result<String> {
 
 fn is_intact(project: &Project) -> Result<bool> {
     let Ok(Some(manifest)) = Manifest::read(&project.package.folder) else { return Ok(false) };
-    Ok(manifest.changes(&project.package)?.is_empty())
+    let is_listed = |name: &String| name == manifest::NAME || manifest.outputs.contains_key(name);
+    Ok(manifest.changes(&project.package)?.is_empty()
+        && header::marked_files(&project.package.folder)?.iter().all(is_listed))
 }

@@ -3,5 +3,5 @@
 pub mod gofmt;
 pub mod module;
 pub mod package;
-mod scan;
+pub mod scan;
 mod tokens;

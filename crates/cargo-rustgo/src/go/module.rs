@@ -11,7 +11,7 @@ use crate::files;
 pub struct Module {
     /// The folder that has it.
     pub root: PathBuf,
-    /// Its words, without comments and quotes.
+    /// Its words, without comments, quotes and brackets.
     words: Vec<String>,
 }
 
@@ -21,11 +21,14 @@ impl Module {
         let Some(root) = folder.ancestors().find(|root| root.join("go.mod").is_file()) else {
             return Ok(None);
         };
-        let text = files::read_text(&root.join("go.mod"))?;
+        Ok(Some(Self::parse(root, &files::read_text(&root.join("go.mod"))?)))
+    }
+
+    fn parse(root: &Path, text: &str) -> Self {
         let code = text.lines().filter_map(|line| line.split("//").next());
-        let words =
-            code.flat_map(str::split_whitespace).map(|word| word.trim_matches('"').to_owned());
-        Ok(Some(Module { root: root.to_owned(), words: words.collect() }))
+        let separates = |c: char| c.is_whitespace() || "\"`()".contains(c);
+        let words = code.flat_map(|line| line.split(separates)).filter(|word| !word.is_empty());
+        Module { root: root.to_owned(), words: words.map(str::to_owned).collect() }
     }
 
     /// The import path of the package in `folder`.
@@ -42,5 +45,33 @@ impl Module {
     /// Whether it knows where the runtime package is.
     pub fn has_runtime(&self) -> bool {
         self.words.iter().any(|word| word == MODULE)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_spelling_gives_the_path() {
+        for text in ["module a/b//c", "module \"a/b\"\r\n", "// module x\nmodule (\n\ta/b\n)\n"] {
+            assert_eq!(Module::parse("/m".as_ref(), text).import_path("/m/p".as_ref()), "a/b/p");
+        }
+    }
+
+    #[test]
+    fn fuzz_go_mod() {
+        let sample =
+            format!("module \"a/b\" // c\nrequire (\n{MODULE} v1\n)\ntool {MODULE}/cmd/rustgo");
+        crate::fuzz::run(1000, |input| {
+            let text = crate::fuzz::splice(input, &sample)?;
+            let module = Module::parse("/m".as_ref(), &text);
+            let path = module.import_path("/m/p".as_ref());
+            assert!(text.contains(path.strip_suffix("/p").unwrap()) && !path.contains('"'));
+            let commented =
+                Module::parse("/m".as_ref(), &format!("//{}", text.replace('\n', "\n//")));
+            assert!(!commented.has_tool() && !commented.has_runtime());
+            Ok(())
+        });
     }
 }

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
+use unicode_properties::{GeneralCategoryGroup, UnicodeGeneralCategory};
 
 use super::scan::{self, Declarations};
 use crate::entry::File;
@@ -39,6 +40,10 @@ impl Package {
                 continue;
             }
             let source = files::read_text(&path)?;
+            ensure!(
+                source.contains('\n') || !source.contains('\r'),
+                "{name} ends its lines with CR alone, which Go cannot read: save it with LF or CRLF"
+            );
             directives.extend(source.lines().filter_map(directive));
             if !source.lines().any(|line| line.trim_end() == "//go:build ignore") {
                 all.insert(name, scan::declarations(&source));
@@ -106,7 +111,8 @@ impl Package {
 
 /// The arguments of a line that runs the generator. `cmd/rustgo` reads them in the same way.
 fn directive(line: &str) -> Option<String> {
-    let mut words = line.strip_prefix("//go:generate ")?.split_whitespace();
+    let mut words =
+        line.strip_prefix("//go:generate")?.strip_prefix([' ', '\t'])?.split_whitespace();
     words.find(|word| word.contains("rustgo"))?;
     words.find(|word| *word == "generate")?;
     Some(["generate"].into_iter().chain(words).collect::<Vec<_>>().join(" "))
@@ -133,8 +139,8 @@ fn name_for_folder(folder: &Path) -> String {
     let is_version = |name: &str| name.strip_prefix('v').is_some_and(|n| n.parse::<u32>().is_ok());
     let mut names = folder.iter().rev().map(|name| name.to_string_lossy());
     let name = names.find(|name| !is_version(name)).unwrap_or_default().to_lowercase();
-    let name: String =
-        name.chars().filter(|c| c.is_alphabetic() || c.is_ascii_digit() || *c == '_').collect();
+    let is_letter = |c: char| c.general_category_group() == GeneralCategoryGroup::Letter;
+    let name = name.replace(|c: char| !(is_letter(c) || c.is_ascii_digit() || c == '_'), "");
     let usable = name.starts_with(char::is_alphabetic)
         && !name.ends_with("_test")
         && !KEYWORDS.split(' ').chain(["main", "init"]).any(|reserved| reserved == name);
@@ -150,6 +156,7 @@ mod tests {
         for (folder, name) in [
             ("/x/go-My.lib/v2", "gomylib"),
             ("/x/café au lait", "caféaulait"),
+            ("/x/नाम", "नम"),
             ("/x/3d", "pkg3d"),
             ("/x/type", "pkgtype"),
             ("/x/a_test", "pkgatest"),
@@ -165,6 +172,20 @@ mod tests {
             let line = format!("//go:generate {tool}  generate --cpu v3 ");
             assert_eq!(directive(&line).as_deref(), Some("generate --cpu v3"));
         }
+        assert_eq!(directive("//go:generate\trustgo generate").as_deref(), Some("generate"));
         assert_eq!(directive("//go:generate stringer generate"), None);
+    }
+
+    #[test]
+    fn fuzz_directives() {
+        crate::fuzz::run(1000, |input| {
+            let line =
+                crate::fuzz::splice(input, "//go:generate go tool rustgo generate --cpu v3")?;
+            if let Some(found) = directive(&line) {
+                assert!(found.starts_with("generate") && !found.contains(['\n', '\r']));
+                assert_eq!(directive(&format!("//go:generate rustgo {found}")), Some(found));
+            }
+            Ok(())
+        });
     }
 }

@@ -130,22 +130,17 @@ Last[P interface{ ~int }]() {}"#;
         assert_eq!(found.imports, ["fmt", "r", "m"]);
     }
 
-    /// Splices pieces of real source at random: no input may panic, or give a name that is not in it.
+    /// No source may give a name that is not in it, nor any from inside a comment or a string.
     #[test]
-    fn survives_fuzzing() {
-        let chars: Vec<char> = SOURCE.chars().collect();
-        let mut state = 0x9e37_79b9_7f4a_7c15_u64;
-        let mut below = |limit: usize| {
-            state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
-            (state >> 33) as usize % limit
-        };
-        for _ in 0..20_000 {
-            let mut source = String::new();
-            for _ in 0..below(12) {
-                source.extend(chars.iter().skip(below(chars.len())).take(below(24)));
-            }
+    fn fuzz_sources() {
+        crate::fuzz::run(2000, |input| {
+            let source = crate::fuzz::splice(input, SOURCE)?;
             let found = declarations(&source);
             assert!(found.names.iter().all(|name| source.contains(name)), "{source:?}");
-        }
+            let (comment, text) = (source.replace('*', ""), source.replace('`', ""));
+            let hidden = format!("var A = `{text}` /* {comment} */\nvar B = {source:?}\nfunc C()");
+            assert_eq!(declarations(&hidden).names, ["A", "B", "C"], "{hidden}");
+            Ok(())
+        });
     }
 }

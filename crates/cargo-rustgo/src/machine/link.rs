@@ -1,12 +1,12 @@
 //! Links the crate and the OS layer into one ELF image.
 
 use std::fmt::Write as _;
-use std::process::Command;
 
 use anyhow::{Context, Result, bail};
 
 use super::image::Region;
 use super::{Arch, Build, Job, placement};
+use crate::rust::toolchain::Toolchain;
 
 /// Returns the bytes of the linked image.
 ///
@@ -19,7 +19,7 @@ pub fn link(job: &Job, build: &Build) -> Result<Vec<u8>> {
     std::fs::write(&script, linker_script(job, build)?)
         .with_context(|| format!("cannot write {}", script.display()))?;
 
-    let result = Command::new(&job.linker)
+    let result = Toolchain::llvm_command(&job.linker)
         .args(["-flavor", "gnu", "-shared", "-Bsymbolic", "--gc-sections"])
         // The relocations say which bytes are addresses; relaxing would outdate them.
         .args(["--emit-relocs", "--no-relax", "--eh-frame-hdr", "--build-id=none"])

@@ -37,7 +37,8 @@ fn plan<'a>(
 ) -> Result<Vec<Step<'a>>> {
     let mut outdated = owned(folder)?;
     let mut changed = Vec::new();
-    for file in [barrier].into_iter().chain(generated) {
+    let last = generated.iter().find(|file| file.name == BARRIER);
+    for file in [barrier].into_iter().chain(generated.iter().filter(|file| file.name != BARRIER)) {
         let path = folder.join(&file.name);
         ensure!(
             outdated.contains(&file.name) || fs::symlink_metadata(&path).is_err(),
@@ -51,11 +52,15 @@ fn plan<'a>(
     outdated.retain(|name| generated.iter().all(|file| file.name != *name));
 
     let mut steps: Vec<_> = drafts(folder)?.into_iter().map(Step::Remove).collect();
-    if changed.iter().any(|file| file.name != BARRIER) || !outdated.is_empty() {
+    if changed.iter().any(|file| file.name != BARRIER) || !outdated.is_empty() || last.is_some() {
         steps.extend(changed.iter().map(|file| Step::Draft(file)));
         steps.extend(changed.iter().map(|file| Step::Publish(file)));
         steps.extend(outdated.into_iter().filter(|name| name != BARRIER).map(Step::Remove));
-        steps.push(Step::Remove(BARRIER.to_owned()));
+        // The barrier's own placeholder must not replace it before the end.
+        steps.extend(match last {
+            Some(file) => vec![Step::Draft(file), Step::Publish(file)],
+            None => vec![Step::Remove(BARRIER.to_owned())],
+        });
     }
     Ok(steps)
 }
@@ -72,7 +77,9 @@ impl Step<'_> {
     fn take(&self, folder: &Path) -> Result<()> {
         let (file, result) = match self {
             Step::Draft(file) => (file, write_through(&draft(folder, file), &file.bytes)),
-            Step::Publish(file) => (file, fs::rename(draft(folder, file), folder.join(&file.name))),
+            Step::Publish(file) => {
+                (file, files::rename(&draft(folder, file), &folder.join(&file.name)))
+            }
             Step::Remove(name) => return files::remove(&folder.join(name)),
         };
         result.with_context(|| format!("cannot write {}", folder.join(&file.name).display()))
@@ -156,6 +163,19 @@ mod tests {
             install(folder, "p", &new, "1.94.0").unwrap();
             assert_eq!(contents(folder), after, "after {done} steps");
         }
+    }
+
+    #[test]
+    fn the_barrier_gives_way_to_its_placeholder_last() {
+        let (folder, mut new) = package();
+        let (folder, barrier) = (folder.path(), barrier("p", "1.94.0"));
+        new.insert(0, header::add(File { name: BARRIER.into(), text: "idle".into() }, "1.94.0"));
+        let steps = plan(folder, &new, &barrier).unwrap();
+        let (last, others) = steps.split_last().unwrap();
+        run(folder, others).unwrap();
+        assert_eq!(fs::read(folder.join(BARRIER)).unwrap(), barrier.bytes);
+        last.take(folder).unwrap();
+        assert_eq!(fs::read(folder.join(BARRIER)).unwrap(), new[0].bytes);
     }
 
     #[test]

@@ -2,13 +2,13 @@
 //!
 //! Plain `check` must work without Rust, so `cmd/rustgo` has a twin of [`Manifest::changes`].
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 
-use super::header;
+use super::{header, placeholder};
 use crate::entry::File;
 use crate::files;
 use crate::go::package::Package;
@@ -95,17 +95,26 @@ impl Manifest {
         if self.directives != package.directives {
             changes.push("the //go:generate line has changed".to_owned());
         }
+        let mut missing = BTreeSet::new();
         for (path, recorded) in self.inputs.iter().chain(&self.outputs) {
+            // A missing folder speaks for its files.
+            if path.match_indices('/').any(|(end, _)| missing.contains(&path[..end])) {
+                continue;
+            }
             let verb = match state(&package.folder.join(path))?.as_str() {
                 now if now == recorded => continue,
-                ABSENT => "is missing",
+                ABSENT => {
+                    missing.insert(path.as_str());
+                    "is missing"
+                }
                 _ if recorded == ABSENT => "is new",
                 _ => "has changed",
             };
             changes.push(format!("{path} {verb}"));
         }
         for name in header::marked_files(&package.folder)? {
-            if name != NAME && !self.outputs.contains_key(&name) {
+            let expected = name == NAME || self.outputs.contains_key(&name);
+            if !expected && !placeholder::is_at(&package.folder.join(&name))? {
                 changes.push(format!("{name} is left over"));
             }
         }
@@ -157,15 +166,12 @@ mod tests {
     }
 
     #[test]
-    fn any_damage_is_refused_or_reads_back() {
-        let chars: Vec<char> = sample().text().chars().collect();
-        for start in 0..chars.len() {
-            for end in start..chars.len() {
-                let text: String = chars[..start].iter().chain(&chars[end..]).collect();
-                if let Ok(manifest) = Manifest::parse(&text) {
-                    assert_eq!(Manifest::parse(&manifest.text()).unwrap(), manifest);
-                }
+    fn fuzz_manifests() {
+        crate::fuzz::run(2000, |input| {
+            if let Ok(manifest) = Manifest::parse(&crate::fuzz::splice(input, &sample().text())?) {
+                assert_eq!(Manifest::parse(&manifest.text()).unwrap(), manifest);
             }
-        }
+            Ok(())
+        });
     }
 }

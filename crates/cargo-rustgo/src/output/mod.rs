@@ -5,6 +5,7 @@ pub mod header;
 pub mod install;
 pub mod manifest;
 pub mod notices;
+pub mod placeholder;
 
 /// A finished file of the generated package.
 pub struct Artifact {

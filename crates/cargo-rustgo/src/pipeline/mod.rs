@@ -23,7 +23,7 @@ use crate::output::manifest::{self, Manifest};
 use crate::output::notices::{self, Notice};
 use crate::output::{Artifact, gitattributes, header};
 use crate::rust::workbench::{Archives, Mode, Workbench};
-use crate::rust::{inputs, os_layer};
+use crate::rust::{inputs, os_layer, support};
 use crate::{cgo, files, terminal};
 
 /// A project whose crate has been compiled.
@@ -51,8 +51,10 @@ pub fn compile(project: &Project, mode: Mode) -> Result<Compiled<'_>> {
     let archives = workbench.build(&recipes)?;
 
     let top = module.as_ref().map_or(&package.folder, |module| &module.root);
+    let mut paths = krate.dependency_folder.as_deref().map_or(Ok(Vec::new()), support::paths)?;
+    paths.extend(archives.inputs.iter().cloned().chain(inputs::configuration(&krate.folder, top)));
     let mut inputs = BTreeMap::new();
-    for path in archives.inputs.iter().cloned().chain(inputs::configuration(&krate.folder, top)) {
+    for path in paths {
         inputs.insert(files::relative(&path, &package.folder), manifest::state(&path)?);
     }
     Ok(Compiled { project, workbench, archives, inputs })

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 
 use crate::api::{self, Api};
 use crate::go::package::Package;
@@ -14,6 +14,11 @@ pub fn generate(package: &Package, archives: &[Archive]) -> Result<Api> {
     let make = |records: &[u8]| api::generate(records, &package.name, &package.taken());
     let (first, others) = archives.split_first().expect("settings name at least one build");
     let records = machine::records(&first.path)?;
+    ensure!(
+        !records.is_empty(),
+        "the crate exports nothing: put #[rustgo::export] on a function, and check that \
+         lib.rs declares its module"
+    );
     let api = make(&records)?;
     for other in others {
         // Records may come in any order, so it is the Go made from them that counts.

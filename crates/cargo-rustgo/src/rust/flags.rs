@@ -226,4 +226,16 @@ mod tests {
         assert!(applies("cfg(all(unix, target_arch = \"aarch64\"))", triple));
         assert!(!applies("cfg(windows)", triple));
     }
+
+    #[test]
+    fn fuzz_flags() {
+        crate::fuzz::run(1000, |input| {
+            let text = crate::fuzz::splice(input, "--cfg a -C lto -Dwarnings --cfg=b -A x")?;
+            let flags: Vec<_> = text.split_whitespace().map(str::to_owned).collect();
+            let (kept, dropped) = sort_flags(flags.clone());
+            assert_eq!(kept.len() + dropped.len(), flags.len());
+            assert_eq!(sort_flags(kept.clone()), (kept, Vec::new()));
+            Ok(())
+        });
+    }
 }

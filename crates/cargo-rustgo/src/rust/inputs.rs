@@ -82,4 +82,20 @@ mod tests {
         let rule = "C:\\a\\ b\\lib.a: C:\\a\\ b\\lib.rs /é/x.rs\n";
         assert_eq!(super::prerequisites(rule).collect::<Vec<_>>(), ["C:\\a b\\lib.rs", "/é/x.rs"]);
     }
+
+    /// Whatever paths cargo writes, with its escapes, come back.
+    #[test]
+    fn fuzz_rules() {
+        crate::fuzz::run(1000, |input| {
+            let mut paths = Vec::new();
+            for _ in 0..input.int_in_range(1..=4)? {
+                let name = crate::fuzz::splice(input, "C:\\a b\\ /é: #$x")?;
+                paths.push(name.replace(['\n', '\0'], "") + ".rs");
+            }
+            let escaped: Vec<_> = paths.iter().map(|path| path.replace(' ', "\\ ")).collect();
+            let rule = format!("{}: {}\n", escaped[0], escaped.join(" "));
+            assert_eq!(super::prerequisites(&rule).collect::<Vec<_>>(), paths);
+            Ok(())
+        });
+    }
 }

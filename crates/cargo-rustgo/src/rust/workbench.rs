@@ -1,7 +1,6 @@
 //! Builds the user's crate, in a folder of its own inside cargo's target folder.
 
 use std::collections::BTreeSet;
-
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
@@ -18,9 +17,11 @@ use crate::{files, terminal};
 /// How far a build may trust and change what is there.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Mode {
-    /// Reuses earlier work, and updates the lock file.
+    /// Reuses earlier work, and updates the lock file and the support crates.
     Update,
-    /// Compiles the user's packages again, and holds them to the lock file.
+    /// The same, but writes the support crates only if there are none.
+    Inspect,
+    /// Compiles the user's packages again, and changes nothing outside the target folder.
     Verify,
 }
 
@@ -60,7 +61,7 @@ pub struct Archives {
 }
 
 impl<'a> Workbench<'a> {
-    /// Writes the support crates, resolves dependencies and takes the target folder.
+    /// Sees to the support crates, resolves dependencies and takes the target folder.
     pub fn open(
         krate: &'a Crate,
         toolchain: &'a Toolchain,
@@ -70,7 +71,11 @@ impl<'a> Workbench<'a> {
         mode: Mode,
     ) -> Result<Self> {
         if let Some(folder) = &krate.dependency_folder {
-            support::install(folder)?;
+            match mode {
+                Mode::Update => support::install(folder)?,
+                Mode::Inspect if !folder.exists() => support::install(folder)?,
+                Mode::Inspect | Mode::Verify => support::verify(folder)?,
+            }
         }
         let mut options = vec![format!("--features={}/image", krate.dependency)];
         options.extend(settings.features.iter().map(|feature| format!("--features={feature}")));

@@ -42,8 +42,9 @@ struct Target<T> {
 }
 
 impl Decoder {
+    /// Starts after the header of `message`.
     #[inline(always)]
-    pub(crate) fn new(message: *const u8) -> Self {
+    pub fn new(message: *const u8) -> Self {
         Decoder {
             next: message.wrapping_add(size_of::<Header>()),
             kept: Vec::new(),

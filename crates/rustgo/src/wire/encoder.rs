@@ -23,8 +23,10 @@ pub struct Encoder {
 }
 
 impl Encoder {
+    /// Starts an empty message.
+    #[expect(clippy::new_without_default, reason = "only shims and tests make one")]
     #[inline(always)]
-    pub(crate) fn new() -> Self {
+    pub fn new() -> Self {
         Encoder { start: ptr::null_mut(), length: HEADER, capacity: 0, owned: false, short_text: 0 }
     }
 
@@ -109,7 +111,7 @@ impl Encoder {
 
     /// Completes the message and returns its address, or 0 if nothing was written.
     #[inline(always)]
-    pub(crate) fn message(&mut self) -> u64 {
+    pub fn message(&mut self) -> u64 {
         if !self.start.is_null() {
             let header = [self.length as u64, self.capacity as u64, self.short_text as u64];
             // SAFETY: the buffer is aligned, and starts with room for the header.

@@ -4,18 +4,24 @@
 //! and the seed changes the code's layout. Paths also reach panic messages and line tables.
 //! `RUSTFLAGS` can replace neither crate by crate.
 
+mod argfile;
+
 use std::env;
 use std::ffi::OsString;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 
 use anyhow::{Context, Result};
 
+use self::argfile::Argfile;
 use super::support;
 use super::toolchain::Toolchain;
+use crate::files;
 
-/// Holds the remapping of `std`'s sources, and so marks the process as the wrapper.
-const STD_REMAP: &str = "RUSTGO_WRAPPER_STD";
+/// Holds the folder of `std`'s sources, and so marks the process as the wrapper.
+const STD_FOLDER: &str = "RUSTGO_WRAPPER_STD";
+/// The name that `std` itself has for that folder.
+const STD_NAME: &str = "RUSTGO_WRAPPER_STD_NAME";
 /// Lists, each between spaces, the `name-version`s that more than one package has.
 const TWINS: &str = "RUSTGO_WRAPPER_TWINS";
 /// The user's own wrapper, such as sccache.
@@ -24,9 +30,9 @@ const INNER: &str = "RUSTGO_WRAPPER_INNER";
 /// Has `cargo` run the compiler through this program.
 pub fn attach(cargo: &mut Command, toolchain: &Toolchain, twins: &[String]) -> Result<()> {
     // With the rust-src component installed, rustc swaps in its local path.
-    let mut remap = toolchain.rustlib("src").join("rust").into_os_string();
-    remap.push(format!("=/rustc/{}", toolchain.commit));
-    cargo.env(STD_REMAP, remap).env(TWINS, format!(" {} ", twins.join(" ")));
+    cargo.env(STD_FOLDER, toolchain.rustlib("src").join("rust"));
+    cargo.env(STD_NAME, format!("/rustc/{}", toolchain.commit));
+    cargo.env(TWINS, format!(" {} ", twins.join(" ")));
     cargo.env(INNER, env::var_os("RUSTC_WRAPPER").unwrap_or_default());
     cargo.env("RUSTC_WRAPPER", env::current_exe().context("cannot find the generator's own path")?);
     Ok(())
@@ -34,13 +40,13 @@ pub fn attach(cargo: &mut Command, toolchain: &Toolchain, twins: &[String]) -> R
 
 /// Whether cargo started this process in place of rustc.
 pub fn is_requested() -> bool {
-    env::var_os(STD_REMAP).is_some()
+    env::var_os(STD_FOLDER).is_some()
 }
 
 /// Runs the compiler that cargo asked for.
 pub fn run() -> Result<ExitCode> {
     let inner = env::var_os(INNER).filter(|inner| !inner.is_empty());
-    let mut words: Vec<_> = inner.into_iter().chain(env::args_os().skip(1)).collect();
+    let mut words = argfile::expand(inner.into_iter().chain(env::args_os().skip(1)))?;
     // Build scripts and macros get no --target, and do not reach the image.
     if words.iter().any(|word| word == "--target") {
         make_portable(&mut words);
@@ -51,6 +57,7 @@ pub fn run() -> Result<ExitCode> {
     {
         words.push("--cap-lints=allow".into());
     }
+    let _argfile = Argfile::shorten(&mut words)?;
     let (program, arguments) = words.split_first().context("cargo named no compiler")?;
     let status = Command::new(program).args(arguments).status();
     let status = status.with_context(|| format!("cannot run {}", program.display()))?;
@@ -75,17 +82,51 @@ fn make_portable(words: &mut Vec<OsString>) {
     // Cargo names a workspace's sources from its root, and all others in full.
     let is_source = |path: &&Path| path.extension().is_some_and(|extension| extension == "rs");
     let in_full = words.iter().map(Path::new).filter(is_source).any(Path::is_absolute);
-    let mut remap = |from: OsString, to: &str| {
-        words.push(OsString::from_iter(["--remap-path-prefix=".into(), from, OsString::from(to)]));
-    };
-    // Where several match, the last wins.
+    let mut folders: Vec<(PathBuf, String)> = Vec::new();
     if in_full {
-        remap(folder, &format!("={label}"));
+        folders.push((folder.into(), label.clone()));
     } else if let Ok(root) = env::current_dir() {
-        remap(root.into(), "=.");
+        let inside = files::relative(folder.as_ref(), &root);
+        if cfg!(windows) {
+            remap_files(inside.as_ref(), &inside, words);
+        }
+        words.push(remap(&root, "."));
     }
-    if let Some(out) = env::var_os("OUT_DIR") {
-        remap(out, &format!("={label}/out"));
+    folders.extend(env::var_os("OUT_DIR").map(|out| (out.into(), format!("{label}/out"))));
+    folders.extend(env::var_os(STD_FOLDER).map(PathBuf::from).zip(env::var(STD_NAME).ok()));
+    // Where several match, the last wins.
+    for (folder, name) in folders {
+        words.push(remap(&folder, &name));
+        if cfg!(windows) {
+            remap_files(&folder, &name, words);
+        }
     }
-    remap(env::var_os(STD_REMAP).unwrap_or_default(), "");
+}
+
+fn remap(from: &Path, to: &str) -> OsString {
+    OsString::from_iter([
+        "--remap-path-prefix=".as_ref(),
+        from.as_os_str(),
+        "=".as_ref(),
+        to.as_ref(),
+    ])
+}
+
+/// Names each source under `folder` in full, as rustc on Windows would join the rest with backslashes.
+fn remap_files(folder: &Path, name: &str, words: &mut Vec<OsString>) {
+    for child in files::names(folder).unwrap_or_default() {
+        let (path, name) = match name {
+            "." => (PathBuf::from(&child), child.clone()),
+            _ => (folder.join(&child), format!("{name}/{child}")),
+        };
+        // rustc takes the last `=` for the separator.
+        if child.starts_with('.') || child.contains('=') || path.is_symlink() {
+            continue;
+        }
+        if child.ends_with(".rs") {
+            words.push(remap(&path, &name));
+        } else if path.is_dir() && !path.join("CACHEDIR.TAG").exists() && name != "target" {
+            remap_files(&path, &name, words);
+        }
+    }
 }

@@ -7,6 +7,8 @@ macro_rules! list {
     ($($item:expr),* $(,)?) => { Node::List(vec![$($item.into()),*]) };
 }
 
+mod fuzz;
+
 impl From<&str> for Node {
     fn from(text: &str) -> Node {
         Node::Text(text.into())
@@ -226,6 +228,9 @@ fn types_that_cannot_work_are_reported() {
         ),
         (takes("f", callback(list!["mut slice", "str"], unit())), "holds references"),
         (takes("f", callback("u8".into(), named("Outer"))), "returns a reference"),
+        (takes("f", callback("context".into(), unit())), "can only be an argument"),
+        (takes("f", list!["mut slice", "context"]), "can only be an argument"),
+        (returns(list!["reader", 0]), "can only be an argument"),
         (returns("context".into()), "can only be an argument"),
         (structure("Loop", &[("next", list!["box", named("Loop")])]), "always holds itself"),
         (
@@ -275,21 +280,4 @@ fn limits_are_enforced() {
 fn another_version_of_the_crate_is_reported() {
     let error = generate(b"rustgo\0\x02", "app", &Default::default()).err().unwrap();
     assert!(error.to_string().contains("records of version 2"));
-}
-
-#[test]
-fn damaged_records_never_crash() {
-    let (intact, mut state) = (section(&sample()), 1u64);
-    let mut random = |bound: usize| {
-        state = state.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
-        (state >> 33) as usize % bound
-    };
-    let mut refusals = 0;
-    for round in 0..5000 {
-        let mut bytes = intact[..intact.len() - random(2) * random(intact.len())].to_vec();
-        let at = random(bytes.len());
-        bytes[at] = if round % 2 == 0 { random(256) as u8 } else { intact[random(intact.len())] };
-        refusals += usize::from(generate(&bytes, "app", &Default::default()).is_err());
-    }
-    assert!((1..5000).contains(&refusals));
 }
