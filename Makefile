@@ -3,7 +3,7 @@
 
 STAGES ?= cli stored native rust arm64 race windows
 
-.PHONY: test demo bench soak lint generate setup generate-examples generate-fixtures
+.PHONY: test demo bench soak fuzz lint generate setup generate-examples generate-fixtures
 
 # One folder for every crate in the repository, so that shared dependencies build once.
 export CARGO_TARGET_DIR ?= $(CURDIR)/crates/target
@@ -37,6 +37,10 @@ bench: generate-examples
 # The stress test, for minutes rather than seconds.
 soak: setup
 	@$(WITH_TOOLS) && scripts/generate tests/calls && cd tests && go test -count=1 -timeout=30m ./stress -soak=3m
+
+# Random inputs for every parser, for FUZZ_SECONDS each. The test target tries only fixed ones.
+fuzz: setup
+	@$(WITH_TOOLS) && scripts/generate examples/regex && scripts/fuzz $(FUZZ_SECONDS)
 
 # Generates every package that has a crate or C bindings.
 generate: generate-examples generate-fixtures

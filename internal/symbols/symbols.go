@@ -20,7 +20,11 @@ func lookup(pc uintptr) (frame, bool) {
 	if image == nil {
 		return frame{}, false
 	}
-	name, line := image.FileLine(pc)
+	return parse(image.FileLine(pc))
+}
+
+// parse reads a place in Go's line table, and reports whether it is in Rust code.
+func parse(name string, line int) (frame, bool) {
 	_, label, ok := strings.Cut(name, "rust: ")
 	function, file, _ := strings.Cut(label, " @")
 	if file = strings.TrimSpace(file); file != "" {
