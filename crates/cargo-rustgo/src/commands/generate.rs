@@ -29,7 +29,9 @@ pub fn run(folder: &Path, flags: Flags) -> Result<()> {
     let (package, rustc) = (&project.package, &project.toolchain.release);
     generated.extend(placeholder::needed(&package.folder, &generated, rustc)?);
     install(&package.folder, &package.name, &generated, rustc)?;
-    files::update(&path, stamp(&project, &compiled)?.as_bytes()).map(drop)
+    // The package is complete, and the stamp only saves time: a full disk is no failure now.
+    let _ = files::update(&path, stamp(&project, &compiled)?.as_bytes());
+    Ok(())
 }
 
 fn stamp(project: &Project, compiled: &Compiled) -> Result<String> {
