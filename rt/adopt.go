@@ -23,6 +23,7 @@ const adoptionRoom = 1024
 const (
 	wordNext = iota
 	wordFinished
+	wordCaller
 )
 
 type adoption struct {
@@ -60,6 +61,7 @@ func (a *adoption) handOver(s *stack.Stack) {
 	lo, _ := goruntime.StackBounds()
 	finished := (*uint32)(unsafe.Pointer(&s.Words[wordFinished]))
 	*finished = 0
+	s.Words[wordCaller] = goruntime.Goroutine()
 	for {
 		next := atomic.LoadUintptr(&a.waiting)
 		s.Words[wordNext] = uint64(next)
@@ -101,6 +103,10 @@ func (im *Image) adopt() {
 		atomic.StoreUint32(finished, 1)
 		host.Wake(uintptr(unsafe.Pointer(finished)), true)
 	}()
+	// What the waiting goroutine's own callers hold must be refused here too.
+	v := visit{goroutine: goruntime.Goroutine(), origin: s.Words[wordCaller]}
+	v.begin()
+	defer v.end()
 	c := call{entry: (*Entry)(foreign(s.Entry)), blocking: true, adopted: true}
 	c.drive(s)
 }

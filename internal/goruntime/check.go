@@ -189,4 +189,7 @@ func threadWord(offset uintptr) uintptr {
 }
 
 // Goroutine returns a non-zero number that no other live goroutine has.
+//
+//go:nosplit
+//go:norace
 func Goroutine() uint64 { return uint64(getg()) }
