@@ -42,6 +42,11 @@ unsafe impl Type<'_> for Duration {
     }
 }
 
+// Windows' own `SystemTime`, which the cgo backend has, starts in 1601. That instant means "no
+// time" there, as year 1 does in Go, so each stands for the other.
+const GO_ZERO: i64 = -62_135_596_800;
+const WINDOWS_ZERO: i64 = -11_644_473_600;
+
 // SAFETY: it travels as seconds since 1970 and nanoseconds to add, which may be negative.
 unsafe impl Type<'_> for SystemTime {
     const SHAPE: Node = Node::Text("time");
@@ -49,9 +54,15 @@ unsafe impl Type<'_> for SystemTime {
     unsafe fn decode(decoder: &mut Decoder) -> Self {
         // SAFETY: the caller's promise.
         let (seconds, nanoseconds) = unsafe { (decoder.read::<i64>(), decoder.read::<i32>()) };
+        let unset = cfg!(windows) && (seconds, nanoseconds) == (GO_ZERO, 0);
+        let seconds = if unset { WINDOWS_ZERO } else { seconds };
         let whole = Duration::from_secs(seconds.unsigned_abs());
-        let time = if seconds < 0 { Self::UNIX_EPOCH - whole } else { Self::UNIX_EPOCH + whole };
-        time + Duration::from_nanos(nanoseconds as u64)
+        let time = match seconds {
+            ..0 => Self::UNIX_EPOCH.checked_sub(whole),
+            _ => Self::UNIX_EPOCH.checked_add(whole),
+        };
+        time.and_then(|time| time.checked_add(Duration::from_nanos(nanoseconds as u64)))
+            .expect("a time.Time is outside the range of this system's SystemTime")
     }
 
     fn encode(&self, encoder: &mut Encoder) {
@@ -59,7 +70,9 @@ unsafe impl Type<'_> for SystemTime {
             Ok(after) => (1, after),
             Err(before) => (-1, before.duration()),
         };
-        (i64::from(sign) * span.as_secs().try_into().unwrap_or(i64::MAX)).encode(encoder);
+        let seconds = i64::from(sign) * span.as_secs().try_into().unwrap_or(i64::MAX);
+        let unset = cfg!(windows) && (seconds, span.subsec_nanos()) == (WINDOWS_ZERO, 0);
+        (if unset { GO_ZERO } else { seconds }).encode(encoder);
         (sign * span.subsec_nanos() as i32).encode(encoder);
     }
 }
