@@ -7,7 +7,7 @@ import (
 	"unsafe"
 
 	"github.com/rustgo/rustgo"
-	"github.com/rustgo/rustgo/internal/services"
+	"github.com/rustgo/rustgo/internal/goruntime"
 	"github.com/rustgo/rustgo/internal/stack"
 )
 
@@ -24,28 +24,42 @@ const (
 
 // A Library is a generated package's Rust code, linked through cgo.
 //
-// Rust runs on the thread's own stack and never calls into Go there, so the
-// goroutine's stack stays in place. Its call-outs go to other goroutines.
+// Rust never calls into Go on the caller's thread, so the goroutine's stack stays
+// in place. Its call-outs go to other goroutines.
 type Library struct {
-	invoke  Invoker
+	invoke  CallerInvoker
 	entries []Entry
 	sleep   sleeper
 	// idle counts the goroutines that wait for a call-out, or are about to.
 	idle atomic.Int32
+	// namesCallers reports that each call-out says which goroutine waits for it.
+	namesCallers bool
 }
 
 // An Invoker calls entry number index through cgo, or rustgo_cgo_main if that is
 // negative. It is given the entry's words, its Go pointers, and room for its results.
 type Invoker func(index int, words, pointers, out *byte) (value, status uint64)
 
-// NewLibrary starts a package's Rust code.
+// A CallerInvoker is an Invoker that is also told which goroutine calls, or 0.
+type CallerInvoker func(index int, caller uint64, words, pointers, out *byte) (value, status uint64)
+
+// NewLibrary starts the Rust code of a package that makes its own cgo calls, as
+// the first release's do.
 func NewLibrary(invoke Invoker, specs []EntrySpec) *Library {
-	l := &Library{invoke: invoke, entries: make([]Entry, len(specs))}
+	return StartLibrary(func(index int, _ uint64, words, pointers, out *byte) (value, status uint64) {
+		return invoke(index, words, pointers, out)
+	}, 0, specs)
+}
+
+// StartLibrary starts a package's Rust code, for package cgolib. currentCaller is
+// a C function that returns what invoke was told for the call on its thread.
+func StartLibrary(invoke CallerInvoker, currentCaller uintptr, specs []EntrySpec) *Library {
+	l := &Library{invoke: invoke, entries: make([]Entry, len(specs)), namesCallers: currentCaller != 0}
 	l.sleep = l.wait
 	for i, spec := range specs {
 		l.entries[i].describe(nil, spec)
 	}
-	l.operate(libraryStart, 0, 0, 0)
+	l.operate(libraryStart, uint64(currentCaller), 0, 0)
 	l.hire()
 	return l
 }
@@ -73,7 +87,7 @@ func (o outcome) done() bool { return o.status == statusDone }
 func (l *Library) attempt(index int, words []uint64, pointers []unsafe.Pointer, out *[8]uint64) outcome {
 	// A panic's report belongs to the thread.
 	runtime.LockOSThread()
-	value, status := l.invoke(index, hide(unsafe.SliceData(words)), hide(unsafe.SliceData(pointers)), hide(out))
+	value, status := l.invoke(index, goruntime.Goroutine(), hide(unsafe.SliceData(words)), hide(unsafe.SliceData(pointers)), hide(out))
 	runtime.KeepAlive(pointers)
 	var report *rustgo.Panic
 	if status&0xff == statusPanic {
@@ -130,48 +144,10 @@ func hide[T any](p *T) *byte { return (*byte)(foreign(uintptr(unsafe.Pointer(p))
 
 func (l *Library) operate(op, a, b, c uint64) uint64 {
 	words := [4]uint64{op, a, b, c}
-	value, _ := l.invoke(-1, hide(&words), nil, nil)
+	value, _ := l.invoke(-1, 0, hide(&words), nil, nil)
 	return value
 }
 
 func (l *Library) wait(address uintptr, value uint32, nanos int64) {
 	l.operate(libraryWait, uint64(address), uint64(value), uint64(nanos))
-}
-
-func (l *Library) hire() {
-	l.idle.Add(1)
-	go l.work()
-}
-
-// work serves call-outs. One goroutine is always left waiting for the next, since
-// a callback may block, or call Rust again.
-func (l *Library) work() {
-	const mostIdle = 4
-	for {
-		job := l.operate(libraryNext, 0, 0, 0)
-		if l.idle.Add(-1) == 0 {
-			l.hire()
-		}
-		if l.serve(job); l.idle.Load() >= mostIdle {
-			return
-		}
-		l.idle.Add(1)
-	}
-}
-
-// serve answers one call-out, even if the callback ends this goroutine.
-func (l *Library) serve(job uint64) {
-	r, returned := (*services.Request)(foreign(uintptr(job))), false
-	defer func() {
-		if !returned {
-			r.Unwind = newToken(unwinding{recover()})
-		}
-		l.operate(libraryAnswer, job, 0, 0)
-	}()
-	if r.Service == serviceForget {
-		takeToken(r.Args[0])
-	} else {
-		serveCallback(&r.Args, l.sleep)
-	}
-	returned = true
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"iter"
 	"runtime"
 	"strings"
 	"sync/atomic"
@@ -107,6 +108,15 @@ func TestTheStackMovesUnderABorrow(t *testing.T) {
 		})
 		equal(t, values, [4]uint64{1, 2, 3, 4})
 	})
+}
+
+// iter.Pull stops the program if a callback's goroutine is locked to its thread.
+func TestCallbacksMaySwitchCoroutines(t *testing.T) {
+	next, stop := iter.Pull(func(yield func(uint64) bool) {
+		SumOver(4, func(i uint64) uint64 { yield(i); return 0 })
+	})
+	defer stop()
+	equal(t, SumOver(3, func(uint64) uint64 { i, _ := next(); return 10 + i }), 33)
 }
 
 func TestAGoPanicUnwindsRust(t *testing.T) {

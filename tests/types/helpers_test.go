@@ -11,6 +11,15 @@ import (
 	"github.com/rustgo/rustgo"
 )
 
+var sink any
+
+// rustHeapInUse is a variable since the cgo backend's heap is the C library's.
+var rustHeapInUse = func() int64 {
+	var stats rustgo.MemStats
+	rustgo.ReadMemStats(&stats)
+	return int64(stats.HeapAlloc)
+}
+
 func equal[T any](t *testing.T, got, want T) {
 	t.Helper()
 	if !reflect.DeepEqual(got, want) {

@@ -10,11 +10,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
-
-	"github.com/rustgo/rustgo"
 )
-
-var sink any
 
 func TestAllocations(t *testing.T) {
 	counter, pipe := NewCounter(0), PipeOpen()
@@ -75,14 +71,17 @@ func heapsInUse() (inGo, inRust int64) {
 	runtime.GC()
 	runtime.GC()
 	var g runtime.MemStats
-	var r rustgo.MemStats
 	runtime.ReadMemStats(&g)
-	rustgo.ReadMemStats(&r)
-	return int64(g.HeapAlloc), int64(r.HeapAlloc)
+	return int64(g.HeapAlloc), rustHeapInUse()
 }
 
 func TestMemoryStaysFlat(t *testing.T) {
 	words, serial := []string{"a", "b"}, 0
+	// Fewer where tests may run in an emulator.
+	panics := 20_000
+	if runtime.GOOS == "linux" && runtime.GOARCH == "amd64" && !testing.Short() {
+		panics = 1_000_000
+	}
 	for name, c := range map[string]struct {
 		calls int
 		call  func()
@@ -116,6 +115,3 @@ func TestMemoryStaysFlat(t *testing.T) {
 		}
 	}
 }
-
-// panics is fewer where tests may run in an emulator.
-var panics = map[bool]int{true: 1_000_000, false: 20_000}[runtime.GOOS == "linux" && runtime.GOARCH == "amd64"]

@@ -157,6 +157,27 @@ func TestReentryFromAKeptCallback(t *testing.T) {
 	isRefusal(t, err, "e", "in use by the call")
 }
 
+func TestAKeptCallbackCannotReenterAnOuterCall(t *testing.T) {
+	const reason = "in use by the call"
+	c, outer, inner := NewCounter(1), NewEngine(io.Discard), NewEngine(io.Discard)
+	defer outer.Close()
+	defer inner.Close()
+	inner.AddFilter("get", func(s string) (string, error) { c.Get(); return s, nil })
+	inner.AddFilter("close", func(s string) (string, error) { return s, outer.Close() })
+	outer.AddFilter("on", func(name string) (string, error) { return inner.Filter(name, "x") })
+
+	c.Modify(func() {
+		refuses(t, "c", reason, func() { _, _ = inner.Filter("get", "x") })
+		refuses(t, "c", reason, func() { _, _ = outer.Filter("on", "get") })
+		// An argument on the goroutine's stack takes another way.
+		text := [2]byte{'a', 'b'}
+		refuses(t, "c", reason, func() { _, _ = inner.Filter("get", string(text[:])) })
+	})
+	c.Inspect(func() { equal(t, list(outer.Filter("on", "get")), list("x", nil)) })
+	_, err := outer.Filter("on", "close")
+	isRefusal(t, err, "e", reason)
+}
+
 func TestAPanicReleasesTheLock(t *testing.T) {
 	c := NewCounter(666)
 	_ = recovered(c.Fail).(*rustgo.Panic)

@@ -10,17 +10,19 @@ use std::collections::VecDeque;
 use std::ptr;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicU32, AtomicUsize};
-use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Condvar, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::thread::{self, Thread};
 use std::time::Duration;
 
 /// How often each side yields before it sleeps. Callbacks tend to come in runs.
 const POLLS: u32 = 200;
 
-/// A call-out, on the stack of the thread that waits for its answer. Go sees only the request.
+/// A call-out, on the stack of the thread that waits for its answer. Go sees the first two fields.
 #[repr(C)]
 struct Job {
     request: Request,
+    /// The goroutine whose call this thread is in, or 0.
+    caller: u64,
     answered: AtomicBool,
     thread: Thread,
 }
@@ -36,6 +38,9 @@ static QUEUE: Mutex<Queue> = Mutex::new(Queue { jobs: VecDeque::new(), polling: 
 /// The length of the queue, for polling without the lock.
 static QUEUED: AtomicUsize = AtomicUsize::new(0);
 static JOB_ADDED: Condvar = Condvar::new();
+
+/// Returns a job's `caller`.
+static CURRENT_CALLER: OnceLock<extern "C" fn() -> u64> = OnceLock::new();
 
 static WAITERS: Mutex<()> = Mutex::new(());
 static WOKEN: Condvar = Condvar::new();
@@ -56,8 +61,9 @@ fn poll(ready: impl Fn() -> bool) {
 pub unsafe fn rustgo_call_out(request: *mut Request) {
     // SAFETY: the caller's promise.
     let copy = unsafe { request.read() };
+    let caller = CURRENT_CALLER.get().map_or(0, |current| current());
     let mut job =
-        Job { request: copy, answered: AtomicBool::new(false), thread: thread::current() };
+        Job { request: copy, caller, answered: AtomicBool::new(false), thread: thread::current() };
     let job = &raw mut job;
     let mut queue = lock(&QUEUE);
     queue.jobs.push_back(job.expose_provenance());
@@ -137,7 +143,12 @@ unsafe extern "C" fn rustgo_cgo_main(operation: u64, a: u64, b: u64, c: u64) -> 
         safe fn rustgo_start();
     }
     match operation {
-        0 => rustgo_start(),
+        0 => {
+            let address = ptr::with_exposed_provenance::<()>(a as usize);
+            // SAFETY: the caller's promise that this is such a function.
+            CURRENT_CALLER.get_or_init(|| unsafe { std::mem::transmute(address) });
+            rustgo_start();
+        }
         1 => return Status::done(next_job() as u64),
         // SAFETY: the caller's promise.
         2 => unsafe { answer(ptr::with_exposed_provenance(a as usize)) },

@@ -32,9 +32,14 @@ pub fn slim(objcopy: &Path, path: &Path, scratch: &Path) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// Returns `archive` with `prefix` before every symbol that its Rust code defines.
+/// Returns `archive` with `prefix` before every symbol that its Rust code defines. So has the
+/// function that starts threads, which `threads.h` then defines.
 pub fn rename(objcopy: &Path, archive: &[u8], prefix: &str, scratch: &Path) -> Result<Vec<u8>> {
-    let CrateObject { symbols, underscore, .. } = crate_object(archive)?;
+    let CrateObject { mut symbols, underscore, is_windows, .. } = crate_object(archive)?;
+    match is_windows {
+        true => symbols.extend(["CreateThread", "__imp_CreateThread"].map(String::from)),
+        false => symbols.push(format!("{underscore}pthread_create")),
+    }
     let line = |symbol: &String| {
         format!(
             "{symbol} {underscore}{prefix}{}\n",
@@ -55,6 +60,7 @@ struct CrateObject {
     /// What the platform puts before C's names.
     underscore: &'static str,
     is_apple: bool,
+    is_windows: bool,
 }
 
 fn crate_object(archive: &[u8]) -> Result<CrateObject> {
@@ -67,7 +73,8 @@ fn crate_object(archive: &[u8]) -> Result<CrateObject> {
         if let Some(underscore) = ["", "_"].into_iter().find(has_start) {
             let name = String::from_utf8_lossy(member.name()).into_owned();
             let is_apple = file.format() == object::BinaryFormat::MachO;
-            return Ok(CrateObject { name, symbols, underscore, is_apple });
+            let is_windows = file.format() == object::BinaryFormat::Coff;
+            return Ok(CrateObject { name, symbols, underscore, is_apple, is_windows });
         }
     }
     anyhow::bail!("the crate exports nothing: mark an item with #[rustgo::export]")

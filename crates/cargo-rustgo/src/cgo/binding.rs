@@ -25,22 +25,21 @@ import (
 \t\"unsafe\"
 
 \t\"{MODULE}/rt\"
+\t// If this is missing, {MODULE} is too old for this package: update it with go get.
+\trustgoCgo \"{MODULE}/rt/cgolib\"
 )
 
-// If this is undefined, {MODULE} is too old for this package: update it with go get.
 const _ = rt.SupportsContract1
 
-var rustgoLibrary = rt.NewLibrary(func(index int, words, pointers, out *byte) (value, status uint64) {{
-\tr := C.rustgo_call(C.int(index), (*C.char)(unsafe.Pointer(words)), (*C.char)(unsafe.Pointer(pointers)), (*C.char)(unsafe.Pointer(out)))
-\treturn uint64(r.value), uint64(r.status)
-}}, []rt.EntrySpec{{
+var rustgoLibrary = rustgoCgo.New(rustgoCgo.Spec{{Package: {package:?}, Stack: {stack}, Dispatch: C.rustgo_dispatcher(), Entries: []rt.EntrySpec{{
 ",
-        preamble = preamble(job, prefix)?
+        preamble = preamble(job, prefix)?,
+        stack = job.stack
     );
     for entry in job.entries {
         writeln!(text, "{},", entry_spec(entry).trim_start_matches("rt.EntrySpec"))?;
     }
-    text += "})\n";
+    text += "}})\n";
     for (index, entry) in job.entries.iter().enumerate() {
         text += &bind(index, entry);
     }
@@ -131,15 +130,20 @@ fn preamble(job: &Job, prefix: &str) -> Result<String> {
         text,
         "extern rustgo_status {prefix}rustgo_cgo_main(uint64_t, uint64_t, uint64_t, uint64_t);
 
+{threads}
 static rustgo_status rustgo_call(int index, char *words, char *pointers, char *out) {{
 \tconst uint64_t *w = (const uint64_t *)words;
 \tconst uintptr_t *p = (const uintptr_t *)pointers;
 \t(void)p;
 \tswitch (index) {{
-{cases}\tdefault: return {prefix}rustgo_cgo_main(w[0], w[1], w[2], w[3]);
+{cases}\tcase -2: return rustgo_attach(w[0], w[1]);
+\tdefault: return {prefix}rustgo_cgo_main(w[0], w[1], w[2], w[3]);
 \t}}
 }}
-"
+
+static void *rustgo_dispatcher(void) {{ return (void *)rustgo_call; }}
+",
+        threads = include_str!("threads.h").replace("PREFIX_", prefix)
     )?;
     Ok(text)
 }

@@ -27,6 +27,8 @@ pub struct Job<'a> {
     pub import_path: &'a str,
     /// The functions that Go calls.
     pub entries: &'a [Entry],
+    /// The size of each Rust stack, in bytes.
+    pub stack: u64,
     /// The crate, compiled for each platform.
     pub builds: Vec<Build<'a>>,
     /// The path of `rust-objcopy`.

@@ -130,6 +130,7 @@ impl Compiled<'_> {
                 .map(|m| m.import_path(&package.folder))
                 .unwrap_or_default(),
             entries,
+            stack: self.project.settings.stack,
             builds: builds.map(|(platform, archive)| cgo::Build { platform, archive }).collect(),
             objcopy: toolchain.llvm_tool("rust-objcopy", "llvm-objcopy")?,
             scratch: self.empty_scratch("cgo")?,

@@ -8,4 +8,5 @@ pub mod errors;
 pub mod naming;
 pub mod objects;
 pub mod plain;
+pub mod stack;
 pub mod values;

@@ -1,0 +1,60 @@
+// Package cgolib is the part of the cgo backend that needs the system's C
+// headers: it gives Rust its stacks, and reports their overflow. It is apart from
+// rt so that the asm backend links no C. Only generated code should import it.
+package cgolib
+
+// #cgo !windows CFLAGS: -pthread
+// #cgo !windows,!android,!darwin LDFLAGS: -pthread
+// #include "library.h"
+import "C"
+
+import (
+	"strconv"
+	"syscall"
+	"unsafe"
+
+	"github.com/rustgo/rustgo/internal/stack"
+	"github.com/rustgo/rustgo/rt"
+)
+
+// Spec describes a generated package. See "The cgo backend" in docs/contract.md.
+type Spec struct {
+	// Package is its name, for messages.
+	Package string
+	// Stack is its `stack` setting, in bytes.
+	Stack uint64
+	// Dispatch is the C function that calls any of its Entries.
+	Dispatch unsafe.Pointer
+	Entries  []rt.EntrySpec
+}
+
+// New starts a package's Rust code.
+func New(spec Spec) *rt.Library {
+	size := strconv.FormatUint(spec.Stack>>10, 10) + " KiB"
+	if spec.Stack%(1<<20) == 0 {
+		size = strconv.FormatUint(spec.Stack>>20, 10) + " MiB"
+	}
+	// A fault handler can only write what is ready.
+	overflow := func(what string) *C.char {
+		return C.CString("fatal error: rustgo: stack overflow in package " + spec.Package + ": " + what +
+			"\nIf the Rust code does not recurse without end, raise the `stack` setting of package " +
+			spec.Package + " under [package.metadata.rustgo] in its Cargo.toml.\n\n")
+	}
+	library, err := C.rustgo_open(spec.Dispatch, C.size_t(spec.Stack),
+		overflow("the call needs more than its "+size+" of stack"),
+		overflow("a thread that it started needs more than "+size+" of stack"))
+	if library == 0 {
+		stack.Fatal("cannot start package " + spec.Package + ": " + err.Error())
+	}
+	return rt.StartLibrary(func(index int, caller uint64, words, pointers, out *byte) (value, status uint64) {
+		r := C.rustgo_run(library, C.int(index), C.uint64_t(caller), chars(words), chars(pointers), chars(out))
+		if r.status == C.RUSTGO_NO_STACK {
+			stack.Fatal("cannot map a stack of " + size + " for package " + spec.Package + ": " +
+				syscall.Errno(r.value).Error() + "\nLower its `stack` setting, or make fewer calls at once.")
+		}
+		return uint64(r.value), uint64(r.status)
+	}, uintptr(C.rustgo_caller), spec.Entries)
+}
+
+// chars spares p cgo's check, which a *C.char does not get.
+func chars(p *byte) *C.char { return (*C.char)(unsafe.Pointer(p)) }
