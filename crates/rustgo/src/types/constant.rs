@@ -12,6 +12,8 @@ pub enum Literal {
     None,
     /// As bits.
     Unsigned,
+    /// As a `usize`. From the largest `int` up it is all ones, whatever the target.
+    Size,
     /// As bits, extending the sign.
     Signed,
     /// As a `&str`.
@@ -29,6 +31,7 @@ impl Literal {
         match name.as_bytes() {
             b"str" if !std::mem::needs_drop::<T>() => Literal::Text,
             b"duration" => Literal::Duration,
+            b"usize" => Literal::Size,
             [b'i', ..] => Literal::Signed,
             [b'u' | b'f', ..] | b"bool" | b"char" => Literal::Unsigned,
             _ => Literal::None,
@@ -70,7 +73,8 @@ impl Literal {
                     "a Go constant is a number, `bool`, `char`, `&str`, `Duration`, or an enum without fields: \
                      export a function that returns this value"
                 ),
-                Literal::Unsigned => Node::Int(Self::bits(&value)),
+                Literal::Size if Self::bits(&value) >= isize::MAX as u64 => Node::Int(u64::MAX),
+                Literal::Unsigned | Literal::Size => Node::Int(Self::bits(&value)),
                 Literal::Signed => {
                     let unused = 64 - 8 * size_of::<T>();
                     Node::Int(((Self::bits(&value) << unused) as i64 >> unused) as u64)

@@ -70,10 +70,10 @@ fn path(bytes: &[u8]) -> &Path {
     Path::new(<std::ffi::OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(bytes))
 }
 
-/// Go's paths are Unicode here. No file has the empty name that stands for others.
+/// Paths are Unicode here. Any other becomes one that no file has, even when joined to a folder.
 #[cfg(not(unix))]
 fn path(bytes: &[u8]) -> &Path {
-    Path::new(str::from_utf8(bytes).unwrap_or_default())
+    Path::new(str::from_utf8(bytes).unwrap_or("\u{fffd}\0"))
 }
 
 fn path_bytes(path: &Path) -> &[u8] {
