@@ -6,6 +6,7 @@
 package rt
 
 import (
+	"runtime"
 	"strconv"
 	"sync"
 	"unsafe"
@@ -82,6 +83,11 @@ func (im *Image) start() {
 	im.osMain.describe(im, EntrySpec{Name: "the OS layer", Params: words, Results: 1, Blocking: true})
 	im.osMain.shim = im.table.osMain
 	guest{im}.Call(opStart, uint64(uintptr(unsafe.Pointer(hostTable()))), uint64(im.pool.Mask()), 0)
+	// An arm64 stub takes a free stack as proof that it sees all that the start wrote.
+	// A constructor's thread may have freed one sooner, so then every P is made to wait.
+	if im.pool.Len() > 1 {
+		runtime.ReadMemStats(new(runtime.MemStats))
+	}
 	services.Register(guest{im})
 }
 

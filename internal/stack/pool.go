@@ -62,6 +62,13 @@ func NewPool(size uintptr) *Pool {
 // Mask returns m such that (sp|m)+1 is the top of the stack that holds sp.
 func (p *Pool) Mask() uintptr { return p.mask }
 
+// Len returns how many stacks the pool has mapped.
+func (p *Pool) Len() int {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return len(p.all)
+}
+
 // Acquire returns a stack with Busy set, which the caller must Release.
 func (p *Pool) Acquire() *Stack {
 	if s := claimFree(p); s != nil {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::image::{Image, operand};
+use super::image::Image;
 use super::plan::Plan;
 use super::{Arch, amd64, arm64};
 
@@ -39,6 +39,10 @@ pub enum Piece {
     Label(String),
     /// Instructions, for Go's assembler.
     Code(String),
+    /// A call to this address of the image.
+    Call(u64),
+    /// A jump to this address of the image, from where the original carries on.
+    Original(u64),
     /// Where the shim would return.
     Return,
 }
@@ -63,10 +67,6 @@ pub fn is_needless(image: &Image, plan: &Plan, address: u64) -> bool {
 /// The copy of `instructions`, which are the plan's.
 pub fn pieces(image: &Image, plan: &Plan, instructions: &BTreeSet<u64>) -> Vec<Piece> {
     let label = |address: u64| format!("rust{:x}", address & 0xff_ffff);
-    let to_original = |address| match image.arch {
-        Arch::Amd64 => Piece::Code(amd64::copy::to_original(address)),
-        Arch::Arm64 => Piece::Code(format!("JMP {}", operand(address))),
-    };
     let decoded = || instructions.iter().map(|&at| (at, read(image.arch, image.text_from(at), at)));
     let target = |(_, (kind, _))| match kind {
         Kind::Jump(to) | Kind::Branch { to, .. } => Some(to),
@@ -81,18 +81,18 @@ pub fn pieces(image: &Image, plan: &Plan, instructions: &BTreeSet<u64>) -> Vec<P
         pieces.push(match &kind {
             _ if is_needless(image, plan, address) => continue,
             Kind::Plain(bytes) => Piece::Code(super::emit::raw_bytes(image.arch, bytes)),
-            Kind::Call(to) => Piece::Code(format!("CALL {}", operand(*to))),
+            Kind::Call(to) => Piece::Call(*to),
             Kind::Jump(to) => Piece::Code(format!("JMP {}", label(*to))),
             Kind::Branch { test, to } => Piece::Code(format!("{test} {}", label(*to))),
             Kind::Return => Piece::Return,
             Kind::Address(_) | Kind::Away => unreachable!("only movable instructions are copied"),
         });
         if matches!(kind, Kind::Branch { .. }) && !instructions.contains(&(address + len)) {
-            pieces.push(to_original(address + len));
+            pieces.push(Piece::Original(address + len));
         }
     }
     for &target in targets.difference(instructions) {
-        pieces.extend([Piece::Label(label(target)), to_original(target)]);
+        pieces.extend([Piece::Label(label(target)), Piece::Original(target)]);
     }
     pieces
 }

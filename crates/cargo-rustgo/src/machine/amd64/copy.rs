@@ -31,9 +31,10 @@ pub fn read(bytes: &[u8], address: u64) -> (Kind, u64) {
     (kind, instruction.len() as u64)
 }
 
-/// Jumps into the image with every register as it is. Go's `JMP` would drop the offset from
-/// the symbol, so this is `push rax; lea rax, …; xchg rax, [rsp]; ret`. The word below SP is
-/// free, since what follows either makes a call, and so has no red zone, or traps.
+/// Jumps into the image with every register, and the red zone, as it is. Go's `JMP` would drop
+/// the offset from the symbol, so this is
+/// `lea rsp, [rsp-128]; push rax; lea rax, …; xchg rax, [rsp]; ret 128`.
 pub fn to_original(address: u64) -> String {
-    format!("BYTE $0x50; LEAQ {}, AX; LONG $0x24048748; BYTE $0xc3", operand(address))
+    let (before, after) = ("LONG $0x24648d48; WORD $0x5080", "LONG $0x24048748; WORD $0x80c2");
+    format!("{before}; LEAQ {}, AX; {after}; BYTE $0", operand(address))
 }

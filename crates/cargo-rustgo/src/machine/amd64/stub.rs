@@ -79,6 +79,8 @@ impl Stub<'_> {
             match piece {
                 Piece::Label(name) => self.out.label(&name),
                 Piece::Code(code) => self.out.code(&code),
+                Piece::Call(address) => self.out.code(&format!("CALL {}", operand(address))),
+                Piece::Original(address) => self.out.code(&super::copy::to_original(address)),
                 Piece::Return => after(self),
             }
         }

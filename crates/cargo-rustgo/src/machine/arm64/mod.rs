@@ -1,6 +1,7 @@
 //! Everything that is particular to arm64.
 
 pub mod copy;
+pub mod entrance;
 mod inspect;
 mod relocate;
 mod step;

@@ -7,9 +7,10 @@
 //! Go reads the entry's first word with a plain load, so a stub may miss what `rt` wrote just
 //! before that word. The fields that it relies on never change, and it acquires anything else.
 
+use super::entrance::enter;
 use crate::machine::copy::{self, Piece};
 use crate::machine::emit::Assembly;
-use crate::machine::image::{Image, operand};
+use crate::machine::image::Image;
 use crate::machine::plan::{Plan, Way, Word};
 
 const GO_REGISTERS: usize = 16;
@@ -67,13 +68,15 @@ impl Stub<'_> {
     /// Calls the shim or runs a copy of it, and has `after` write what follows, which must return.
     fn run_shim(&mut self, after: impl Fn(&mut Self)) {
         let Some(copy) = &self.plan.copy else {
-            self.out.code(&format!("CALL {}", operand(self.plan.shim)));
+            enter(self.out, "CALL", self.plan.shim);
             return after(self);
         };
         for piece in copy::pieces(self.image, self.plan, &copy.instructions) {
             match piece {
                 Piece::Label(name) => self.out.label(&name),
                 Piece::Code(code) => self.out.code(&code),
+                Piece::Call(address) => enter(self.out, "CALL", address),
+                Piece::Original(address) => enter(self.out, "JMP", address),
                 Piece::Return => after(self),
             }
         }
@@ -131,7 +134,7 @@ impl Stub<'_> {
         });
         // ROOM equals SLOTS, so R17 also bounds the P's id. With too little stack, 2 sets the carry.
         self.out.code("CCMP HI, R24, R17, $2; BHS slow");
-        // No stack is free until the image has started, so this acquires that too.
+        // A free stack also shows that the image has started: see `Image.start` in `rt`.
         self.out.code("MOVD (R21)(R24<<3), R21; LDARW (R21), R16; CBNZ R16, slow");
         self.spill();
         self.out.code("STP (R20, R29), stack_goSP(R21); STP (R30, R26), stack_goPC(R21)");

@@ -19,8 +19,9 @@ pub fn write(out: &mut Assembly, image: &Image) {
         for line in directives(image, region, bytes).chunks(PER_LINE) {
             out.line(line.join("; "));
         }
-        // Go's linker aligns a symbol by its size, up to the region's alignment.
-        let size = size.max(1).next_multiple_of(region.alignment());
+        // Go's linker aligns a symbol by its size, up to the region's alignment. For macOS and
+        // Windows it can reach only large offsets that lie inside one, so that includes the end.
+        let size = (size + 1).next_multiple_of(region.alignment());
         out.line(format_args!("GLOBL {}(SB), NOPTR, ${size}", region.symbol()));
     }
 }

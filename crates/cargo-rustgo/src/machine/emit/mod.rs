@@ -5,6 +5,7 @@ mod go;
 mod table;
 mod text;
 
+use std::collections::BTreeMap;
 use std::fmt::Write as _;
 
 use anyhow::Result;
@@ -13,7 +14,7 @@ pub use go::{entry_spec, func_type, go_files, table_variable};
 pub use table::{REGIONS_AT, stub_at};
 pub use text::raw_bytes;
 
-use super::image::Image;
+use super::image::{Image, operand};
 use super::patch::Patches;
 use super::plan::Plan;
 use super::source_map::SourceMap;
@@ -25,7 +26,11 @@ pub const SYSTEMS: [&str; 4] = ["linux", "darwin", "windows", "freebsd"];
 
 /// Go assembly being written.
 #[derive(Default)]
-pub struct Assembly(String);
+pub struct Assembly {
+    text: String,
+    /// The addresses in the table `entrances<>`, and the offset of each there.
+    entrances: BTreeMap<u64, usize>,
+}
 
 impl Assembly {
     /// Adds instructions, given with semicolons between them, one to a line.
@@ -47,8 +52,26 @@ impl Assembly {
         self.line(format_args!("{name}:"));
     }
 
+    /// The offset in `entrances<>` of a word that holds `address`.
+    pub fn entrance(&mut self, address: u64) -> usize {
+        let next = 8 * self.entrances.len();
+        *self.entrances.entry(address).or_insert(next)
+    }
+
+    fn write_entrances(&mut self) {
+        let mut words: Vec<_> = std::mem::take(&mut self.entrances).into_iter().collect();
+        // The assembler wants a symbol's data in order.
+        words.sort_by_key(|&(_, offset)| offset);
+        if !words.is_empty() {
+            self.line(format_args!("\nGLOBL entrances<>(SB), NOPTR, ${}", 8 * words.len()));
+        }
+        for (address, offset) in words {
+            self.line(format_args!("DATA entrances<>+{offset}(SB)/8, ${}", operand(address)));
+        }
+    }
+
     fn line(&mut self, text: impl std::fmt::Display) {
-        writeln!(self.0, "{text}").expect("a String takes any text");
+        writeln!(self.text, "{text}").expect("a String takes any text");
     }
 }
 
@@ -64,6 +87,7 @@ pub fn stubs(image: &Image, plans: &[Plan]) -> Assembly {
             Arch::Arm64 => arm64::stub(&mut out, image, plan),
         }
     }
+    out.write_entrances();
     out
 }
 
@@ -87,13 +111,13 @@ pub fn assembly(
         None => constraint = SYSTEMS.join(" || "),
     }
     let (macros, name) = match build.arch {
-        Arch::Amd64 => (amd64::MACROS, format!("rustgo_v{}_amd64.s", build.level)),
-        Arch::Arm64 => (arm64::MACROS, "rustgo_arm64.s".to_owned()),
+        Arch::Amd64 => (amd64::MACROS.to_owned(), format!("rustgo_v{}_amd64.s", build.level)),
+        Arch::Arm64 => ([arm64::MACROS, arm64::entrance::MACRO].concat(), "rustgo_arm64.s".to_owned()),
     };
     out.line(format_args!("//go:build {constraint}\n\n#include \"textflag.h\"\n"));
-    out.line(format_args!("{}\n{macros}{}", contract::DEFINES, stubs.0));
+    out.line(format_args!("{}\n{macros}{}", contract::DEFINES, stubs.text));
     table::write(&mut out, build, image, plans)?;
     data::write(&mut out, image);
     text::write(&mut out, image, patches, sources);
-    Ok(File { name, text: out.0 })
+    Ok(File { name, text: out.text })
 }

@@ -17,7 +17,7 @@ use super::{Build, Job, arm64, contract};
 use crate::entry::File;
 
 /// Names the systems to link for, with commas between them. One is enough to
-/// check the assembly; the others check Go's linker.
+/// check the assembly; the others check Go's linker. `system=program` links externally.
 const SYSTEMS_VARIABLE: &str = "RUSTGO_VERIFY";
 
 /// Fails unless Go's assembler and linker reproduce the image, and each entry's stub, from `file`.
@@ -54,11 +54,14 @@ pub fn verify(
 }
 
 fn go_build(folder: &Path, build: &Build, system: &str) -> Result<Vec<u8>> {
+    let (system, linker) = system.split_once('=').unwrap_or((system, ""));
+    let external = if linker.is_empty() { "0" } else { "1" };
     let result = Command::new("go")
         .args(["build", "-buildvcs=false", "-ldflags=-s -w", "-o", "program"])
         .current_dir(folder)
         .envs([("GOOS", system), ("GOARCH", build.arch.name()), ("GOAMD64", "v1")])
         .envs([("CGO_ENABLED", "0"), ("GOFLAGS", "-mod=mod"), ("GOWORK", "off")])
+        .envs([("GO_EXTLINK_ENABLED", external), ("CC", linker)])
         .output()
         .context("cannot run `go`\nInstall Go from go.dev, and put it on PATH.")?;
     let errors = String::from_utf8_lossy(&result.stderr);

@@ -5,10 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::{Result, ensure};
 
 use super::Program;
-use crate::machine::Arch;
 use crate::machine::copy::{self, Kind};
 use crate::machine::image::{Image, Region};
 use crate::machine::plan::Plan;
+use crate::machine::{Arch, arm64};
 
 /// What a stub must take from the image, noted before the image is patched.
 pub struct Expected {
@@ -83,7 +83,8 @@ fn follow<'a>(
         if let Some(target) = in_image(at) {
             targets.insert(target);
         } else if !found.contains_key(&at) {
-            let (kind, len) = copy::read(arch, bytes_from(at), at);
+            let entrance = arm64::entrance::read(at, &bytes_from).filter(|_| arch == Arch::Arm64);
+            let (kind, len) = entrance.unwrap_or_else(|| copy::read(arch, bytes_from(at), at));
             match kind {
                 Kind::Plain(_) => pending.push(at + len),
                 Kind::Address(to) | Kind::Call(to) => {
@@ -121,5 +122,12 @@ mod tests {
         let complaint = |words| compare(words).unwrap_err().to_string();
         assert_eq!(complaint(&[0x8b01_0000, 0x1400_03ff]), "the stub of F enters Rust elsewhere");
         assert_eq!(complaint(&[0x1400_0402, 0x8b01_0000]), "the stub of F has lost an instruction");
+    }
+
+    #[test]
+    fn a_jump_through_the_table_is_followed() {
+        let stub = |target| [0x8b01_0000, 0x9000_0010, 0x9100_5210, 0xf940_0210, 0xd61f_0200, target, 0];
+        compare(&stub(0x1008)).unwrap();
+        compare(&stub(0x1004)).unwrap_err();
     }
 }
