@@ -11,6 +11,8 @@ defaults:
 
 env:
   RUST_TARGETS: x86_64-unknown-linux-gnu aarch64-unknown-linux-gnu
+  # These read outside test vectors, which are not in the repository.
+  RUSTGO_EXPECTED_SKIPS: TestOfficialVectors|Wycheproof
 
 jobs:
   # Everything, with arm64 under qemu and Windows under Wine.
@@ -64,6 +66,9 @@ jobs:
           name: generated
       - run: tar -xf generated.tar && rm generated.tar
       - run: scripts/test behaviour
+        env:
+          # Only scripts/setup, on Linux, fetches the tokenizers' models.
+          RUSTGO_EXPECTED_SKIPS: ${{ env.RUSTGO_EXPECTED_SKIPS }}|Python
 
   # An author's view: the generator itself, with only Go and Rust.
   author:

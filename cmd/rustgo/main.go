@@ -18,6 +18,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 
 	"github.com/rustgo/rustgo/crates"
@@ -39,14 +40,16 @@ func run(args []string) error {
 	if generator := os.Getenv("RUSTGO_GENERATOR"); generator != "" {
 		return become(generator, args)
 	}
+	// Plain check has no steps to show.
+	quiet := slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return arg == "-v" || arg == "--verbose" })
 	switch {
 	case len(args) == 1 && (args[0] == "--version" || args[0] == "-V"):
 		_, err := fmt.Println("rustgo", crates.Version())
 		return err
-	case len(args) == 1 && args[0] == "check":
+	case len(quiet) == 1 && quiet[0] == "check":
 		return check(".")
-	case len(args) == 2 && args[0] == "check" && !strings.HasPrefix(args[1], "-"):
-		return check(args[1])
+	case len(quiet) == 2 && quiet[0] == "check" && !strings.HasPrefix(quiet[1], "-"):
+		return check(quiet[1])
 	}
 	generator, err := findOrBuild()
 	if err != nil {

@@ -5,6 +5,7 @@ package cgolib
 
 // #cgo !windows CFLAGS: -pthread
 // #cgo !windows,!android,!darwin LDFLAGS: -pthread
+// #cgo nocallback rustgo_run
 // #include "library.h"
 import "C"
 
@@ -47,13 +48,28 @@ func New(spec Spec) *rt.Library {
 		stack.Fatal("cannot start package " + spec.Package + ": " + err.Error())
 	}
 	return rt.StartLibrary(func(index int, caller uint64, words, pointers, out *byte) (value, status uint64) {
+		returned := false
+		defer func() {
+			if !returned {
+				refuseCgoExport(spec.Package)
+			}
+		}()
 		r := C.rustgo_run(library, C.int(index), C.uint64_t(caller), chars(words), chars(pointers), chars(out))
+		returned = true
 		if r.status == C.RUSTGO_NO_STACK {
 			stack.Fatal("cannot map a stack of " + size + " for package " + spec.Package + ": " +
 				syscall.Errno(r.value).Error() + "\nLower its `stack` setting, or make fewer calls at once.")
 		}
 		return uint64(r.value), uint64(r.status)
 	}, uintptr(C.rustgo_caller), spec.Entries)
+}
+
+// refuseCgoExport ends the panic with which Go meets a callback from a nocallback function.
+// Recovering would skip Rust's frames. It avoids stack.Fatal, which needs the thread's own stack.
+func refuseCgoExport(pkg string) {
+	print("fatal error: rustgo: package ", pkg, " called a Go function that cgo exports, on the thread of a call\n",
+		"Pass the function to Rust as a callback, or call it from another thread.\n")
+	syscall.Exit(2)
 }
 
 // chars spares p cgo's check, which a *C.char does not get.

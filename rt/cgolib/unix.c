@@ -3,6 +3,8 @@
 // Each thread that calls Rust has one guarded stack for it. One is enough, as a
 // callback runs on another thread.
 
+#define _GNU_SOURCE
+
 #include "library.h"
 
 #include <errno.h>
@@ -13,10 +15,21 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+// FreeBSD's C library puts a wrapper before each handler, and reports only the handlers that
+// it was given. Go installs its own with the system call.
+#ifdef __FreeBSD__
+#include <sys/syscall.h>
+#define set_handler(number, new, old) syscall(SYS_sigaction, number, new, old)
+#else
+#define set_handler sigaction
+#endif
+
 // A frame that is larger than the guard could step over it. Where rustc probes
 // such frames, only C's matter.
-#if defined(__x86_64__) || defined(__aarch64__) || UINTPTR_MAX == UINT32_MAX
+#if defined(__x86_64__) || defined(__aarch64__) || defined(__i386__)
 #define GUARD ((size_t)1 << 20)
+#elif UINTPTR_MAX == UINT32_MAX
+#define GUARD ((size_t)8 << 20)
 #else
 #define GUARD ((size_t)64 << 20)
 #endif
@@ -83,6 +96,7 @@ static void call_on_stack(void *argument, void (*function)(void *), char *bottom
 #else
 
 // Nothing here can switch stacks, so Rust makes do with the thread's.
+#define THREAD_STACK_ONLY
 static void call_on_stack(void *argument, void (*function)(void *), char *bottom, size_t size) {
 	(void)bottom, (void)size;
 	function(argument);
@@ -105,6 +119,7 @@ static void end_thread(void *state) {
 	free(t);
 }
 
+#ifndef THREAD_STACK_ONLY
 // Returns 0, or the error.
 static int grow_stack(struct thread *t, size_t size) {
 	char *mapping = mmap(NULL, GUARD + size, PROT_NONE, MAP_PRIVATE | MAP_ANON, -1, 0);
@@ -129,6 +144,7 @@ static int grow_stack(struct thread *t, size_t size) {
 	t->high = t->low + GUARD;
 	return 0;
 }
+#endif
 
 struct call {
 	rustgo_dispatch *dispatch;
@@ -145,17 +161,19 @@ static void make_call(void *call) {
 rustgo_status rustgo_run(uintptr_t library, int index, uint64_t caller, char *words, char *pointers, char *out) {
 	const struct library *l = (const struct library *)library;
 	struct thread *t = pthread_getspecific(thread_key);
-	// A thread that is in Rust already has come back through some other cgo export.
-	if (index < 0 || (t != NULL && t->overflow != NULL)) {
+	// A thread that a library started, and that has called a cgo export, keeps its stack.
+	if (index < 0 || (t != NULL && t->start != NULL)) {
 		return l->dispatch(index, words, pointers, out);
 	}
 	if (t == NULL && ((t = calloc(1, sizeof *t)) == NULL || pthread_setspecific(thread_key, t) != 0)) {
 		return (rustgo_status){ENOMEM, RUSTGO_NO_STACK};
 	}
+#ifndef THREAD_STACK_ONLY
 	int error = t->size < l->stack ? grow_stack(t, l->stack) : 0;
 	if (error != 0) {
 		return (rustgo_status){error, RUSTGO_NO_STACK};
 	}
+#endif
 	struct call c = {l->dispatch, index, words, pointers, out, {0, 0}};
 	t->caller = caller;
 	t->overflow = l->call_overflow;
@@ -175,6 +193,18 @@ static void *begin_thread(void *state) {
 	uintptr_t top = (uintptr_t)&t;
 	t->low = top > t->extent ? top - t->extent : 0;
 	t->high = top;
+#ifdef __linux__
+	// The C library may reuse a larger stack, and takes thread-locals out of it.
+	pthread_attr_t actual;
+	if (pthread_getattr_np(pthread_self(), &actual) == 0) {
+		void *bottom;
+		size_t size;
+		if (pthread_attr_getstack(&actual, &bottom, &size) == 0) {
+			t->low = (uintptr_t)bottom - GUARD;
+		}
+		pthread_attr_destroy(&actual);
+	}
+#endif
 	stack_t signals = {.ss_sp = t->signal_stack, .ss_size = SIGNAL_STACK};
 	if (pthread_setspecific(thread_key, t) == 0) {
 		sigaltstack(&signals, NULL);
@@ -262,7 +292,7 @@ static void on_fault(int number, siginfo_t *info, void *context) {
 	}
 	const struct sigaction *next = number == SIGSEGV ? &after_segv : &after_bus;
 	if (next->sa_handler == SIG_DFL || next->sa_handler == SIG_IGN) {
-		sigaction(number, next, NULL);
+		set_handler(number, next, NULL);
 		raise(number);
 	} else if (next->sa_flags & SA_SIGINFO) {
 		next->sa_sigaction(number, info, context);
@@ -273,11 +303,11 @@ static void on_fault(int number, siginfo_t *info, void *context) {
 
 // Keeps the mask and flags, on which Go's handler relies.
 static void go_ahead_of(int number, struct sigaction *next) {
-	sigaction(number, NULL, next);
+	set_handler(number, NULL, next);
 	struct sigaction ours = *next;
 	ours.sa_sigaction = on_fault;
 	ours.sa_flags |= SA_ONSTACK | SA_SIGINFO;
-	sigaction(number, &ours, NULL);
+	set_handler(number, &ours, NULL);
 }
 
 static int start_error;

@@ -77,7 +77,7 @@ static struct worker *take_worker(struct library *l) {
 
 rustgo_status rustgo_run(uintptr_t library, int index, uint64_t caller, char *words, char *pointers, char *out) {
 	struct library *l = (struct library *)library;
-	// A thread that is in Rust already has come back through some other cgo export.
+	// A thread that a library started, and that has called a cgo export, keeps its stack.
 	if (index < 0 || current_worker() != NULL) {
 		return l->dispatch(index, words, pointers, out);
 	}

@@ -14,6 +14,7 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+	"github.com/rustgo/rustgo/tests/internal/installed"
 )
 
 const modulePath = "github.com/rustgo/rustgo"
@@ -88,6 +89,13 @@ func TestScripts(t *testing.T) {
 		Dir:                 "testdata",
 		Cmds:                commands,
 		RequireExplicitExec: true,
+		// [lacks:TOOL] holds if scripts/setup could not install it.
+		Condition: func(name string) (bool, error) {
+			if tool, ok := strings.CutPrefix(name, "lacks:"); ok {
+				return !installed.Has(tool), nil
+			}
+			return false, fmt.Errorf("unknown condition %q", name)
+		},
 		Setup: func(env *testscript.Env) error {
 			env.Vars = append(environment(env.Defer), "WORK="+env.WorkDir, "$=$")
 			return nil

@@ -51,8 +51,9 @@ func steps(page string) (all []step) {
 	return all
 }
 
-// follow types a page's commands into one shell.
-func follow(u *user, page string) {
+// follow types a page's commands into one shell. With oneArch it edits each new crate as init
+// does where Rust has one target, which halves the time.
+func follow(u *user, page string, oneArch bool) {
 	const separator = "=== next step ==="
 	all := steps(readPage(u.t, page))
 	if len(all) == 0 {
@@ -61,8 +62,7 @@ func follow(u *user, page string) {
 	var script strings.Builder
 	for _, step := range all {
 		fmt.Fprintf(&script, "{\n%s\n} || exit\necho '%s'\n", step.command, separator)
-		// As init does where Rust has one target. A second would double the time.
-		if strings.HasSuffix(step.command, "rustgo init\n") {
+		if oneArch && strings.HasSuffix(step.command, "rustgo init\n") {
 			script.WriteString(`echo "arch = '$HOSTARCH'" >>rust/Cargo.toml` + "\n")
 		}
 	}
@@ -78,13 +78,13 @@ func follow(u *user, page string) {
 }
 
 func TestTutorial(t *testing.T) {
-	follow(newUser(t), "docs/tutorial.md")
+	follow(newUser(t), "docs/tutorial.md", true)
 }
 
 func TestCommandsPage(t *testing.T) {
 	u := newUser(t)
 	u.env = append(u.env, "PATH="+tools+":"+os.Getenv("PATH"))
-	follow(u, "docs/commands.md")
+	follow(u, "docs/commands.md", true)
 
 	page := readPage(t, "docs/commands.md")
 	help := u.run("for command in init generate check explain; do rustgo $command --help; done")
@@ -114,5 +114,5 @@ func TestTroubleshootingQuotesRealMessages(t *testing.T) {
 }
 
 func TestReadme(t *testing.T) {
-	follow(newUser(t), "README.md")
+	follow(newUser(t), "README.md", false)
 }

@@ -4,9 +4,12 @@ package platforms
 
 import (
 	"debug/macho"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/rustgo/rustgo/tests/internal/installed"
 )
 
 // The other three platforms are run by TestForcedCheckFailures.
@@ -18,7 +21,7 @@ func TestPlatformsThatOnlyLink(t *testing.T) {
 	} {
 		t.Run(p.String(), func(t *testing.T) {
 			t.Parallel()
-			need(t, "rust-targets")
+			installed.Need(t, "rust-targets")
 			program := p.build(t, "plain")
 			// Debuggers build like this, and it makes nosplit frames their largest.
 			p.build(t, "plain", "-gcflags=all=-N -l")
@@ -50,8 +53,13 @@ func checkLibSystemImports(t *testing.T, program string) {
 // each system that RUSTGO_VERIFY names.
 func TestEveryLinkerReproducesTheImage(t *testing.T) {
 	t.Parallel()
-	need(t, "rust-targets")
-	native.with("RUSTGO_VERIFY=darwin,windows,freebsd").must(t, "go", "tool", "rustgo", "check", "--rebuild", "sample")
+	installed.Need(t, "rust-targets", "clang", "lld")
+	linker, err := filepath.Abs("testdata/external-linker")
+	if err != nil {
+		t.Fatal(err)
+	}
+	native.with("RUSTGO_VERIFY=darwin,windows,freebsd,darwin="+linker+",windows="+linker).
+		must(t, "go", "tool", "rustgo", "check", "--rebuild", "sample")
 }
 
 func TestUnservedPlatformsFailReadably(t *testing.T) {

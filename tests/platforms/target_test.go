@@ -13,6 +13,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/rustgo/rustgo/tests/internal/installed"
 )
 
 // A target is a platform, and the way to build and run programs for it.
@@ -43,20 +45,10 @@ func (p target) with(settings ...string) target {
 
 func (p target) withCgo() target { return p.with("CGO_ENABLED=1", "CC="+p.cc) }
 
-// need skips the test if scripts/setup could not install one of the tools.
-func need(t *testing.T, tools ...string) {
-	t.Helper()
-	for _, tool := range tools {
-		if slices.Contains(strings.Fields(os.Getenv("RUSTGO_MISSING")), tool) {
-			t.Skipf("needs %s", tool)
-		}
-	}
-}
-
 // try runs a command, and returns its output and exit status.
 func (p target) try(t *testing.T, args ...string) (string, int) {
 	t.Helper()
-	need(t, p.tools...)
+	installed.Need(t, p.tools...)
 	ctx, cancel := context.WithTimeout(t.Context(), 8*time.Minute)
 	defer cancel()
 	command := exec.CommandContext(ctx, args[0], args[1:]...)

@@ -9,9 +9,10 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
+
+	"github.com/rustgo/rustgo/tests/internal/installed"
 )
 
 const modulePath = "github.com/rustgo/rustgo"
@@ -23,11 +24,7 @@ var formats = []struct{ name, commit string }{
 }
 
 func TestStoredPackagesWork(t *testing.T) {
-	for _, tool := range []string{"cc", "qemu", "rust-targets"} {
-		if slices.Contains(strings.Fields(os.Getenv("RUSTGO_MISSING")), tool) {
-			t.Skipf("needs %s", tool)
-		}
-	}
+	installed.Need(t, "cc", "qemu", "rust-targets")
 	today, err := filepath.Abs("../..")
 	if err != nil {
 		t.Fatal(err)

@@ -40,7 +40,7 @@ static QUEUED: AtomicUsize = AtomicUsize::new(0);
 static JOB_ADDED: Condvar = Condvar::new();
 
 /// Returns a job's `caller`.
-static CURRENT_CALLER: OnceLock<extern "C" fn() -> u64> = OnceLock::new();
+static CURRENT_CALLER: OnceLock<Option<extern "C" fn() -> u64>> = OnceLock::new();
 
 static WAITERS: Mutex<()> = Mutex::new(());
 static WOKEN: Condvar = Condvar::new();
@@ -61,7 +61,7 @@ fn poll(ready: impl Fn() -> bool) {
 pub unsafe fn rustgo_call_out(request: *mut Request) {
     // SAFETY: the caller's promise.
     let copy = unsafe { request.read() };
-    let caller = CURRENT_CALLER.get().map_or(0, |current| current());
+    let caller = CURRENT_CALLER.get().copied().flatten().map_or(0, |current| current());
     let mut job =
         Job { request: copy, caller, answered: AtomicBool::new(false), thread: thread::current() };
     let job = &raw mut job;
@@ -145,7 +145,7 @@ unsafe extern "C" fn rustgo_cgo_main(operation: u64, a: u64, b: u64, c: u64) -> 
     match operation {
         0 => {
             let address = ptr::with_exposed_provenance::<()>(a as usize);
-            // SAFETY: the caller's promise that this is such a function.
+            // SAFETY: the caller's promise that this is such a function, or null.
             CURRENT_CALLER.get_or_init(|| unsafe { std::mem::transmute(address) });
             rustgo_start();
         }

@@ -84,6 +84,10 @@ func checkAll(n uint64) error {
 	sample.SleepAndSet(&set, byte(n))
 	reenter := func(x uint64) uint64 { return sample.Apply(x+1, sample.Descend) }
 	failure, _ := recovered(func() { sample.Fail("on purpose") }).(*rustgo.Panic)
+	tally := sample.NewTally()
+	defer tally.Close()
+	total, err := tally.Add(fmt.Sprint(n))
+	_, notNumber := tally.Add("x")
 
 	return errors.Join(
 		equal("Add", sample.Add(n, 1<<40), n+1<<40),
@@ -94,6 +98,9 @@ func checkAll(n uint64) error {
 		equal("Show", sample.Show(0)+sample.Show(1)+sample.Show(2), "text421.5"),
 		equal("Distinct", sample.Distinct("a b a c b"), 3),
 		equal("Apply", sample.Apply(n, reenter), 3*n+2),
+		err,
+		equal("Tally", total, n),
+		equal("Tally's error", fmt.Sprint(notNumber), "invalid digit found in string"),
 		equal("Gather", sample.Gather(3), 3),
 		equal("Fail", failure != nil && strings.Contains(failure.Error(), "on purpose"), true),
 		equal("a callback's panic", recovered(func() { sample.Apply(n, func(x uint64) uint64 { panic(x) }) }), any(n)),

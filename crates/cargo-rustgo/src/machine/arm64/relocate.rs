@@ -46,7 +46,8 @@ pub fn relocate(image: &mut Image) -> Result<Patches> {
                 code.push(0xf940_0000 | both);
             }
             let instruction = format!("MOVD ${}, R{register}", operand(target));
-            patches.insert(veneer, Patch { instruction, len: 8, target, hole: Hole::PageAndOffset });
+            patches
+                .insert(veneer, Patch { instruction, len: 8, target, hole: Hole::PageAndOffset });
         }
         code.push(branch(veneer + 4 * code.len() as u64, address + 4));
         image.text.extend(code.into_iter().flat_map(u32::to_le_bytes));
@@ -89,8 +90,12 @@ mod tests {
                 assert!(instruction.to_string().contains(" x9, "), "{instruction}");
                 match (instruction.opcode, instruction.operands) {
                     (Opcode::ADR, [_, Operand::PCOffset(by), ..]) => sum.wrapping_add_signed(by),
-                    (Opcode::ADD, [_, _, Operand::ImmShift(by, 12), _]) => sum + (u64::from(by) << 12),
-                    (Opcode::SUB, [_, _, Operand::ImmShift(by, 12), _]) => sum - (u64::from(by) << 12),
+                    (Opcode::ADD, [_, _, Operand::ImmShift(by, 12), _]) => {
+                        sum + (u64::from(by) << 12)
+                    }
+                    (Opcode::SUB, [_, _, Operand::ImmShift(by, 12), _]) => {
+                        sum - (u64::from(by) << 12)
+                    }
                     _ => panic!("{instruction:?}"),
                 }
             });

@@ -51,7 +51,7 @@ var rustgoImage = rt.NewImage(rt.ImageSpec{{
     for (index, entry) in job.entries.iter().enumerate() {
         bind(&mut out, index, entry);
     }
-    out.0
+    out.text
 }
 
 fn bind(out: &mut Assembly, index: usize, entry: &Entry) {
@@ -90,7 +90,7 @@ package {}
         swaps += &format!("\t{variable} = rustgoRace{index}\n");
     }
     out.line(format_args!("\nfunc init() {{\n{swaps}}}"));
-    out.0
+    out.text
 }
 
 /// The type of an entry's func variable.
@@ -145,7 +145,7 @@ pub fn entry_spec(entry: &Entry) -> String {
     if entry.schedule == Schedule::Blocking {
         out.line("\tBlocking: true,");
     }
-    out.0 + "}"
+    out.text + "}"
 }
 
 /// A Go string literal.

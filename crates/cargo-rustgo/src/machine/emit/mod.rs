@@ -112,7 +112,9 @@ pub fn assembly(
     }
     let (macros, name) = match build.arch {
         Arch::Amd64 => (amd64::MACROS.to_owned(), format!("rustgo_v{}_amd64.s", build.level)),
-        Arch::Arm64 => ([arm64::MACROS, arm64::entrance::MACRO].concat(), "rustgo_arm64.s".to_owned()),
+        Arch::Arm64 => {
+            ([arm64::MACROS, arm64::entrance::MACRO].concat(), "rustgo_arm64.s".to_owned())
+        }
     };
     out.line(format_args!("//go:build {constraint}\n\n#include \"textflag.h\"\n"));
     out.line(format_args!("{}\n{macros}{}", contract::DEFINES, stubs.text));

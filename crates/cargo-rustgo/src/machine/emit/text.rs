@@ -57,7 +57,7 @@ pub fn write(out: &mut Assembly, image: &Image, patches: &Patches, sources: &Sou
     }
 }
 
-/// The "file name" that carries a Rust function and its file: see `rt/symbols.go`.
+/// The "file name" that carries a Rust function and its file: see `internal/symbols`.
 fn label(source: &Source) -> String {
     let keep = |c: char| if c.is_control() || matches!(c, '"' | '\\') { '?' } else { c };
     let mut function: String = source.function.chars().take(MAX_NAME).map(keep).collect();

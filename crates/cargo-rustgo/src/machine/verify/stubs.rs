@@ -1,5 +1,6 @@
 //! Checks what Go's tools made of each stub.
 
+use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Result, ensure};
@@ -82,7 +83,7 @@ fn follow<'a>(
     while let Some(at) = pending.pop() {
         if let Some(target) = in_image(at) {
             targets.insert(target);
-        } else if !found.contains_key(&at) {
+        } else if let Entry::Vacant(unread) = found.entry(at) {
             let entrance = arm64::entrance::read(at, &bytes_from).filter(|_| arch == Arch::Arm64);
             let (kind, len) = entrance.unwrap_or_else(|| copy::read(arch, bytes_from(at), at));
             match kind {
@@ -95,7 +96,7 @@ fn follow<'a>(
                 Kind::Branch { to, .. } => pending.extend([to, at + len]),
                 Kind::Return | Kind::Away => {}
             }
-            found.insert(at, kind);
+            unread.insert(kind);
         }
     }
     (found.into_values().collect(), targets)
@@ -126,7 +127,8 @@ mod tests {
 
     #[test]
     fn a_jump_through_the_table_is_followed() {
-        let stub = |target| [0x8b01_0000, 0x9000_0010, 0x9100_5210, 0xf940_0210, 0xd61f_0200, target, 0];
+        let stub =
+            |target| [0x8b01_0000, 0x9000_0010, 0x9100_5210, 0xf940_0210, 0xd61f_0200, target, 0];
         compare(&stub(0x1008)).unwrap();
         compare(&stub(0x1004)).unwrap_err();
     }

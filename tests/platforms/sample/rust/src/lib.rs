@@ -119,6 +119,25 @@ pub fn gather(threads: u64) -> u64 {
     *total.lock().unwrap()
 }
 
+/// An object, which has a lock.
+#[rustgo::export]
+#[derive(Default)]
+pub struct Tally(u64);
+
+#[rustgo::export]
+impl Tally {
+    /// Starts at zero.
+    pub fn new() -> Self {
+        Self(0)
+    }
+
+    /// Adds a decimal number, and returns the total.
+    pub fn add(&mut self, number: &str) -> Result<u64, std::num::ParseIntError> {
+        self.0 += number.parse::<u64>()?;
+        Ok(self.0)
+    }
+}
+
 /// Panics, which unwinds.
 #[rustgo::export]
 pub fn fail(message: &str) {

@@ -43,8 +43,8 @@ type Invoker func(index int, words, pointers, out *byte) (value, status uint64)
 // A CallerInvoker is an Invoker that is also told which goroutine calls, or 0.
 type CallerInvoker func(index int, caller uint64, words, pointers, out *byte) (value, status uint64)
 
-// NewLibrary starts the Rust code of a package that makes its own cgo calls, as
-// the first release's do.
+// NewLibrary starts the Rust code of a package that makes its own cgo calls rather than
+// use package cgolib. Only packages from older generators do.
 func NewLibrary(invoke Invoker, specs []EntrySpec) *Library {
 	return StartLibrary(func(index int, _ uint64, words, pointers, out *byte) (value, status uint64) {
 		return invoke(index, words, pointers, out)

@@ -1,6 +1,6 @@
 //go:build linux && amd64
 
-package tools
+package observed
 
 import (
 	"bufio"
@@ -8,11 +8,13 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/rustgo/rustgo/tests/internal/installed"
 )
 
 // An emulator's timings mean nothing, so on arm64 the price of a call is counted in instructions.
 func TestInstructionsOnArm64(t *testing.T) {
-	need(t, "qemu", "rust-targets")
+	installed.Need(t, "qemu", "rust-targets")
 	command := exec.Command("qemu-aarch64", "-singlestep", "-d", "exec,nochain", "-D", "/dev/stdout", build(t, "counted", "GOARCH=arm64"))
 	trace, err := command.StdoutPipe()
 	if err == nil {

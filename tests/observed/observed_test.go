@@ -1,7 +1,7 @@
 //go:build linux && amd64
 
-// Package tools looks at calls from outside: through the compiler, a debugger and an emulator.
-package tools
+// Package observed looks at calls from outside: through the compiler, a debugger and an emulator.
+package observed
 
 import (
 	"os"
@@ -11,15 +11,9 @@ import (
 	"slices"
 	"strings"
 	"testing"
-)
 
-func need(t *testing.T, tools ...string) {
-	for _, tool := range tools {
-		if slices.Contains(strings.Fields(os.Getenv("RUSTGO_MISSING")), tool) {
-			t.Skipf("needs %s", tool)
-		}
-	}
-}
+	"github.com/rustgo/rustgo/tests/internal/installed"
+)
 
 func run(t *testing.T, settings []string, args ...string) string {
 	t.Helper()
@@ -49,7 +43,7 @@ func TestWrappersInline(t *testing.T) {
 }
 
 func TestCPULevelIsChosenAtStartUp(t *testing.T) {
-	need(t, "qemu")
+	installed.Need(t, "qemu")
 	both, newer := build(t, "level", "GOAMD64=v1"), build(t, "level", "GOAMD64=v3")
 	for _, c := range []struct{ program, cpu, want string }{
 		{both, "qemu64", "level 1 vectors false"},
@@ -68,7 +62,7 @@ func TestCPULevelIsChosenAtStartUp(t *testing.T) {
 }
 
 func TestDelve(t *testing.T) {
-	need(t, "dlv")
+	installed.Need(t, "dlv")
 	program := filepath.Join(t.TempDir(), "debugged")
 	run(t, nil, "go", "build", "-gcflags=all=-N -l", "-o", program, "./testdata/debugged")
 	commands := filepath.Join(t.TempDir(), "commands")

@@ -1,0 +1,24 @@
+// Package installed tells tests which tools scripts/setup could install.
+package installed
+
+import (
+	"os"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// Has reports whether a tool is there, by the name that scripts/setup gives it.
+func Has(tool string) bool {
+	return !slices.Contains(strings.Fields(os.Getenv("RUSTGO_MISSING")), tool)
+}
+
+// Need skips the test if one of the tools is missing.
+func Need(t *testing.T, tools ...string) {
+	t.Helper()
+	for _, tool := range tools {
+		if !Has(tool) {
+			t.Skipf("needs %s", tool)
+		}
+	}
+}
