@@ -6,7 +6,6 @@
 package stored
 
 import (
-	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
