@@ -102,12 +102,17 @@ var sections = []section{
 		{label: "a batch of 1,000, speed against native Rust", compare: speed, ours: "Batch/*/rustgo", peer: "Batch/*/native", target: 0.97, chart: "tokenizers, batch / native Rust"},
 		{label: "a batch of 1,000, against the cgo backend", compare: speed, ours: "Batch/*/rustgo", peer: "Batch/*/cgo", target: 1, chart: "tokenizers, batch / cgo"},
 	}},
-	{title: "Building with tokenizers", folder: "examples/build", runs: 1, rows: []row{
+	{title: "Building with tokenizers", folder: "examples/build", only: "ColdBuild|Unchanged", runs: 1, rows: []row{
 		{label: "an importer's cold `go build`, less an empty program's", compare: difference, ours: "ColdBuild/importer", peer: "ColdBuild/empty", target: 10_000},
 		{label: "its largest process", compare: alone, ours: "ColdBuild/importer", unit: "peak-MB", target: 1000},
 		{label: "an empty program's largest process", compare: alone, ours: "ColdBuild/empty", unit: "peak-MB", target: none},
 		{label: "the importer's binary", compare: alone, ours: "ColdBuild/importer", unit: "binary-MB", target: none},
 		{label: "`go generate` with nothing changed", compare: alone, ours: "GenerateUnchanged", unit: "ms", target: 1000},
+	}},
+	{title: "Many exports", folder: "examples/build", only: "Exports", runs: 1, rows: []row{
+		{label: "`generate` of 1,000 small exports, against 100", compare: cost, ours: "Exports/1000", peer: "Exports/100", target: 10},
+		{label: "its largest process, for 100", compare: alone, ours: "Exports/100", unit: "peak-MB", target: none},
+		{label: "its largest process, for 1,000", compare: alone, ours: "Exports/1000", unit: "peak-MB", target: none},
 	}},
 	{title: "Rust in an image, against a native program", folder: "native", runs: 3, rows: []row{
 		{label: "computation and maths, speed (geometric mean)", compare: speed, ours: "Work/compute/*/rustgo", peer: "Work/compute/*/native", target: 0.97},

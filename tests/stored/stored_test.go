@@ -16,8 +16,8 @@ import (
 
 const modulePath = "github.com/rustgo/rustgo"
 
-// formats names a commit for each way in which packages have been generated.
-// Add one when generated code comes to expect something new, and remove none.
+// formats names a commit for each earlier way in which packages were generated. Before
+// generated code comes to expect something new, add the latest release. Remove none.
 var formats = []struct{ name, commit string }{
 	{"contract1", "ab3ab3b2cd4ef125daa336ee8eb52ebf142c6d0e"},
 }

@@ -1,12 +1,15 @@
 //go:build linux
 
-// Package build measures what the largest example costs its importers and its author.
+// Package build measures what a large package costs its importers and its author.
 package build
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
+	"strconv"
 	"syscall"
 	"testing"
 )
@@ -49,4 +52,41 @@ func BenchmarkGenerateUnchanged(b *testing.B) {
 		generate()
 	}
 	b.ReportMetric(float64(b.Elapsed().Milliseconds())/float64(b.N), "ms")
+}
+
+// BenchmarkExports generates a new package for this architecture. Half of its functions format a string.
+func BenchmarkExports(b *testing.B) {
+	for _, count := range []int{100, 1000} {
+		b.Run(strconv.Itoa(count), func(b *testing.B) {
+			// Inside the module, which has the tool.
+			folder, err := os.MkdirTemp("testdata", "exports")
+			if err != nil {
+				b.Fatal(err)
+			}
+			defer os.RemoveAll(folder)
+			generate := func() *exec.Cmd {
+				return exec.Command("go", "tool", "rustgo", "generate", "--arch="+runtime.GOARCH, folder)
+			}
+			run(b, exec.Command("go", "tool", "rustgo", "init", folder))
+			run(b, generate())
+			for b.Loop() {
+				if err := os.WriteFile(filepath.Join(folder, "rust/src/lib.rs"), crate(count), 0o666); err != nil {
+					b.Fatal(err)
+				}
+				b.ReportMetric(float64(run(b, generate()))/1e6, "peak-MB")
+			}
+		})
+	}
+}
+
+func crate(exports int) (source []byte) {
+	for i := range exports / 2 {
+		source = fmt.Appendf(source, `
+#[rustgo::export]
+pub fn scale_%d(x: u64) -> u64 { x.wrapping_mul(%[1]d) }
+#[rustgo::export]
+pub fn label_%[1]d(text: &str) -> String { format!("%[1]d: {text}") }
+`, i)
+	}
+	return source
 }
