@@ -24,6 +24,11 @@ struct Outcome {
 }
 
 /// Runs one of the operations that docs/contract.md lists.
+///
+/// # Safety
+///
+/// It runs on one of the runtime's stacks, with the arguments that `op` takes. `START` comes
+/// first, and only once.
 #[unsafe(no_mangle)]
 unsafe extern "C" fn rustgo_os_main(op: u64, a: usize, b: usize, _c: usize) -> Outcome {
     let mut value = 0;
@@ -37,6 +42,9 @@ unsafe extern "C" fn rustgo_os_main(op: u64, a: usize, b: usize, _c: usize) -> O
     Outcome { value, status: 0 }
 }
 
+/// # Safety
+///
+/// Nothing else in the image has run. `table` lasts for ever, and `mask` fits the image's stacks.
 unsafe fn start(table: *const host::Table, mask: usize) {
     host::rustgo_host = table;
     stack::rustgo_stack_mask = mask;

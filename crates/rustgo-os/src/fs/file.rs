@@ -70,6 +70,9 @@ unsafe extern "C" fn pipe(ends: *mut [c_int; 2]) -> c_int {
     pipe2(ends, 0)
 }
 
+/// # Safety
+///
+/// `service` is `Read` and may write `size` bytes at `bytes`, or is `Write` and may read them.
 unsafe fn transfer(
     service: Service,
     fd: c_int,
@@ -82,6 +85,10 @@ unsafe fn transfer(
 
 /// Makes one transfer of several buffers, through a copy, so that a line stays in one piece. Large
 /// ones are not worth copying: the first alone is a short transfer, which callers must expect.
+///
+/// # Safety
+///
+/// `parts` points to `count` buffers, each as for [`transfer`].
 unsafe fn transfer_many(
     service: Service,
     fd: c_int,

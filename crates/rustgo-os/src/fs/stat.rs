@@ -32,6 +32,9 @@ struct Attributes {
     created: Time,
 }
 
+/// # Safety
+///
+/// `path` is null or a C string.
 unsafe fn attributes(directory: c_int, path: Path, flags: c_int) -> Result<Attributes> {
     let itself = flags & libc::AT_EMPTY_PATH != 0 && (path.is_null() || *path == 0);
     if path.is_null() && !itself {

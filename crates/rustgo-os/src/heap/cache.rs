@@ -39,12 +39,19 @@ pub struct Cache {
 /// Every cache that has been used. Stacks are never unmapped.
 static ALL: AtomicPtr<Cache> = AtomicPtr::new(null_mut());
 
+/// # Safety
+///
+/// `cache` points to a cache, and `chunk` is at most [`MAX_CHUNK`].
 #[inline(always)]
 unsafe fn list(cache: *mut Cache, chunk: usize) -> *mut List {
     (&raw mut (*cache).lists).cast::<List>().add(chunk / ALIGN)
 }
 
 /// Allocates at most [`MAX_REQUEST`] bytes from the running stack's cache.
+///
+/// # Safety
+///
+/// `cache` is the running stack's, and `size` is within that limit.
 #[inline(always)]
 pub unsafe fn take(cache: *mut Cache, size: usize) -> *mut u8 {
     let chunk = (size + HEAD).next_multiple_of(ALIGN).max(MIN_CHUNK);
@@ -59,6 +66,11 @@ pub unsafe fn take(cache: *mut Cache, size: usize) -> *mut u8 {
 }
 
 /// Frees `block`, whose chunk is at most [`MAX_CHUNK`], into the running stack's cache.
+///
+/// # Safety
+///
+/// `cache` is the running stack's. `block` is live, has a chunk of `chunk` bytes, and is not
+/// used again.
 #[inline(always)]
 pub unsafe fn put(cache: *mut Cache, block: *mut u8, chunk: usize) {
     let list = list(cache, chunk);
@@ -71,6 +83,10 @@ pub unsafe fn put(cache: *mut Cache, block: *mut u8, chunk: usize) {
 }
 
 /// Gives an empty list its next limit, and returns that.
+///
+/// # Safety
+///
+/// `cache` is the running stack's, and `chunk` is a chunk size of at most [`MAX_CHUNK`].
 unsafe fn widen(cache: *mut Cache, chunk: usize) -> u32 {
     if !(*cache).registered {
         (*cache).registered = true;
@@ -89,6 +105,9 @@ unsafe fn widen(cache: *mut Cache, chunk: usize) -> u32 {
     limit
 }
 
+/// # Safety
+///
+/// As for [`widen`], and that size's list is empty.
 #[cold]
 #[inline(never)]
 unsafe extern "C" fn refill(cache: *mut Cache, chunk: usize) -> *mut u8 {
@@ -132,6 +151,10 @@ unsafe extern "C" fn refill(cache: *mut Cache, chunk: usize) -> *mut u8 {
 }
 
 /// Empties the whole list, because an old block that stayed would pin its segment.
+///
+/// # Safety
+///
+/// As for [`put`], and that size's list has no room.
 #[cold]
 #[inline(never)]
 unsafe extern "C" fn overflow(cache: *mut Cache, block: *mut u8, chunk: usize) {
@@ -146,6 +169,10 @@ unsafe extern "C" fn overflow(cache: *mut Cache, block: *mut u8, chunk: usize) {
 }
 
 /// Empties the running stack's cache.
+///
+/// # Safety
+///
+/// `cache` is the running stack's: no lock guards its lists.
 pub unsafe fn flush(cache: *mut Cache) {
     for chunk in (MIN_CHUNK..=MAX_CHUNK).step_by(ALIGN) {
         let list = list(cache, chunk);

@@ -52,6 +52,10 @@ fn slack_allowed() -> usize {
     MAX_SLACK.saturating_sub(SLACK.load(Relaxed))
 }
 
+/// # Safety
+///
+/// The caller owns `mapping`, whose first `needed` bytes hold a header and then `size` bytes at
+/// `block`.
 unsafe fn open(block: *mut u8, mapping: Mapping, size: usize, needed: usize) -> *mut u8 {
     let slack = mapping.size - needed;
     SLACK.fetch_add(slack, Relaxed);
@@ -65,7 +69,11 @@ fn close(header: Header) {
     LIVE.fetch_sub(header.size, Relaxed);
 }
 
-/// Returns a block, or null. `align` is a power of two.
+/// Returns a block, or null.
+///
+/// # Safety
+///
+/// `align` is a power of two.
 #[inline(never)]
 pub unsafe fn allocate(size: usize, align: usize, purpose: Purpose) -> *mut u8 {
     let align = align.max(OFFSET);
@@ -86,6 +94,10 @@ pub unsafe fn allocate(size: usize, align: usize, purpose: Purpose) -> *mut u8 {
 }
 
 /// Frees a block.
+///
+/// # Safety
+///
+/// `block` is a live large block, and is not used again.
 #[inline(never)]
 pub unsafe extern "C" fn release(block: *mut u8) {
     let header = *header(block);
@@ -94,11 +106,19 @@ pub unsafe extern "C" fn release(block: *mut u8) {
 }
 
 /// The size that was asked for.
+///
+/// # Safety
+///
+/// `block` is a live large block.
 pub unsafe fn size(block: *mut u8) -> usize {
     (*header(block)).size
 }
 
 /// Resizes `block` without copying. `None` leaves it as it was.
+///
+/// # Safety
+///
+/// `block` is a live large block. After `Some`, only the result is used.
 #[inline(never)]
 pub unsafe fn resize(block: *mut u8, size: usize) -> Option<*mut u8> {
     let old = *header(block);

@@ -50,6 +50,9 @@ impl Spares {
     }
 }
 
+/// # Safety
+///
+/// The caller owns `mapping`, and nothing uses it again.
 unsafe fn unmap(mapping: Mapping) {
     MAPPED.fetch_sub(mapping.size, Relaxed);
     (host::table().unmap)(mapping.base, mapping.size);
@@ -86,6 +89,11 @@ pub fn exactly(size: usize) -> Option<Mapping> {
 }
 
 /// Resizes a mapping, which may move. `None` leaves it as it was.
+///
+/// # Safety
+///
+/// The caller owns `mapping`, and `size` is a multiple of the granule. After `Some`, only the
+/// result is used.
 pub unsafe fn resize(mapping: Mapping, size: usize) -> Option<Mapping> {
     let base = (host::table().remap)(mapping.base, mapping.size, size);
     (!base.is_null()).then(|| {
@@ -95,6 +103,10 @@ pub unsafe fn resize(mapping: Mapping, size: usize) -> Option<Mapping> {
 }
 
 /// Gives up a mapping, of which at most `touched` bytes were used.
+///
+/// # Safety
+///
+/// The caller owns `mapping`, and does not use it again.
 pub unsafe fn release(mapping: Mapping, touched: usize) {
     if touched <= MAX_SPARE {
         let since = host::monotonic_clock();

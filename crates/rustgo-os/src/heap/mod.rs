@@ -28,6 +28,10 @@ const HEAD: usize = 8;
 const LARGE: usize = 1 << 20;
 
 /// The size of the chunk that holds `block`, head included; [`large::MARK`] for a mapping.
+///
+/// # Safety
+///
+/// `block` is a live block of this heap.
 #[inline(always)]
 unsafe fn chunk_size(block: *mut u8) -> usize {
     // dlmalloc keeps flags in the low bits, and changes them when a neighbour is freed.
@@ -41,6 +45,10 @@ fn own_cache() -> *mut Cache {
 }
 
 /// Records a failure, for `abort` to name.
+///
+/// # Safety
+///
+/// It runs on one of the runtime's stacks, whose area it writes.
 #[inline(always)]
 unsafe fn checked(block: *mut u8, size: usize) -> *mut u8 {
     if block.is_null() {
@@ -50,6 +58,9 @@ unsafe fn checked(block: *mut u8, size: usize) -> *mut u8 {
     block
 }
 
+/// # Safety
+///
+/// As for [`allocate`], and `align` is a power of two.
 #[inline(never)]
 unsafe fn allocate_uncached(size: usize, align: usize) -> *mut u8 {
     let block = if size >= LARGE || align >= LARGE / 4 {
@@ -60,6 +71,9 @@ unsafe fn allocate_uncached(size: usize, align: usize) -> *mut u8 {
     checked(block, size)
 }
 
+/// # Safety
+///
+/// It runs on one of the runtime's stacks, whose cache it uses.
 #[inline(always)]
 unsafe fn allocate(size: usize) -> *mut u8 {
     if size <= cache::MAX_REQUEST {
@@ -69,6 +83,9 @@ unsafe fn allocate(size: usize) -> *mut u8 {
     }
 }
 
+/// # Safety
+///
+/// `block` is a live block of this heap, and is not used again.
 #[inline(always)]
 unsafe fn release(block: *mut u8) {
     match chunk_size(block) {
@@ -176,6 +193,10 @@ unsafe extern "C" fn posix_memalign(out: *mut *mut u8, align: usize, size: usize
 }
 
 /// Allocates for a caller that cannot report a failure. `align` is a power of two.
+///
+/// # Safety
+///
+/// As for [`allocate`].
 pub unsafe fn must_allocate(size: usize, align: usize) -> *mut u8 {
     let block = aligned_alloc(align, size);
     if block.is_null() {
@@ -195,6 +216,10 @@ pub fn boxed<T>(value: T) -> *mut T {
 }
 
 /// Takes back a result of [`boxed`].
+///
+/// # Safety
+///
+/// `block` came from [`boxed`], and is not used again.
 pub unsafe fn unbox<T>(block: *mut T) -> T {
     let value = block.read();
     free(block.cast());
@@ -202,6 +227,10 @@ pub unsafe fn unbox<T>(block: *mut T) -> T {
 }
 
 /// Unmaps what has been spare for `age` nanoseconds. Zero also gives up all that the arenas can.
+///
+/// # Safety
+///
+/// As for [`allocate`].
 pub unsafe fn scavenge(age: i64) {
     if age == 0 {
         cache::flush(own_cache());

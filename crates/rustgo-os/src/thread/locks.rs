@@ -131,6 +131,10 @@ unsafe extern "C" fn pthread_cond_destroy(condition: &Condition) -> c_int {
     }
 }
 
+/// # Safety
+///
+/// `condition` is live until `signals` has changed. A waiter may then free it, so the wake uses
+/// only its address.
 unsafe fn signal(condition: *const Condition, all: bool) -> c_int {
     (*condition).signals.fetch_add(1, Relaxed);
     host::rustgo_wake(condition.cast(), all);

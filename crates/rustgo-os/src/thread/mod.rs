@@ -51,6 +51,9 @@ impl Thread {
     }
 }
 
+/// # Safety
+///
+/// The caller is one of the thread's `owners`, and does not use it again.
 unsafe fn disown(thread: *mut Thread) {
     if (*thread).owners.fetch_sub(1, AcqRel) == 1 {
         heap::free(thread.cast());
@@ -78,6 +81,10 @@ unsafe extern "C" fn pthread_create(
 
 /// Runs a thread from `pthread_create`. The stack is a pooled one, which is a Rust thread of its
 /// own to the calls before and after this one.
+///
+/// # Safety
+///
+/// `thread` is one that `pthread_create` gave to Go, and is run only once.
 pub unsafe fn run(thread: *mut Thread) {
     let state = state();
     let pooled = state.replace(State { handle: thread, ..core::mem::zeroed() });

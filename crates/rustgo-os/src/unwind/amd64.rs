@@ -1,19 +1,11 @@
 //! Saving and restoring registers on amd64.
 
+use super::Registers;
+
 /// The stack pointer's DWARF number.
 pub const SP: u16 = 7;
 /// Those of the registers that calls preserve: rbx, rbp and r12 to r15.
 pub const SAVED: [u16; 6] = [3, 6, 12, 13, 14, 15];
-
-/// A frame's registers at a call. The assembly below knows the layout.
-#[repr(C)]
-#[derive(Clone, Copy)]
-pub struct Registers {
-    pub saved: [usize; SAVED.len()],
-    pub sp: usize,
-    pub pc: usize,
-    pub arguments: [usize; 2],
-}
 
 /// Defines `$name`, which passes its two arguments and its caller's registers to `$body`.
 macro_rules! with_caller {
@@ -50,8 +42,12 @@ pub(super) use with_caller;
 
 /// Continues in the frame that `registers` describe. They are all read before the stack pointer
 /// moves above them.
+///
+/// # Safety
+///
+/// That frame is still on this stack, and `pc` is one of its landing pads.
 #[unsafe(naked)]
-pub unsafe extern "C" fn install(registers: &Registers) -> ! {
+pub(super) unsafe extern "C" fn install(registers: &Registers) -> ! {
     core::arch::naked_asm!(
         "mov rbx, [rdi]",
         "mov rbp, [rdi + 8]",

@@ -1,21 +1,13 @@
 //! Saving and restoring registers on arm64. No code in an image changes x18 or x28, and x28 is not
 //! the same after a call-out as before, so both are left alone.
 
+use super::Registers;
+
 /// The stack pointer's DWARF number.
 pub const SP: u16 = 31;
 /// Those of the registers that calls preserve: x19 to x27, x29, and d8 to d15.
 pub const SAVED: [u16; 18] =
     [19, 20, 21, 22, 23, 24, 25, 26, 27, 29, 72, 73, 74, 75, 76, 77, 78, 79];
-
-/// A frame's registers at a call. The assembly below knows the layout.
-#[repr(C)]
-#[derive(Clone, Copy)]
-pub struct Registers {
-    pub saved: [usize; SAVED.len()],
-    pub sp: usize,
-    pub pc: usize,
-    pub arguments: [usize; 2],
-}
 
 /// Defines `$name`, which passes its two arguments and its caller's registers to `$body`.
 macro_rules! with_caller {
@@ -52,8 +44,12 @@ pub(super) use with_caller;
 
 /// Continues in the frame that `registers` describe. They are all read before the stack pointer
 /// moves above them.
+///
+/// # Safety
+///
+/// That frame is still on this stack, and `pc` is one of its landing pads.
 #[unsafe(naked)]
-pub unsafe extern "C" fn install(registers: &Registers) -> ! {
+pub(super) unsafe extern "C" fn install(registers: &Registers) -> ! {
     core::arch::naked_asm!(
         "ldp x19, x20, [x0]",
         "ldp x21, x22, [x0, #16]",

@@ -9,7 +9,7 @@ use gimli::{
     UnwindContext, UnwindContextStorage, UnwindSection, UnwindTableRow,
 };
 
-use super::arch::{self, Registers};
+use super::{Registers, arch};
 
 unsafe extern "C" {
     static rustgo_text_start: u8;
@@ -55,7 +55,12 @@ static CACHE: [Slot; 1 << CACHE_BITS] = [const {
 
 impl Frame {
     /// Turns this frame's registers into its caller's.
-    pub unsafe fn restore_caller(&self, registers: &mut Registers) {
+    ///
+    /// # Safety
+    ///
+    /// `registers` are those of a frame that is still on the stack, and `self` was found for their
+    /// `pc`.
+    pub(super) unsafe fn restore_caller(&self, registers: &mut Registers) {
         let base = self.base.map_or(registers.sp, |slot| registers.saved[slot as usize]);
         let sp = base.wrapping_add_signed(self.offset);
         let load = |offset: i32| *(sp.wrapping_add_signed(offset as isize) as *const usize);
@@ -71,6 +76,10 @@ impl Frame {
 }
 
 /// The frame that returns to `pc`, unless that is outside the image.
+///
+/// # Safety
+///
+/// The image's unwind tables are as the linker wrote them, since nothing bounds their reading.
 pub unsafe fn find(pc: usize) -> Option<Frame> {
     if pc <= &raw const rustgo_text_start as usize || pc > &raw const rustgo_text_end as usize {
         return None;
@@ -104,10 +113,17 @@ impl UnwindContextStorage<usize> for OnStack {
 }
 
 /// The bytes from `address` on. The tables do not give their lengths, but end themselves.
+///
+/// # Safety
+///
+/// `address` starts one of the image's unwind tables, and nothing is read past that table's end.
 unsafe fn table(address: u64) -> &'static [u8] {
     core::slice::from_raw_parts(address as *const u8, i32::MAX as usize)
 }
 
+/// # Safety
+///
+/// As for [`find`], and `pc` is inside the image.
 #[inline(never)]
 unsafe fn decode(pc: usize) -> Option<Frame> {
     let index = &raw const rustgo_eh_frame_hdr as u64;

@@ -12,7 +12,6 @@ mod frame;
 
 use core::ffi::{c_int, c_void};
 
-use arch::Registers;
 use frame::Frame;
 
 use crate::abort;
@@ -37,6 +36,16 @@ struct Exception {
     cleanup: Option<unsafe extern "C" fn(Reason, *mut Exception)>,
     /// The stack pointer of the frame that will catch it.
     handler: usize,
+}
+
+/// A frame's registers at a call. The assembly in [`arch`] knows the layout.
+#[repr(C)]
+#[derive(Clone, Copy)]
+struct Registers {
+    saved: [usize; arch::SAVED.len()],
+    sp: usize,
+    pc: usize,
+    arguments: [usize; 2],
 }
 
 /// A frame, as personality routines and tracers see it.
