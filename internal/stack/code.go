@@ -1,0 +1,32 @@
+package stack
+
+import (
+	"sync/atomic"
+	"unsafe"
+)
+
+// code is a range of foreign machine code.
+type code struct {
+	start, end uintptr
+	next       *code
+	describe   func(pc uintptr) string
+}
+
+// codes heads the list of registered code. Entries are only ever put in front,
+// so the fault handler can walk it at any moment.
+var codes unsafe.Pointer
+
+// RegisterCode announces foreign code at [start, end), so that a fault in it is
+// reported even when it runs on a goroutine's stack, provided that the
+// profiler's mark is set. describe names the function at pc; it may be nil, or
+// return "".
+func RegisterCode(start, end uintptr, describe func(pc uintptr) string) {
+	catchFaults()
+	c := &code{start: start, end: end, describe: describe}
+	for {
+		c.next = (*code)(atomic.LoadPointer(&codes))
+		if atomic.CompareAndSwapPointer(&codes, unsafe.Pointer(c.next), unsafe.Pointer(c)) {
+			return
+		}
+	}
+}
