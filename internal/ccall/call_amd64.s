@@ -160,6 +160,7 @@ call:
 done:
 	RET
 
+// offsetP is from a checked Layout. The caller is pinned, so the P stays its own.
 TEXT ·current(SB), NOSPLIT|NOFRAME, $0-24
 	MOVQ (TLS), AX
 	MOVQ AX, goroutine+8(FP)
@@ -169,6 +170,8 @@ TEXT ·current(SB), NOSPLIT|NOFRAME, $0-24
 	MOVQ AX, p+16(FP)
 	RET
 
+// offset is from a checked Layout. The caller is in a syscall state, so it keeps
+// its m, and no other thread writes the counter: the add need not be atomic.
 TEXT ·addToThread(SB), NOSPLIT|NOFRAME, $0-12
 	MOVQ (TLS), AX
 	MOVQ const_offsetM(AX), AX

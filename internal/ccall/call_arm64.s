@@ -155,6 +155,7 @@ call:
 done:
 	RET
 
+// offsetP is from a checked Layout. The caller is pinned, so the P stays its own.
 TEXT ·current(SB), NOSPLIT|NOFRAME, $0-24
 	MOVD g, goroutine+8(FP)
 	MOVD const_offsetM(g), R0
@@ -163,6 +164,8 @@ TEXT ·current(SB), NOSPLIT|NOFRAME, $0-24
 	MOVD R0, p+16(FP)
 	RET
 
+// offset is from a checked Layout. The caller is in a syscall state, so it keeps
+// its m, and no other thread writes the counter: the add need not be atomic.
 TEXT ·addToThread(SB), NOSPLIT|NOFRAME, $0-12
 	MOVD const_offsetM(g), R0
 	MOVD offset+0(FP), R1

@@ -4,6 +4,9 @@
 #define SWAP(field, saved, new) MOVD field(R18_PLATFORM), R9; MOVD R9, (const_teb+saved)(R19); MOVD new, field(R18_PLATFORM)
 #define RESTORE(field, saved) MOVD (const_teb+saved)(R19), R9; MOVD R9, field(R18_PLATFORM)
 
+// switch has Windows' convention: R0 is a stack that the caller owns, R1 the
+// function and R2 its argument. R19, which the function preserves, holds the stack;
+// the caller's R19 and return address wait on the stack that it came from.
 TEXT switch<>(SB), NOSPLIT|NOFRAME|TOPFRAME, $0
 	SUB  $16, RSP
 	STP  (R19, R30), (RSP)
