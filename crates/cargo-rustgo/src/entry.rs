@@ -1,8 +1,5 @@
 //! What the Go API and the machine code agree on: see `docs/contract.md`.
 
-/// The Go module that generated code imports.
-pub const MODULE: &str = "github.com/rustgo/rustgo";
-
 /// The most words that an entry takes.
 pub const MAX_WORDS: usize = 64;
 /// The most Go pointers among those words.
@@ -55,13 +52,4 @@ pub enum Schedule {
     Blocking,
     /// Never.
     Brief,
-}
-
-/// A file of the generated package.
-#[derive(Clone, Debug)]
-pub struct File {
-    /// Its name in the package's folder.
-    pub name: String,
-    /// Its contents, without the "Code generated" header.
-    pub text: String,
 }

@@ -1,8 +1,8 @@
 //! Go code that writes values to the wire and reads them from it.
 
 use super::file::Writer;
+use super::identifiers::PREFIX;
 use super::model::{Body, Field, Hold, Type};
-use super::names::PREFIX;
 
 /// A function of `rustgo_wire.go`.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]

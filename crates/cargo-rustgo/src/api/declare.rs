@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use super::doc::{comment, quote, quote_rune};
 use super::file::Writer;
+use super::identifiers::capitalise;
 use super::model::{Body, Constant, Definition, Field, Function, Id, Label, Scalar, Type, Value};
-use super::names::capitalise;
 use super::rules::{BORROWS_OBJECT, Facts, MUTABLE, OWNS_OBJECT};
 use crate::entry::{Param, Schedule};
 

@@ -5,11 +5,13 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use anyhow::{Result, ensure};
 
 use super::codec::Helper;
+use super::identifiers::{self, PACKAGES, PREFIX};
 use super::model::Exports;
-use super::names::{self, PACKAGES, PREFIX};
 use super::naming::Names;
 use super::rules::Traits;
-use crate::entry::{Entry, File, MODULE, Param, Schedule};
+use crate::entry::{Entry, Param, Schedule};
+use crate::go::MODULE;
+use crate::output::File;
 
 pub struct Writer<'a> {
     pub exports: &'a Exports,
@@ -44,7 +46,7 @@ impl<'a> Writer<'a> {
 
     /// Returns an unused name for the variable of the entry that users know as `name`.
     pub fn entry_variable(&mut self, name: &str) -> String {
-        let stem = names::camel(&name.replace(|c: char| !c.is_ascii_alphanumeric(), "_"));
+        let stem = identifiers::camel(&name.replace(|c: char| !c.is_ascii_alphanumeric(), "_"));
         let usable =
             stem.starts_with(|c: char| c.is_ascii_lowercase()) && !stem.starts_with(PREFIX);
         self.names.package.fresh(&format!("{}{stem}Entry", if usable { "" } else { "x" }))
@@ -97,7 +99,7 @@ impl<'a> Writer<'a> {
 /// Puts the package clause and the imports that `body` needs before it.
 pub fn assemble(name: &str, package: &str, body: &str, taken: &BTreeSet<String>) -> Result<File> {
     let used = unqualified_names(body);
-    for name in used.iter().filter(|name| names::is_needed(name)) {
+    for name in used.iter().filter(|name| identifiers::is_needed(name)) {
         ensure!(
             !taken.contains(*name),
             "one of the package's own Go files declares `{name}`, which generated code needs for Go's own `{name}`: rename it"

@@ -1,7 +1,7 @@
 //! The Go type of each Rust type, and its conversions from and to a word.
 
+use super::identifiers::capitalise;
 use super::model::{Body, Exports, Hold, Outcome, Type};
-use super::names::capitalise;
 
 impl Exports {
     pub fn go_type(&self, ty: &Type) -> String {

@@ -7,8 +7,8 @@ mod doc;
 mod file;
 mod function;
 mod gotype;
+mod identifiers;
 mod model;
-mod names;
 mod naming;
 mod parse;
 mod record;
@@ -20,7 +20,8 @@ use std::collections::BTreeSet;
 
 use anyhow::{Result, bail};
 
-use crate::entry::{Entry, File};
+use crate::entry::Entry;
+use crate::output::File;
 
 /// The Go side of a crate's exports.
 pub struct Api {

@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::identifiers::{self, PREFIX, Scope, capitalise, pascal, pascal_constant};
 use super::model::{Body, Exports, Field, Id, Label};
-use super::names::{self, PREFIX, Scope, capitalise, pascal, pascal_constant};
 
 /// The package's scope, and the fields and methods of each of its types.
 pub struct Names {
@@ -114,9 +114,9 @@ fn name(
         label.go = default;
     }
     let go = &label.go;
-    let fault = if !names::is_identifier(go) || go == "_" {
+    let fault = if !identifiers::is_identifier(go) || go == "_" {
         "which is no Go identifier".into()
-    } else if names::is_keyword(go) {
+    } else if identifiers::is_keyword(go) {
         "which is a Go keyword".into()
     } else if go.starts_with(PREFIX) {
         format!("but generated code keeps the names that start with `{PREFIX}` for itself")
@@ -132,7 +132,7 @@ impl Namer<'_> {
     fn top_level(&mut self, label: &mut Label, default: String, path: &str) {
         name(&mut self.package, label, default, path, self.problems);
         let go = label.go.as_str();
-        if names::is_needed(go) || go == "init" || go == "main" {
+        if identifiers::is_needed(go) || go == "init" || go == "main" {
             self.problems.push(format!(
                 "`{path}` would be `{go}`, which already has a meaning in Go: {RENAME}"
             ));

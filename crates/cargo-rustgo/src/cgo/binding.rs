@@ -5,8 +5,10 @@ use std::fmt::Write;
 use anyhow::Result;
 
 use super::{Job, Platform, archive_name};
-use crate::entry::{Entry, File, MODULE, Param};
+use crate::entry::{Entry, Param};
+use crate::go::MODULE;
 use crate::machine::{entry_spec, func_type};
+use crate::output::File;
 
 /// The binding, and the file that stands in for it when cgo is off.
 pub fn files(job: &Job, prefix: &str) -> Result<Vec<File>> {

@@ -11,9 +11,9 @@ use anyhow::Result;
 pub use binding::{make_way, unsupported};
 pub use platform::Platform;
 
-use crate::entry::{Entry, File};
+use crate::entry::Entry;
 use crate::files;
-use crate::output::Artifact;
+use crate::output::{Artifact, File};
 use crate::rust::workbench::Archive;
 
 /// Starts the name of every symbol in a shipped archive.

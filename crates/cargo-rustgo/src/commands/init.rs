@@ -6,8 +6,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 
-use crate::entry::MODULE;
-use crate::go::{module::Module, package::Package};
+use crate::go::{MODULE, module::Module, package::Package};
 use crate::machine::Arch;
 use crate::rust::krate::{self, Crate};
 use crate::rust::toolchain::Toolchain;

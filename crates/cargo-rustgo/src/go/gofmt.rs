@@ -7,8 +7,8 @@ use std::process::Command;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::entry::File;
 use crate::files;
+use crate::output::File;
 
 /// The gofmt of the Go toolchain that a package's folder selects.
 pub struct Gofmt(PathBuf);

@@ -5,3 +5,6 @@ pub mod module;
 pub mod package;
 pub mod scan;
 mod tokens;
+
+/// The Go module that generated code imports.
+pub const MODULE: &str = "github.com/rustgo/rustgo";

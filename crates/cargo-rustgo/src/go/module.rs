@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use crate::entry::MODULE;
+use super::MODULE;
 use crate::files;
 
 /// A `go.mod` file.

@@ -7,9 +7,8 @@ use anyhow::{Result, bail, ensure};
 use unicode_properties::{GeneralCategoryGroup, UnicodeGeneralCategory};
 
 use super::scan::{self, Declarations};
-use crate::entry::File;
 use crate::files;
-use crate::output::header;
+use crate::output::{File, header};
 
 const KEYWORDS: &str = "break case chan const continue default defer else fallthrough for func go \
     goto if import interface map package range return select struct switch type var";

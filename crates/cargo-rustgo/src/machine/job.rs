@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
-use crate::entry::{Entry, File};
+use crate::entry::Entry;
+use crate::output::File;
 
 /// A CPU architecture that images are built for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]

@@ -27,7 +27,7 @@ pub use emit::{SYSTEMS, entry_spec, func_type};
 pub use job::{Arch, Build, ExportReport, Job, Output, Report};
 pub use records::records;
 
-use crate::entry::File;
+use crate::output::File;
 use source_map::SourceMap;
 
 /// The analysis recurses along call chains, which a host's default stack may not hold.

@@ -4,8 +4,7 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::header;
-use crate::entry::File;
+use super::{File, header};
 use crate::{files, terminal};
 
 /// The file's name.

@@ -11,8 +11,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use super::manifest::{self, Manifest};
-use super::{Artifact, header};
-use crate::entry::File;
+use super::{Artifact, File, header};
 use crate::files;
 
 const DRAFT: &str = ".rustgo-draft-";

@@ -8,8 +8,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 
-use super::{header, placeholder};
-use crate::entry::File;
+use super::{File, header, placeholder};
 use crate::files;
 use crate::go::package::Package;
 use crate::settings::Overrides;

@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use crate::entry::File;
+use super::File;
 use crate::files;
 use crate::rust::metadata::{Metadata, Package};
 use crate::rust::support;

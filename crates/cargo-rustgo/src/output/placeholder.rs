@@ -10,8 +10,7 @@ use std::process::Command;
 
 use anyhow::Result;
 
-use super::{Artifact, header};
-use crate::entry::File;
+use super::{Artifact, File, header};
 use crate::files;
 
 /// All that follows the header. `cmd/rustgo` knows it too.

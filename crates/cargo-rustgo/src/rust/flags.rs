@@ -1,113 +1,14 @@
-//! What the compilers are told about each target.
+//! The user's own rustc flags: where cargo finds them, and which of them apply.
 
+use std::env;
 use std::path::{Path, PathBuf};
-use std::{env, fmt};
 
 use anyhow::Result;
 use toml::Value;
 
 use super::krate::read_toml;
 use super::toolchain::Toolchain;
-use crate::machine::Arch;
 use crate::terminal;
-
-/// The profile of the user's crate. Only overflow checks and debug assertions stay theirs to choose.
-pub const PROFILE: [&str; 8] = [
-    "opt-level=3",
-    // One module: `std` is compiled again with our flags, which keeps it off Go's registers.
-    "lto='fat'",
-    "codegen-units=1",
-    "panic='unwind'",
-    "debug='line-tables-only'",
-    "split-debuginfo='off'",
-    "strip='none'",
-    "incremental=false",
-];
-
-/// How to build the crate once.
-pub struct Recipe {
-    /// Names the build in messages and file names.
-    pub name: String,
-    /// The Rust target.
-    pub triple: String,
-    /// Whether the archive is linked through cgo, rather than into an image.
-    pub cgo: bool,
-    pub(super) rust_flags: Vec<String>,
-    pub(super) c_flags: String,
-}
-
-impl Recipe {
-    /// The build that cgo links: an ordinary one.
-    pub fn for_cgo(triple: &str) -> Self {
-        let (name, triple) = (triple.to_owned(), triple.to_owned());
-        let rust_flags = vec!["-Csymbol-mangling-version=v0".to_owned()];
-        Recipe { name, triple, cgo: true, rust_flags, c_flags: "-g0".to_owned() }
-    }
-}
-
-/// One image's architecture and CPU level.
-#[derive(Clone, Copy, PartialEq)]
-pub struct Target {
-    /// The architecture.
-    pub arch: Arch,
-    /// From 1 to 4 on amd64, and 1 on arm64.
-    pub level: u8,
-}
-
-impl Target {
-    /// The Rust target. It is Linux whatever the Go program's OS, since the OS layer stands in.
-    pub fn triple(self) -> &'static str {
-        match self.arch {
-            Arch::Amd64 => "x86_64-unknown-linux-gnu",
-            Arch::Arm64 => "aarch64-unknown-linux-gnu",
-        }
-    }
-
-    /// The build that the image is linked from.
-    pub fn recipe(self) -> Recipe {
-        let (rust_flags, c_flags) = (self.rust_flags(), self.c_flags());
-        Recipe {
-            name: self.to_string(),
-            triple: self.triple().into(),
-            cgo: false,
-            rust_flags,
-            c_flags,
-        }
-    }
-
-    /// Flags for rustc.
-    pub fn rust_flags(self) -> Vec<String> {
-        let own = match (self.arch, self.level) {
-            (Arch::Amd64, 1) => "-Ctarget-cpu=x86-64".into(),
-            (Arch::Amd64, level) => format!("-Ctarget-cpu=x86-64-v{level}"),
-            // x28 is Go's, and x18 is the platform's on macOS and Windows.
-            (Arch::Arm64, _) => "-Cllvm-args=-reserve-regs-for-regalloc=X18,X28".into(),
-        };
-        // Left to itself, rustix (under tempfile and many others) makes system calls.
-        let common =
-            ["-Crelocation-model=pic", "-Csymbol-mangling-version=v0", "--cfg=rustix_use_libc"];
-        common.into_iter().map(String::from).chain([own]).collect()
-    }
-
-    /// Flags for C and assembly that build scripts compile. Debug information would hold local
-    /// paths, and the hardening that distributions turn on reads glibc's thread block.
-    fn c_flags(self) -> String {
-        let common = "-g0 -fno-stack-protector -U_FORTIFY_SOURCE";
-        match self.arch {
-            Arch::Amd64 => common.into(),
-            Arch::Arm64 => format!("{common} -ffixed-x18 -ffixed-x28"),
-        }
-    }
-}
-
-impl fmt::Display for Target {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self.level {
-            1 => f.write_str(self.arch.name()),
-            level => write!(f, "{}-v{level}", self.arch.name()),
-        }
-    }
-}
 
 /// The user's own rustc flags that choose source code or lints. Those that shape machine code
 /// would tie the package to their machine, so each is dropped with a note.

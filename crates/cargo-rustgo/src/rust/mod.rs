@@ -7,9 +7,10 @@ pub mod inputs;
 pub mod krate;
 pub mod metadata;
 pub mod os_layer;
+mod recipe;
 pub mod support;
 pub mod toolchain;
 pub mod workbench;
 pub mod wrapper;
 
-pub use flags::{Recipe, Target};
+pub use recipe::{Recipe, Target};

@@ -9,8 +9,9 @@ use anyhow::{Context, Result, ensure};
 use super::freshness::Ledger;
 use super::krate::Crate;
 use super::metadata::{Metadata, Package};
+use super::recipe::{PROFILE, Recipe};
 use super::toolchain::{Toolchain, not_started};
-use super::{Recipe, cargo, flags, inputs, support, wrapper};
+use super::{cargo, flags, inputs, support, wrapper};
 use crate::settings::Settings;
 use crate::{files, terminal};
 
@@ -137,7 +138,7 @@ impl<'a> Workbench<'a> {
         cargo::add_c_flags(&mut command, triple, &recipe.c_flags);
         wrapper::attach(&mut command, self.toolchain, &self.metadata.twins())?;
         command.args(&self.options);
-        command.args(flags::PROFILE.map(|setting| format!("--config=profile.release.{setting}")));
+        command.args(PROFILE.map(|setting| format!("--config=profile.release.{setting}")));
 
         if recipe.cgo {
             command.arg(format!("--features={}/cgo", self.krate.dependency));

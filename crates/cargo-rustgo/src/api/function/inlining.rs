@@ -1,8 +1,8 @@
 //! Keeps plain wrappers within Go's budget for inlining.
 
 use super::Wrapper;
+use crate::api::identifiers::{self, PREFIX};
 use crate::api::model::{Function, Leaf, Type};
-use crate::api::names::{self, PREFIX};
 use crate::entry::Param;
 
 impl Wrapper<'_, '_> {
@@ -37,7 +37,7 @@ impl Wrapper<'_, '_> {
             .writer
             .names
             .package
-            .fresh(&format!("{PREFIX}Call{}", names::pascal(&self.name.replace('.', "_"))));
+            .fresh(&format!("{PREFIX}Call{}", identifiers::pascal(&self.name.replace('.', "_"))));
         let words: Vec<_> = self
             .params
             .iter()

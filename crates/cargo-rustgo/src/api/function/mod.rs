@@ -8,8 +8,8 @@ mod results;
 mod signature;
 
 use super::file::Writer;
+use super::identifiers::{self, PREFIX, Scope};
 use super::model::{Function, Type};
-use super::names::{self, PREFIX, Scope};
 use super::record::DAMAGED;
 use crate::entry::{Entry, MAX_POINTERS, MAX_RESULTS, MAX_WORDS, Param, Schedule};
 
@@ -81,11 +81,11 @@ impl Wrapper<'_, '_> {
         // A natural name for a string, and a package that few bodies use.
         let context_is_free = self.function.arguments.iter().all(|argument| {
             !argument.ty.contains(|part| *part == Type::Context)
-                && (names::camel(&argument.name) != "context"
+                && (identifiers::camel(&argument.name) != "context"
                     || matches!(argument.ty, Type::Text { .. }))
         });
-        while names::is_keyword(&name)
-            || (names::is_needed(&name) && !(name == "context" && context_is_free))
+        while identifiers::is_keyword(&name)
+            || (identifiers::is_needed(&name) && !(name == "context" && context_is_free))
             || self.writer.names.is_generated(&name)
             || self.scope.has(&name)
         {

@@ -3,8 +3,8 @@
 use super::{Parameter, Wrapper};
 use crate::api::declare::receiver_name;
 use crate::api::doc::comment;
+use crate::api::identifiers::{self, PREFIX};
 use crate::api::model::{Function, Hold, Type};
-use crate::api::names::{self, PREFIX};
 
 impl Wrapper<'_, '_> {
     pub(super) fn name_parameters(&mut self, owner: &str) {
@@ -14,7 +14,7 @@ impl Wrapper<'_, '_> {
         let mut parameters = Vec::new();
         for (index, argument) in order {
             let mut ty = argument.ty.clone();
-            let stem = match names::camel(&argument.name) {
+            let stem = match identifiers::camel(&argument.name) {
                 _ if argument.name == "self" => {
                     // A copy is a better receiver than a pointer, for a type that Go holds by value.
                     if let Type::Pointer(Hold::Shared, target) = &argument.ty
@@ -26,7 +26,7 @@ impl Wrapper<'_, '_> {
                         .filter(|name| !self.scope.has(name))
                         .unwrap_or("self".into())
                 }
-                name if names::is_identifier(&name) => name,
+                name if identifiers::is_identifier(&name) => name,
                 _ => format!("arg{index}"),
             };
             parameters

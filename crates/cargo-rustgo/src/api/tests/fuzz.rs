@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use arbtest::arbitrary::{Result, Unstructured};
 
 use super::{Node, block, generate, label, named, object, sample, section};
-use crate::entry::File;
 use crate::fuzz;
 use crate::go::{gofmt::Gofmt, scan};
+use crate::output::File;
 
 const NAMES: &str = "a b x self new close read write len in out type rt time context Tree string \
     user_id _ _1 0 größe 名前 नाम Ⓐ error r result rustgo_free f=g f=Close";

@@ -3,9 +3,11 @@
 use std::collections::BTreeSet;
 
 use super::{Assembly, SYSTEMS};
-use crate::entry::{Entry, File, MODULE, Param, Schedule};
+use crate::entry::{Entry, Param, Schedule};
+use crate::go::MODULE;
 use crate::machine::Job;
 use crate::machine::plan::{Word, words};
+use crate::output::File;
 
 /// The Go variable that the image of a CPU level defines.
 pub fn table_variable(level: u8) -> String {

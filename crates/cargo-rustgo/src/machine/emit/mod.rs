@@ -19,7 +19,7 @@ use super::patch::Patches;
 use super::plan::Plan;
 use super::source_map::SourceMap;
 use super::{Arch, Build, Job, amd64, arm64, contract};
-use crate::entry::File;
+use crate::output::File;
 
 /// The systems that an image runs on.
 pub const SYSTEMS: [&str; 4] = ["linux", "darwin", "windows", "freebsd"];

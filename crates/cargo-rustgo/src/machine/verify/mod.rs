@@ -14,7 +14,7 @@ use super::emit::{REGIONS_AT, stub_at, table_variable};
 use super::image::{Image, Region};
 use super::patch::{Hole, Patches};
 use super::{Build, Job, arm64, contract};
-use crate::entry::File;
+use crate::output::File;
 
 /// Names the systems to link for, with commas between them. One is enough to
 /// check the assembly; the others check Go's linker. `system=program` links externally.
