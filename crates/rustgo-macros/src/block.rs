@@ -129,6 +129,7 @@ fn object(name: &str, ty: &Type) -> TokenStream {
             #create(value, __rustgo::Probe::<__RustgoObject>::SYNC)
         }
 
+        // SAFETY: an object travels as one word, and no other type has its path.
         unsafe impl __rustgo::Type<'_> for __RustgoObject {
             const SHAPE: __rustgo::Node = __rustgo::Node::List(&[
                 __rustgo::Node::Text("object"),
@@ -140,15 +141,18 @@ fn object(name: &str, ty: &Type) -> TokenStream {
 
             #[inline(always)]
             unsafe fn check(__rustgo_words: [u64; 2]) -> ::core::result::Result<(), __rustgo::Refusal> {
+                // SAFETY: Go passes an object argument as nil or a live object.
                 unsafe { __rustgo::object::check(__rustgo_words[0]) }
             }
 
             #[inline(always)]
             unsafe fn from_words(__rustgo_words: [u64; 2]) -> Self {
+                // SAFETY: Go's types make it a `Self`, and `Access::Copied` has it locked exclusively.
                 unsafe { __rustgo::object::take(__rustgo_words[0]) }
             }
 
             unsafe fn decode(__rustgo_decoder: &mut __rustgo::Decoder) -> Self {
+                // SAFETY: the caller's promise.
                 unsafe { __rustgo::object::decode(__rustgo_decoder) }
             }
 

@@ -174,6 +174,7 @@ impl Finder<'_> {
             ),
             argument: quote! {{
                 let __rustgo_callback = #func;
+                // SAFETY: Go made the callback from the shape of `taken`, which has this signature.
                 move |#(#names: #types),*| -> #result { unsafe { __rustgo_callback.call::<#arguments, #returned>((#(#names,)*)) } }
             }},
         })

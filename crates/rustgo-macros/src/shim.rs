@@ -66,20 +66,25 @@ pub fn shim(Shim { symbol, taken: written, call, result, closes }: &Shim) -> Tok
             #[allow(improper_ctypes_definitions, unreachable_code, clippy::diverging_sub_expression)]
             extern "C" fn __rustgo_shim(#(#words: __rustgo::Word<{ __RUSTGO_PLAN.words > #word_indices }>),*) -> __rustgo::Status {
                 let __rustgo_check = __rustgo::checker::<__RustgoSignature, #count, #word_count, _>(#[inline(always)] |__rustgo_arguments| {
+                    // SAFETY: the plan was made from these types, in this order.
                     #(unsafe { __rustgo_arguments.check::<#types, #indices>() }?;)*
                     ::core::result::Result::Ok(())
                 });
                 // The export is called outside any `unsafe` block, so rustc still checks that it is safe.
                 let __rustgo_body = __rustgo::body::<__RustgoSignature, #word_count, _>(#[inline(always)] |__rustgo_call| {
                     let __rustgo_this_call = __rustgo::Scope;
+                    // SAFETY: each argument is taken once, in order, as the type that was checked.
                     #(let #values = unsafe { __rustgo_call.take::<#types, #indices>(&__rustgo_this_call) };)*
                     let __rustgo_result: #result = #call;
+                    // SAFETY: the plan was made for this result. Only it can still borrow from the
+                    // arguments, and `finish` consumes it before they are given back.
                     unsafe {
                         let __rustgo_status = __rustgo_call.finish::<#result>(__rustgo_result, __rustgo::Probe::<#result>::give_error);
                         #(__rustgo_call.give_back::<#types, #indices>();)*
                         __rustgo_status
                     }
                 });
+                // SAFETY: Go's side is generated from the same types, and `check` covers every argument.
                 unsafe { __rustgo::run([#(__rustgo::WordValue::value(#words)),*], __rustgo_check, __rustgo_body) }
             }
         }

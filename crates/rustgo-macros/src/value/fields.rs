@@ -46,11 +46,13 @@ pub(super) fn structure(value: &Value, fields: &Fields) -> syn::Result<Parts> {
 
         #[inline(always)]
         unsafe fn check(__rustgo_words: [u64; 2]) -> ::core::result::Result<(), __rustgo::Refusal> {
+            // SAFETY: the caller's promise, as `PASS` is `Newtype`'s.
             unsafe { #ways::check(__rustgo_words) }
         }
 
         #[inline(always)]
         unsafe fn from_words(__rustgo_words: [u64; 2]) -> Self {
+            // SAFETY: the caller's promise, as `check` is `Newtype`'s.
             unsafe { #ways::from_words(__rustgo_words, Self) }
         }
 
@@ -107,6 +109,7 @@ fn flat(value: &Value, fields: &Fields) -> TokenStream {
 
         #[inline(always)]
         unsafe fn check_flat(__rustgo_value: *const Self) -> ::core::result::Result<(), __rustgo::Refusal> {
+            // SAFETY: a flat struct has Go's layout, so each field is a Go value of its type.
             #(unsafe { <#types as __rustgo::Type>::check_flat(&raw const (*__rustgo_value).#members) }?;)*
             ::core::result::Result::Ok(())
         }
@@ -133,9 +136,11 @@ fn codec(value: &Value, cases: &[Case]) -> TokenStream {
         let pattern = quote!(#path { #(#members: #names),* });
         let tag = index.map(|index| quote!(__rustgo::Type::give(#index, __rustgo_encoder);));
         encode.push(quote!(#pattern => { #tag #(<#types as __rustgo::Type>::encode(#names, __rustgo_encoder);)* }));
+        // SAFETY: each field is read once, out of a `ManuallyDrop`.
         give.push(quote!(#pattern => { #tag #(<#types as __rustgo::Type>::give(unsafe { ::core::ptr::read(#names) }, __rustgo_encoder);)* }));
     }
     let number = if cases[0].index.is_some() {
+        // SAFETY: Go writes a variant's number before its fields.
         quote!(unsafe { <u32 as __rustgo::Type>::decode(__rustgo_decoder) })
     } else {
         quote!(0)

@@ -80,8 +80,10 @@ impl Value<'_> {
     fn decode(&self, ty: &Type) -> TokenStream {
         let named = lifetimes(ty);
         if self.bounded || !named.is_empty() && named.iter().all(|lifetime| lifetime != "static") {
+            // SAFETY: fields are decoded in Go's order, and rustc bounds this one's borrows.
             quote!(unsafe { <#ty as __rustgo::Type<'__rustgo>>::decode(__rustgo_decoder) })
         } else {
+            // SAFETY: fields are decoded in Go's order, and what `unbounded` lends is never freed.
             quote!(__rustgo_decoder.unbounded(|__rustgo_decoder| unsafe { <#ty as __rustgo::Type<'static>>::decode(__rustgo_decoder) }))
         }
     }
@@ -172,6 +174,7 @@ pub fn derive(input: &DeriveInput) -> syn::Result<TokenStream> {
     Ok(crate::anonymous(quote! {
         impl #generics __rustgo::Exported for #name #arguments #conditions {}
 
+        // SAFETY: the record below and the items are made from the same fields and variants.
         unsafe impl<'__rustgo: #(#own_names)+*, #(#own),*> __rustgo::Type<'__rustgo> for #name #arguments #conditions {
             const SHAPE: __rustgo::Node = __rustgo::Node::List(&[
                 __rustgo::Node::Text("named"),

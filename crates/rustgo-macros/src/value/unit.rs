@@ -33,6 +33,7 @@ pub(super) fn expand(value: &Value, data: &DataEnum) -> syn::Result<Parts> {
     let items = quote! {
         const PASS: __rustgo::Pass = __rustgo::Pass::Bits;
         const LEAF: __rustgo::Leaf = __rustgo::Leaf::Word;
+        // SAFETY: an enum without fields is only its discriminant, of at most 64 bits.
         const LITERAL: __rustgo::Literal = __rustgo::Literal::Variant(&[#(unsafe { __rustgo::Literal::bits(&Self::#variants) }),*]);
 
         #[inline(always)]
@@ -53,6 +54,7 @@ pub(super) fn expand(value: &Value, data: &DataEnum) -> syn::Result<Parts> {
 
         #[inline]
         unsafe fn decode(__rustgo_decoder: &mut __rustgo::Decoder) -> Self {
+            // SAFETY: a discriminant is next, and this `from_words` is sound for any word.
             unsafe { <Self as __rustgo::Type>::from_words([<#repr as __rustgo::Type>::decode(__rustgo_decoder) as u64, 0]) }
         }
 
