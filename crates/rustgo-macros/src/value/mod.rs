@@ -83,7 +83,8 @@ impl Value<'_> {
             // SAFETY: fields are decoded in Go's order, and rustc bounds this one's borrows.
             quote!(unsafe { <#ty as __rustgo::Type<'__rustgo>>::decode(__rustgo_decoder) })
         } else {
-            // SAFETY: fields are decoded in Go's order, and what `unbounded` lends is never freed.
+            // SAFETY: fields are decoded in Go's order, and what this one borrows is never freed:
+            // where it would be, the generator refuses the type.
             quote!(__rustgo_decoder.unbounded(|__rustgo_decoder| unsafe { <#ty as __rustgo::Type<'static>>::decode(__rustgo_decoder) }))
         }
     }
