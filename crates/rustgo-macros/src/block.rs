@@ -13,6 +13,8 @@ use syn::{Attribute, Error, GenericParam, ImplItem, ItemImpl, Type, Visibility};
 
 /// The most exported blocks that one type can have.
 const MAX_BLOCKS: u32 = 64;
+/// Where ranks start again. A block asks about every lower rank, so this bounds its cost.
+const RANKS: u32 = 4 * MAX_BLOCKS;
 
 pub fn expand(options: TokenStream, block: &mut ItemImpl) -> syn::Result<TokenStream> {
     // These must come off even if the block is refused.
@@ -99,15 +101,16 @@ pub fn expand(options: TokenStream, block: &mut ItemImpl) -> syn::Result<TokenSt
     Ok(added)
 }
 
-/// Returns a number that the type's other blocks do not have.
+/// Returns a number that none of the last [`RANKS`] blocks of that name has.
 ///
-/// Types of one name share a count, and an editor's long-lived process never resets it. Neither
-/// matters: ranks need only differ, and nothing that Go sees depends on them.
+/// Types of one name share a count, and an editor's long-lived process never resets it. So a rank
+/// does not say how many blocks a type has: only rustc can count those. Nothing that Go sees
+/// depends on ranks.
 fn next_rank(name: &str) -> u32 {
     static COUNTS: Mutex<BTreeMap<String, u32>> = Mutex::new(BTreeMap::new());
     let mut counts = COUNTS.lock().unwrap_or_else(PoisonError::into_inner);
     let count = counts.entry(name.into()).or_default();
-    std::mem::replace(count, (*count + 1) % MAX_BLOCKS)
+    std::mem::replace(count, (*count + 1) % RANKS)
 }
 
 /// The macro cannot see whether the type is an exported struct or has other blocks, and a trait can
@@ -118,10 +121,18 @@ fn object(name: &str, ty: &Type) -> TokenStream {
     let lower = 0..rank;
     let id = ty.to_token_stream().to_string().replace(' ', "");
     let create = quote_spanned!(ty.span()=> __rustgo::object::create::<__RustgoObject>);
+    let too_many =
+        format!("`{name}` has more than {MAX_BLOCKS} exported `impl` blocks: merge some of them");
+    // Only the first block past the limit fails, so that there is one error.
+    let limit = (rank >= MAX_BLOCKS).then(|| {
+        quote_spanned!(ty.span()=> const _: () = ::core::assert!(__RUSTGO_LOWER != #MAX_BLOCKS, #too_many);)
+    });
     quote! {
         impl __rustgo::object::Block<#rank> for #ty {}
 
-        const __RUSTGO_CHOSEN: bool = !__rustgo::Probe::<#ty>::EXPORTED #(&& !__rustgo::Probe::<#ty, #lower>::BLOCK)*;
+        const __RUSTGO_LOWER: u32 = __rustgo::object::count(&[#(__rustgo::Probe::<#ty, #lower>::BLOCK),*]);
+        #limit
+        const __RUSTGO_CHOSEN: bool = !__rustgo::Probe::<#ty>::EXPORTED && __RUSTGO_LOWER == 0;
         struct __RustgoUnused;
         type __RustgoObject = <__rustgo::object::If<__RUSTGO_CHOSEN> as __rustgo::object::Choose<#ty, __RustgoUnused>>::Type;
 

@@ -7,6 +7,16 @@ use crate::wire::Decoder;
 /// Marks the type of an exported `impl` block. Each block of a type has another `RANK`.
 pub trait Block<const RANK: u32> {}
 
+/// How many of the ranks that were asked about have a [`Block`].
+pub const fn count(mut answers: &[bool]) -> u32 {
+    let mut count = 0;
+    while let [first, rest @ ..] = answers {
+        count += *first as u32;
+        answers = rest;
+    }
+    count
+}
+
 /// Lets a constant choose between two types.
 pub struct If<const CONDITION: bool>;
 
