@@ -10,6 +10,7 @@ mod block;
 mod callback;
 mod constant;
 mod function;
+mod limit;
 mod shim;
 mod spelling;
 mod value;
@@ -44,6 +45,13 @@ pub fn derive(item: TokenStream) -> TokenStream {
     value::derive(&syn::parse_macro_input!(item))
         .unwrap_or_else(syn::Error::into_compile_error)
         .into()
+}
+
+/// Counts a record. [`macro@export`] cannot, as it sees methods that `#[cfg]` later removes.
+#[doc(hidden)]
+#[proc_macro]
+pub fn count_record(_: TokenStream) -> TokenStream {
+    limit::count_record().err().map(syn::Error::into_compile_error).unwrap_or_default().into()
 }
 
 fn expand(options: Tokens, item: &mut Item) -> syn::Result<Tokens> {

@@ -80,6 +80,7 @@ const fn append<'a>(out: &'a mut [u8], bytes: &[u8]) -> &'a mut [u8] {
 macro_rules! __record {
     ($node:expr) => {
         const _: () = {
+            $crate::__private::count_record! {}
             const __RUSTGO_NODE: $crate::__private::Node = $node;
             #[used]
             #[cfg_attr(target_vendor = "apple", unsafe(link_section = "__DATA,__rustgo"))]

@@ -1,7 +1,8 @@
 //! Checks each file in `cases` as a crate of its own, as `cargo check` would in a user's folder.
 //!
 //! A line that ends in `//~ text` must get an error that has this text in its message or notes. No
-//! other line may get an error or a warning.
+//! other line may get an error or a warning. A file that says `a limit of 3 exports` is checked as
+//! the generator would build it, with that limit.
 
 use std::fmt::Write;
 use std::fs;
@@ -9,7 +10,9 @@ use std::path::Path;
 use std::process::Command;
 
 /// Returns rustc's diagnostics for one case, each with the line that it points to.
-fn check(case: &Path, edition: &str) -> Vec<(usize, String)> {
+fn check(case: &Path, source: &str) -> Vec<(usize, String)> {
+    let edition = if source.contains("edition 2021") { "2021" } else { "2024" };
+    let limited = source.contains("a limit of 3 exports");
     let (this, project) = (
         Path::new(env!("CARGO_MANIFEST_DIR")),
         Path::new(env!("CARGO_TARGET_TMPDIR")).join("cases"),
@@ -23,6 +26,8 @@ fn check(case: &Path, edition: &str) -> Vec<(usize, String)> {
     fs::copy(this.join("../Cargo.lock"), project.join("Cargo.lock")).unwrap();
     let output = Command::new(env!("CARGO"))
         .args(["check", "--quiet", "--offline", "--color=never", "--target-dir=target"])
+        .args(limited.then_some("--features=rustgo/image"))
+        .envs(limited.then_some(("RUSTGO_MAX_EXPORTS", "3")))
         .current_dir(&project)
         .output()
         .unwrap();
@@ -45,7 +50,7 @@ fn cases_get_the_errors_that_they_name() {
     for entry in fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases")).unwrap() {
         let case = entry.unwrap().path();
         let source = fs::read_to_string(&case).unwrap();
-        let found = check(&case, if source.contains("edition 2021") { "2021" } else { "2024" });
+        let found = check(&case, &source);
         let expected =
             |line: usize| source.lines().nth(line - 1)?.split_once("//~ ").map(|(_, text)| text);
         for (line, text) in

@@ -20,6 +20,8 @@ use std::collections::BTreeSet;
 
 use anyhow::{Result, bail};
 
+pub use parse::MAX_EXPORTS;
+
 use crate::entry::Entry;
 use crate::output::File;
 

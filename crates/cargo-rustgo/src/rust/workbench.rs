@@ -137,6 +137,8 @@ impl<'a> Workbench<'a> {
         );
         cargo::add_c_flags(&mut command, triple, &recipe.c_flags);
         wrapper::attach(&mut command, self.toolchain, &self.metadata.twins())?;
+        // With this the macro refuses too many exports at once, and not after the whole build.
+        command.env("RUSTGO_MAX_EXPORTS", crate::api::MAX_EXPORTS.to_string());
         command.args(&self.options);
         command.args(PROFILE.map(|setting| format!("--config=profile.release.{setting}")));
 
