@@ -9,9 +9,9 @@ STAGES ?= cli stored native rust arm64 race windows
 export CARGO_TARGET_DIR ?= $(CURDIR)/crates/target
 
 # Cargo would otherwise look for make's job server, which it is not given.
-WITH_TOOLS = unset MAKEFLAGS && . "$${XDG_CACHE_HOME:-$$HOME/.cache}/rustgo-dev/env"
+WITH_TOOLS = unset MAKEFLAGS MFLAGS && . "$${XDG_CACHE_HOME:-$$HOME/.cache}/rustgo-dev/env"
 
-# Every Rust and Go test. STAGES picks some: see scripts/test.
+# Every Rust and Go test. STAGES picks some, and THOROUGH=true goes further: see scripts/test.
 test: $(STAGES:%=test-%)
 
 # These two generate their own packages.

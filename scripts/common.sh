@@ -3,6 +3,14 @@
 
 failed=
 
+# These take minutes to compile, so they get a second architecture only in a thorough run.
+largest='examples/tokenizers|tests/crates'
+
+thorough() { [ "${THOROUGH:-}" = true ]; }
+
+# one_arch PACKAGE
+one_arch() { ! thorough && echo "$1" | grep -Eq "($largest)\$"; }
+
 # sources PATTERN... lists the repository's own files, committed yet or not.
 sources() {
 	# Not an excluding pathspec: with a long common prefix, git 2.39 then lists nothing.

@@ -10,6 +10,7 @@ defaults:
     shell: bash
 
 env:
+  THOROUGH: "true"
   RUST_TARGETS: x86_64-unknown-linux-gnu aarch64-unknown-linux-gnu
   # These read outside test vectors, which are not in the repository.
   RUSTGO_EXPECTED_SKIPS: TestOfficialVectors|Wycheproof
@@ -18,7 +19,7 @@ jobs:
   # Everything, with arm64 under qemu and Windows under Wine.
   linux:
     runs-on: ubuntu-24.04
-    timeout-minutes: 45
+    timeout-minutes: 60
     steps:
       - uses: actions/checkout@v4
         with:

@@ -133,7 +133,11 @@ func randomText(r *rand.Rand, length int) string {
 }
 
 func TestSeededPatterns(t *testing.T) {
-	for seed := range uint64(*patternCount) {
+	count := *patternCount
+	if testing.Short() {
+		count /= 10
+	}
+	for seed := range uint64(count) {
 		r := rand.New(rand.NewPCG(seed, 0))
 		methods := []string{"MatchString", "FindAllStringSubmatchIndex", pick(r, searches...)}
 		compare(t, randomPattern(r, 6), methods, randomText(r, r.IntN(4)), randomText(r, 12), randomText(r, 100))

@@ -65,7 +65,8 @@ func New(spec Spec) *rt.Library {
 }
 
 // refuseCgoExport ends the panic with which Go meets a callback from a nocallback function.
-// Recovering would skip Rust's frames. It avoids stack.Fatal, which needs the thread's own stack.
+// Recovering would skip Rust's frames. Where Rust's stack lies below the thread's,
+// Go stops the program itself before this, with "morestack on g0". So would stack.Fatal.
 func refuseCgoExport(pkg string) {
 	print("fatal error: rustgo: package ", pkg, " called a Go function that cgo exports, on the thread of a call\n",
 		"Pass the function to Rust as a callback, or call it from another thread.\n")

@@ -14,7 +14,7 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
-	"github.com/rustgo/rustgo/tests/internal/installed"
+	"github.com/rustgo/rustgo/tests/internal/suite"
 )
 
 const modulePath = "github.com/rustgo/rustgo"
@@ -92,7 +92,10 @@ func TestScripts(t *testing.T) {
 		// [lacks:TOOL] holds if scripts/setup could not install it.
 		Condition: func(name string) (bool, error) {
 			if tool, ok := strings.CutPrefix(name, "lacks:"); ok {
-				return !installed.Has(tool), nil
+				return !suite.Has(tool), nil
+			}
+			if name == "thorough" {
+				return suite.Thorough, nil
 			}
 			return false, fmt.Errorf("unknown condition %q", name)
 		},

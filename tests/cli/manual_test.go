@@ -9,6 +9,8 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/rustgo/rustgo/tests/internal/suite"
 )
 
 func readPage(t *testing.T, name string) string {
@@ -114,5 +116,5 @@ func TestTroubleshootingQuotesRealMessages(t *testing.T) {
 }
 
 func TestReadme(t *testing.T) {
-	follow(newUser(t), "README.md", false)
+	follow(newUser(t), "README.md", !suite.Thorough)
 }

@@ -9,12 +9,12 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/rustgo/rustgo/tests/internal/installed"
+	"github.com/rustgo/rustgo/tests/internal/suite"
 )
 
 // An emulator's timings mean nothing, so on arm64 the price of a call is counted in instructions.
 func TestInstructionsOnArm64(t *testing.T) {
-	installed.Need(t, "qemu", "rust-targets")
+	suite.Need(t, "qemu", "rust-targets")
 	command := exec.Command("qemu-aarch64", "-singlestep", "-d", "exec,nochain", "-D", "/dev/stdout", build(t, "counted", "GOARCH=arm64"))
 	trace, err := command.StdoutPipe()
 	if err == nil {

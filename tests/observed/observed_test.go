@@ -12,7 +12,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/rustgo/rustgo/tests/internal/installed"
+	"github.com/rustgo/rustgo/tests/internal/suite"
 )
 
 func run(t *testing.T, settings []string, args ...string) string {
@@ -43,7 +43,7 @@ func TestWrappersInline(t *testing.T) {
 }
 
 func TestCPULevelIsChosenAtStartUp(t *testing.T) {
-	installed.Need(t, "qemu")
+	suite.Need(t, "qemu")
 	both, newer := build(t, "level", "GOAMD64=v1"), build(t, "level", "GOAMD64=v3")
 	for _, c := range []struct{ program, cpu, want string }{
 		{both, "qemu64", "level 1 vectors false"},
@@ -62,7 +62,7 @@ func TestCPULevelIsChosenAtStartUp(t *testing.T) {
 }
 
 func TestDelve(t *testing.T) {
-	installed.Need(t, "dlv")
+	suite.Need(t, "dlv")
 	program := filepath.Join(t.TempDir(), "debugged")
 	run(t, nil, "go", "build", "-gcflags=all=-N -l", "-o", program, "./testdata/debugged")
 	commands := filepath.Join(t.TempDir(), "commands")

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/rustgo/rustgo/tests/internal/installed"
+	"github.com/rustgo/rustgo/tests/internal/suite"
 )
 
 // The other three platforms are run by TestForcedCheckFailures.
@@ -21,10 +21,14 @@ func TestPlatformsThatOnlyLink(t *testing.T) {
 	} {
 		t.Run(p.String(), func(t *testing.T) {
 			t.Parallel()
-			installed.Need(t, "rust-targets")
+			suite.Need(t, "rust-targets")
 			program := p.build(t, "plain")
 			// Debuggers build like this, and it makes nosplit frames their largest.
-			p.build(t, "plain", "-gcflags=all=-N -l")
+			if suite.Thorough {
+				p.build(t, "plain", "-gcflags=all=-N -l")
+			} else {
+				p.build(t, "plain", "-gcflags=github.com/...=-N -l")
+			}
 			if p.os == "darwin" {
 				checkLibSystemImports(t, program)
 			}
@@ -53,7 +57,7 @@ func checkLibSystemImports(t *testing.T, program string) {
 // each system that RUSTGO_VERIFY names.
 func TestEveryLinkerReproducesTheImage(t *testing.T) {
 	t.Parallel()
-	installed.Need(t, "rust-targets", "clang", "lld")
+	suite.Need(t, "rust-targets", "clang", "lld")
 	linker, err := filepath.Abs("testdata/external-linker")
 	if err != nil {
 		t.Fatal(err)

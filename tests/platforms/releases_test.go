@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/rustgo/rustgo/internal/goruntime"
-	"github.com/rustgo/rustgo/tests/internal/installed"
+	"github.com/rustgo/rustgo/tests/internal/suite"
 )
 
 func TestGoReleases(t *testing.T) {
@@ -25,13 +25,13 @@ func TestGoReleases(t *testing.T) {
 		setting := "GOTOOLCHAIN=" + release
 		t.Run(release, func(t *testing.T) {
 			t.Parallel()
-			installed.Need(t, release)
+			suite.Need(t, release)
 			p := native.with(setting)
 			program := p.build(t, "plain")
 			p.check(t, true, program)
 			p.with("RUSTGO_DEBUG=fail=all").check(t, false, program)
 			p.must(t, "go", "test", "-C", "../..", "-vet=off", "./internal/goruntime", "./internal/stack", "./internal/host", "./asmcall")
-			if i == 0 || i == len(releases)-1 {
+			if suite.Thorough {
 				p.must(t, "go", "test", "-short", "-vet=off", "../types")
 			}
 		})
@@ -41,17 +41,20 @@ func TestGoReleases(t *testing.T) {
 		// The runtime differs by OS, so the oldest and newest go further.
 		t.Run(release+"-windows", func(t *testing.T) {
 			t.Parallel()
-			installed.Need(t, release)
+			suite.Need(t, release)
 			windows.check(t, true, windows.with(setting).build(t, "plain"))
 		})
 		t.Run(release+"-arm64", func(t *testing.T) {
 			t.Parallel()
-			installed.Need(t, release)
+			suite.Need(t, release)
 			arm64.check(t, true, arm64.with(setting).build(t, "plain"))
 		})
+		if !suite.Thorough {
+			continue
+		}
 		t.Run(release+"-darwin", func(t *testing.T) {
 			t.Parallel()
-			installed.Need(t, release, "rust-targets")
+			suite.Need(t, release, "rust-targets")
 			target{os: "darwin", arch: "arm64"}.with(setting).build(t, "plain")
 		})
 	}

@@ -14,7 +14,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/rustgo/rustgo/tests/internal/installed"
+	"github.com/rustgo/rustgo/tests/internal/suite"
 )
 
 // A target is a platform, and the way to build and run programs for it.
@@ -48,7 +48,7 @@ func (p target) withCgo() target { return p.with("CGO_ENABLED=1", "CC="+p.cc) }
 // try runs a command, and returns its output and exit status.
 func (p target) try(t *testing.T, args ...string) (string, int) {
 	t.Helper()
-	installed.Need(t, p.tools...)
+	suite.Need(t, p.tools...)
 	ctx, cancel := context.WithTimeout(t.Context(), 8*time.Minute)
 	defer cancel()
 	command := exec.CommandContext(ctx, args[0], args[1:]...)

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/rustgo/rustgo/tests/internal/installed"
+	"github.com/rustgo/rustgo/tests/internal/suite"
 )
 
 const modulePath = "github.com/rustgo/rustgo"
@@ -23,7 +23,7 @@ var formats = []struct{ name, commit string }{
 }
 
 func TestStoredPackagesWork(t *testing.T) {
-	installed.Need(t, "cc", "qemu", "rust-targets")
+	suite.Need(t, "cc", "qemu", "rust-targets")
 	today, err := filepath.Abs("../..")
 	if err != nil {
 		t.Fatal(err)

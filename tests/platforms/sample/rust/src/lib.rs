@@ -119,11 +119,10 @@ pub fn gather(threads: u64) -> u64 {
     *total.lock().unwrap()
 }
 
-/// An object, which has a lock.
-#[rustgo::export]
 #[derive(Default)]
 pub struct Tally(u64);
 
+/// An object, which has a lock.
 #[rustgo::export]
 impl Tally {
     /// Starts at zero.

@@ -1,5 +1,5 @@
-// Package installed tells tests which tools scripts/setup could install.
-package installed
+// Package suite tells tests which tools scripts/setup could install, and how far to go.
+package suite
 
 import (
 	"os"
