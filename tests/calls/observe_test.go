@@ -40,7 +40,7 @@ func samples(t *testing.T, burn func(uint64) uint64, wanted func(profile.Line) b
 		for _, sample := range parsed.Sample {
 			var lines []profile.Line
 			for _, location := range sample.Location {
-				lines = append(lines, location.Line...)
+				lines = append(lines, linesAt(location)...)
 			}
 			if slices.ContainsFunc(lines, wanted) {
 				found += sample.Value[0]
@@ -52,6 +52,17 @@ func samples(t *testing.T, burn func(uint64) uint64, wanted func(profile.Line) b
 		}
 	}
 	return found, all
+}
+
+// linesAt does for the image what "pprof -symbolize=force" does. A profile gives all of a
+// function's samples the file of its first, which now and then is in a shim.
+func linesAt(location *profile.Location) []profile.Line {
+	pc := uintptr(location.Address)
+	if f := runtime.FuncForPC(pc); f != nil && strings.HasPrefix(f.Name(), "rust") {
+		file, line := f.FileLine(pc)
+		return []profile.Line{{Function: &profile.Function{Name: f.Name(), Filename: file}, Line: int64(line)}}
+	}
+	return location.Line
 }
 
 // isLost reports whether a line is where the unwinder gives up in foreign code.
