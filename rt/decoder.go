@@ -29,6 +29,9 @@ type Decoder struct {
 	// text is room for short strings, of which textLeft more bytes will come.
 	text     []byte
 	textLeft int
+	// How much of data and of text is used. Moving a pointer instead would cost a
+	// write barrier for each value while the collector runs.
+	dataAt, textAt int
 }
 
 // Open starts to read the message at an address, which is 0 for an empty one.
@@ -60,8 +63,8 @@ func rustSlice[T any](address, length uint64) []T {
 }
 
 func (d *Decoder) next(size int) []byte {
-	b := d.data[:size]
-	d.data = d.data[size:]
+	b := d.data[d.dataAt:][:size]
+	d.dataAt += size
 	return b
 }
 
@@ -89,11 +92,12 @@ func (d *Decoder) Text() string {
 	if len(b) == 0 || len(b) > shortText {
 		return string(b)
 	}
-	if len(b) > len(d.text) {
-		d.text = make([]byte, min(d.textLeft, textChunk))
+	if len(b) > len(d.text)-d.textAt {
+		d.text, d.textAt = make([]byte, min(d.textLeft, textChunk)), 0
 	}
-	s := unsafe.String(&d.text[0], copy(d.text, b))
-	d.text, d.textLeft = d.text[len(b):], d.textLeft-len(b)
+	room := d.text[d.textAt:]
+	s := unsafe.String(&room[0], copy(room, b))
+	d.textAt, d.textLeft = d.textAt+len(b), d.textLeft-len(b)
 	return s
 }
 

@@ -67,8 +67,8 @@ func FuzzDecoder(f *testing.F) {
 		for _, read := range reads {
 			checks = append(checks, read(&d))
 		}
-		if len(d.data) != 0 || d.textLeft != 0 {
-			t.Errorf("%d bytes are left, and %d of text", len(d.data), d.textLeft)
+		if d.dataAt != len(d.data) || d.textLeft != 0 {
+			t.Errorf("%d bytes are left, and %d of text", len(d.data)-d.dataAt, d.textLeft)
 		}
 		d.Close(func(_, _ uint64) { clear(foreignMemory) })
 		for i, same := range checks {

@@ -23,7 +23,7 @@ func measure(s section) (runs []run, cpu string, err error) {
 	defer os.RemoveAll(scratch)
 	count, repeats, flags := *layouts, *rounds, []string{"-test.benchtime=2ms"}
 	if s.runs > 0 {
-		count, repeats, flags = s.runs, 1, []string{"-test.benchtime=100ms"}
+		count, repeats, flags = s.runs, max(s.repeats, 1), []string{"-test.benchtime=100ms"}
 	}
 	flags = append(flags, "-test.run=^$", "-test.bench="+cmp.Or(s.only, "."))
 	var binaries []string

@@ -7,6 +7,8 @@ type section struct {
 	only string
 	// runs, if set, replaces the layouts and rounds: that many layouts, each timed once for 100 ms.
 	runs int
+	// repeats times each of those that often, for work that a busy neighbour disturbs most.
+	repeats int
 	// tags are its build tags.
 	tags string
 	rows []row
@@ -96,7 +98,7 @@ var sections = []section{
 		{label: "1 MB, against lukechampine.com/blake3, which uses all cores", compare: speed, ours: "Sum256/1MB/rustgo", peer: "Sum256/1MB/lukechampine", target: none},
 		{label: "1 MB, against native Rust", compare: speed, ours: "Sum256/1MB/rustgo", peer: "Sum256/1MB/native", target: 0.97, chart: "blake3, 1 MB / native Rust"},
 	}},
-	{title: "tokenizers, mean of BERT and GPT-2", folder: "examples/tokenizers", tags: "viacgo", runs: 5, rows: []row{
+	{title: "tokenizers, mean of BERT and GPT-2", folder: "examples/tokenizers", tags: "viacgo", runs: 5, repeats: 5, rows: []row{
 		{label: "one sentence, speed against native Rust", compare: speed, ours: "Sentence/*/rustgo", peer: "Sentence/*/native", target: 0.95, chart: "tokenizers, sentence / native Rust"},
 		{label: "one sentence, against the cgo backend", compare: speed, ours: "Sentence/*/rustgo", peer: "Sentence/*/cgo", target: 1, chart: "tokenizers, sentence / cgo"},
 		{label: "a batch of 1,000, speed against native Rust", compare: speed, ours: "Batch/*/rustgo", peer: "Batch/*/native", target: 0.97, chart: "tokenizers, batch / native Rust"},
