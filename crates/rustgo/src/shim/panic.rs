@@ -105,10 +105,8 @@ fn report(payload: Box<dyn Any + Send>) -> Status {
 #[cfg(feature = "image")]
 mod hook {
     use super::{LATEST, Origin, RECENT, message};
-    use std::ffi::{c_int, c_void};
     use std::sync::{Arc, PoisonError};
 
-    const MAX_FRAMES: usize = 64;
     const MAX_RECENT: usize = 16;
 
     /// Installs a panic hook that prints nothing, as long as the panic can unwind.
@@ -150,6 +148,8 @@ mod hook {
 
     #[cfg(all(unix, not(target_arch = "arm")))]
     fn backtrace() -> Vec<u64> {
+        use std::ffi::{c_int, c_void};
+
         unsafe extern "C" {
             fn _Unwind_Backtrace(
                 visit: unsafe extern "C" fn(*mut c_void, *mut c_void) -> c_int,
@@ -157,6 +157,7 @@ mod hook {
             ) -> c_int;
             fn _Unwind_GetIP(context: *mut c_void) -> usize;
         }
+        const MAX_FRAMES: usize = 64;
         const CONTINUE: c_int = 0;
         const END_OF_STACK: c_int = 5;
 
