@@ -6,20 +6,42 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/token"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
 )
 
-// staticcheck checks the form of a doc comment, but not that there is one.
-func TestPublicGoItemsHaveDocComments(t *testing.T) {
+// publicGoFiles lists the sources of the packages that others can import.
+func publicGoFiles(t *testing.T) []string {
 	list, err := exec.Command("git", "-C", repository, "ls-files", "--",
-		"*.go", ":!*_test.go", ":!*internal/*", ":!cmd", ":!tests", ":!bench").Output()
+		"*.go", ":!*_test.go", ":!*internal/*", ":!cmd", ":!*/demo/*", ":!tests", ":!bench").Output()
 	if err != nil || len(list) == 0 {
 		t.Fatalf("no Go files: %v", err)
 	}
-	for _, name := range strings.Fields(string(list)) {
+	return strings.Fields(string(list))
+}
+
+func TestPublicGoPackagesHaveExamples(t *testing.T) {
+	// That package only carries the generator's sources to cmd/rustgo.
+	seen := map[string]bool{"crates": true}
+	for _, name := range publicGoFiles(t) {
+		folder := filepath.Dir(name)
+		if seen[folder] {
+			continue
+		}
+		seen[folder] = true
+		text, err := os.ReadFile(filepath.Join(repository, folder, "example_test.go"))
+		if !strings.Contains(string(text), "\nfunc Example") {
+			t.Errorf("%s has no example: %v", folder, err)
+		}
+	}
+}
+
+// staticcheck checks the form of a doc comment, but not that there is one.
+func TestPublicGoItemsHaveDocComments(t *testing.T) {
+	for _, name := range publicGoFiles(t) {
 		file, err := parser.ParseFile(token.NewFileSet(), filepath.Join(repository, name), nil, parser.ParseComments)
 		if err != nil {
 			t.Fatal(err)
