@@ -64,7 +64,9 @@ func Run() error {
 			runtime.GC()
 		}
 	}
+	misalignment, sum := sample.AlignedConstants()
 	return errors.Join(err,
+		equal("AlignedConstants", [2]int{misalignment, int(sum)}, [2]int{0, 321}),
 		equal("Count", sample.Count()-before, goroutines*rounds+1),
 		equal("Fill", sample.Fill(8<<20), 8<<20),
 		equal("Now", time.Since(sample.Now()).Abs() < time.Hour, true),

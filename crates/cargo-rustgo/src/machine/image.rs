@@ -18,7 +18,7 @@ pub enum Region {
     Data,
     /// Statics that start as zeros.
     Bss,
-    /// Statics aligned more strictly than Go's linker can. The runtime moves
+    /// Statics and constants aligned more strictly than Go's linker can. The runtime moves
     /// them into place, so they are reached only through pointers in data.
     Aligned,
 }
@@ -28,6 +28,9 @@ impl Region {
     pub const ALL: [Region; 4] = [Region::Text, Region::Data, Region::Bss, Region::Aligned];
     /// The most bytes in a region: the reach of an arm64 branch, less room for veneers.
     pub const LIMIT: u64 = 100 << 20;
+    /// The alignment that every region has, however a program is linked. The text mostly has more,
+    /// but Go asks an outside linker on Windows for only this.
+    pub const SURE_ALIGNMENT: u64 = 32;
     const SPACING: u64 = 0x1000_0000;
 
     /// The address that it is linked at. Regions lie far apart, so that an
@@ -42,9 +45,9 @@ impl Region {
         Self::ALL.get((index as usize).checked_sub(1)?).copied()
     }
 
-    /// The alignment that Go's tools give its symbol.
+    /// The alignment that its symbol asks Go's tools for.
     pub fn alignment(self) -> u64 {
-        if self == Region::Text { 2048 } else { 32 }
+        if self == Region::Text { 2048 } else { Self::SURE_ALIGNMENT }
     }
 
     /// Its Go symbol.
@@ -100,7 +103,9 @@ pub struct Image {
     pub bss_size: u64,
     /// The bytes of [`Region::Aligned`].
     pub aligned: Vec<u8>,
-    /// The alignment that those need.
+    /// The addresses of the constants among those.
+    pub aligned_constants: Range<u64>,
+    /// The alignment that those bytes need.
     pub alignment: u64,
     /// The words of data that hold addresses, and those addresses.
     pub pointers: BTreeMap<u64, u64>,
@@ -163,6 +168,13 @@ impl Image {
     /// `N` bytes of text.
     pub fn read<const N: usize>(&self, address: u64) -> Option<[u8; N]> {
         self.text_from(address).first_chunk().copied()
+    }
+
+    /// `size` bytes of [`Region::Aligned`], if they never change.
+    pub fn aligned_constant(&self, address: u64, size: usize) -> Option<&[u8]> {
+        let Range { start, end } = self.aligned_constants;
+        (start <= address && address + size as u64 <= end)
+            .then(|| &self.aligned[(address - Region::Aligned.base()) as usize..][..size])
     }
 
     /// Overwrites text.

@@ -54,10 +54,10 @@ fn linker_script(job: &Job, build: &Build) -> Result<String> {
         writeln!(script, "EXTERN(\"{root}\")")?;
     }
     let moved = placement::place(build)?;
-    let [overaligned, tied] = [moved.aligned, moved.data]
+    let [constants, overaligned, tied] = [moved.aligned_constants, moved.aligned, moved.data]
         .map(|names| names.iter().map(|name| format!("    *(\"{name}\")\n")).collect::<String>());
     let [text, data, bss, aligned] = Region::ALL.map(Region::base);
-    // The first rule that matches a section takes it, so `.aligned` and `.data` come first.
+    // The first rule that matches a section takes it, so the moved ones come first.
     // Each region has its own segment, or the gaps between them would be in the file.
     write!(
         script,
@@ -73,6 +73,8 @@ SECTIONS {{
   .rela.plt : {{ *(.rela.plt) }}
   .dynamic : {{ *(.dynamic) }}
   . = {aligned:#x};
+  .aligned_constants : {{
+{constants}  }} :aligned
   .aligned : {{
 {overaligned}  }} :aligned
   . = {data:#x};

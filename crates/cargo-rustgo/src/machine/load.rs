@@ -14,6 +14,7 @@ use object::{
 use super::Arch;
 use super::image::{Function, Image, Reference, Region};
 use super::source_map::SourceMap;
+use crate::terminal;
 
 type Elf<'a> = ElfFile64<'a, LE>;
 
@@ -30,6 +31,7 @@ pub fn load(bytes: &[u8], arch: Arch, sources: &SourceMap) -> Result<Image> {
         data: vec![0; 32],
         bss_size: 0,
         aligned: Vec::new(),
+        aligned_constants: 0..0,
         alignment: 1,
         pointers: BTreeMap::new(),
         got: 0..0,
@@ -104,8 +106,21 @@ fn read_sections(file: &Elf, image: &mut Image) -> Result<()> {
         if flags.contains(elf::SHF_EXECINSTR) && region == Region::Text {
             image.code_end = image.code_end.max(address + size);
         }
-        if name == ".got" {
-            image.got = address..address + size;
+        match name {
+            ".got" => image.got = address..address + size,
+            ".aligned_constants" => image.aligned_constants = address..address + size,
+            _ => {}
+        }
+        if region == Region::Text
+            && !flags.contains(elf::SHF_EXECINSTR)
+            && section.align() > Region::SURE_ALIGNMENT
+        {
+            terminal::note(format_args!(
+                "constants in `{name}` need an alignment of {}, and with cgo on Windows get {}\n\
+                 They are tied to code by distances: give them a section of their own.",
+                section.align(),
+                Region::SURE_ALIGNMENT
+            ));
         }
     }
     Ok(())

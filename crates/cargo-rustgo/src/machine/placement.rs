@@ -3,7 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Result;
-use object::{Object, ObjectSection, ObjectSymbol, RelocationKind, RelocationTarget, SectionKind};
+use object::{
+    Architecture, Object, ObjectSection, ObjectSymbol, Relocation, RelocationFlags, RelocationKind,
+    RelocationTarget, SectionKind, elf,
+};
 
 use super::Build;
 use super::image::Region;
@@ -14,6 +17,8 @@ use super::records::each_object;
 pub struct Placement {
     /// They need more alignment than their region would give them.
     pub aligned: BTreeSet<String>,
+    /// The same, and none of them is writable.
+    pub aligned_constants: BTreeSet<String>,
     /// They hold or are the targets of distances, and some of them are writable.
     pub data: BTreeSet<String>,
 }
@@ -26,15 +31,25 @@ pub fn place(build: &Build) -> Result<Placement> {
     // For each section, its usual region and its alignment.
     let mut sections = BTreeMap::<String, (Region, u64)>::new();
     let mut ties = BTreeMap::<String, BTreeSet<String>>::new();
+    // Sections at a fixed distance from code.
+    let mut anchored = BTreeSet::<String>::new();
     for archive in [&build.os_archive, &build.archive] {
         each_object(archive, |file| {
             for section in file.sections() {
-                let (name, Some(region)) = (section.name()?, region_of(&section)) else { continue };
-                let known = sections.entry(name.to_owned()).or_insert((region, 1));
-                known.1 = known.1.max(section.align());
+                let (name, region) = (section.name()?, region_of(&section));
+                if let Some(region) = region {
+                    let known = sections.entry(name.to_owned()).or_insert((region, 1));
+                    known.1 = known.1.max(section.align());
+                } else if section.kind() != SectionKind::Text {
+                    continue;
+                }
                 for (_, relocation) in section.relocations() {
-                    let (RelocationKind::Relative, RelocationTarget::Symbol(symbol)) =
-                        (relocation.kind(), relocation.target())
+                    let is_distance = match region {
+                        Some(_) => relocation.kind() == RelocationKind::Relative,
+                        None => is_short_reach(file.architecture(), &relocation),
+                    };
+                    let (true, RelocationTarget::Symbol(symbol)) =
+                        (is_distance, relocation.target())
                     else {
                         continue;
                     };
@@ -42,10 +57,14 @@ pub fn place(build: &Build) -> Result<Placement> {
                         continue;
                     };
                     let target = file.section_by_index(index)?;
-                    if region_of(&target).is_some() {
-                        for (a, b) in [(name, target.name()?), (target.name()?, name)] {
-                            ties.entry(a.to_owned()).or_default().insert(b.to_owned());
+                    match (region, region_of(&target)) {
+                        (Some(_), Some(_)) => {
+                            for (a, b) in [(name, target.name()?), (target.name()?, name)] {
+                                ties.entry(a.to_owned()).or_default().insert(b.to_owned());
+                            }
                         }
+                        (Some(_), None) => _ = anchored.insert(name.to_owned()),
+                        (None, _) => _ = anchored.insert(target.name()?.to_owned()),
                     }
                 }
             }
@@ -63,14 +82,28 @@ pub fn place(build: &Build) -> Result<Placement> {
             next += 1;
         }
         let writable = group.iter().any(|(_, (region, _))| *region == Region::Data);
-        let region = if writable { Region::Data } else { Region::Text };
-        if group.iter().any(|(_, (_, align))| *align > region.alignment()) {
-            placement.aligned.extend(group.into_iter().map(|(name, _)| name));
-        } else if writable && group.len() > 1 {
-            placement.data.extend(group.into_iter().map(|(name, _)| name));
-        }
+        let overaligned = group.iter().any(|(_, (_, align))| *align > Region::SURE_ALIGNMENT);
+        let movable = !group.iter().any(|(name, _)| anchored.contains(name));
+        let destination = match (writable, overaligned) {
+            (true, true) => &mut placement.aligned,
+            (true, false) if group.len() > 1 => &mut placement.data,
+            (false, true) if movable => &mut placement.aligned_constants,
+            _ => continue,
+        };
+        destination.extend(group.into_iter().map(|(name, _)| name));
     }
     Ok(placement)
+}
+
+/// Whether an instruction names its target in a way that cannot be led to another region.
+fn is_short_reach(architecture: Architecture, relocation: &Relocation) -> bool {
+    architecture == Architecture::Aarch64
+        && matches!(
+            relocation.flags(),
+            RelocationFlags::Elf {
+                r_type: elf::R_AARCH64_ADR_PREL_LO21 | elf::R_AARCH64_LD_PREL_LO19
+            }
+        )
 }
 
 /// Where constants and statics go. Code and unwind tables never move.

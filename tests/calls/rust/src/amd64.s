@@ -52,6 +52,21 @@ calls_reach_statics:
     xor edx, edx
     reach calls_word, calls_pointer, 0
     reach calls_aligned_word, calls_aligned_pointer, 8
+    // An aligned constant is read from a copy, but has one address.
+    pxor xmm0, xmm0
+    paddq xmm0, [rip + calls_constant + 16]
+    movq rax, xmm0
+    imul rcx, [rip + calls_constant], 100
+    add rax, rcx
+    expect 16, 703
+    lea rax, [rip + calls_constant]
+    and eax, 255
+    expect 17, 0
+    mov ecx, 64
+    xor eax, eax
+    bt [rip + calls_constant], rcx
+    setc al
+    expect 18, 1
     mov rax, rdx
     ret
 
@@ -105,6 +120,7 @@ calls_reach_statics:
     vpbroadcastq \register, [rip + calls_word]
 .endr
     vmovups zmm20, [rip + calls_word]
+    vmovaps zmm20, [rip + calls_constant]
     lock cmpxchg16b [rip + calls_word]
     prefetcht0 [rip + calls_word]
     ud2
@@ -124,4 +140,9 @@ calls_pointer: .quad calls_fifty_five
 .balign 256
 calls_aligned_word: .quad 0
 calls_aligned_pointer: .quad calls_fifty_five
+.popsection
+
+.pushsection .rodata.calls_constant, "a"
+.balign 256
+calls_constant: .quad 7, 1, 3, 0, 0, 0, 0, 0
 .popsection

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use anyhow::{Context, Result, bail, ensure};
-use iced_x86::{Code, Encoder, Instruction, InstructionInfoFactory, Register};
+use iced_x86::{Code, Encoder, Instruction, InstructionInfoFactory, Mnemonic, Register};
 
 use super::forms::{REGISTERS, form};
 use super::{decoder, sweep};
@@ -22,7 +22,7 @@ const POP: u8 = 0x58;
 pub fn relocate(image: &mut Image) -> Result<Patches> {
     let leaves_text =
         |address: u64| Region::of(address).is_some_and(|region| region != Region::Text);
-    let sites = sweep(image, |next| {
+    let mut sites = sweep(image, |next| {
         next.is_ip_rel_memory_operand() && leaves_text(next.ip_rel_memory_address())
     });
 
@@ -38,7 +38,14 @@ pub fn relocate(image: &mut Image) -> Result<Patches> {
             image.name_at(place)
         );
     }
-    let mut relocator = Relocator { image, patches: Patches::new(), pointers: HashMap::new() };
+    let mut relocator = Relocator {
+        image,
+        patches: Patches::new(),
+        pointers: HashMap::new(),
+        copies: HashMap::new(),
+    };
+    // The copies come first, to keep them apart from the veneers.
+    sites.retain(|site| !relocator.read_a_copy(site));
     for site in sites {
         relocator.relocate(site).with_context(|| {
             format!(
@@ -57,14 +64,48 @@ struct Relocator<'a> {
     patches: Patches,
     /// The pointers in data through which aligned statics are reached.
     pointers: HashMap<u64, u64>,
+    /// The addresses of copies of aligned constants, by their bytes.
+    copies: HashMap<Vec<u8>, u64>,
 }
 
 impl Relocator<'_> {
-    fn relocate(&mut self, site: Instruction) -> Result<()> {
-        let mut target = site.ip_rel_memory_address();
+    /// Has an instruction that only reads an aligned constant read a copy in the text, if it cannot
+    /// tell the difference. Vector code does that in its inner loops, where veneers would cost.
+    fn read_a_copy(&mut self, site: &Instruction) -> bool {
+        use Mnemonic::{Bt, Vmovapd, Vmovaps, Vmovdqa32, Vmovdqa64, Vmovntdqa};
+        let size = site.memory_size().size();
+        let suits = match site.mnemonic() {
+            // Its bit may lie outside the operand.
+            Bt => false,
+            // Only these insist on more than 32 bytes of alignment.
+            Vmovapd | Vmovaps | Vmovdqa32 | Vmovdqa64 | Vmovntdqa => {
+                size as u64 <= Region::SURE_ALIGNMENT
+            }
+            _ => (1..=64).contains(&size),
+        };
+        let constant = self.image.aligned_constant(site.ip_rel_memory_address(), size);
+        let Some(bytes) = constant.filter(|_| suits).map(<[u8]>::to_vec) else { return false };
+        let copy = *self.copies.entry(bytes).or_insert_with_key(|bytes| {
+            let text = &mut self.image.text;
+            text.resize(text.len().next_multiple_of(size.next_power_of_two()), 0);
+            text.extend(bytes);
+            self.image.text_end() - size as u64
+        });
+        let distance = copy.wrapping_sub(site.next_ip()) as u32;
+        self.image.write(site.ip() + self.distance_at(site) as u64, &distance.to_le_bytes());
+        true
+    }
+
+    /// The offset in an instruction of the distance to its operand.
+    fn distance_at(&self, site: &Instruction) -> usize {
         let mut decoder = decoder(self.image, site.ip());
         let decoded = decoder.decode();
-        let distance_at = decoder.get_constant_offsets(&decoded).displacement_offset();
+        decoder.get_constant_offsets(&decoded).displacement_offset()
+    }
+
+    fn relocate(&mut self, site: Instruction) -> Result<()> {
+        let mut target = site.ip_rel_memory_address();
+        let distance_at = self.distance_at(&site);
         if Region::of(target) == Some(Region::Aligned) {
             if site.code() != Code::Lea_r64_m {
                 return self.veneer(site);

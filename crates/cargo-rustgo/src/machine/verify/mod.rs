@@ -134,7 +134,8 @@ fn compare(
         }
     }
     for region in Region::ALL {
-        ensure!(program.place(region.base()) % region.alignment() == 0, "{region:?} is misaligned");
+        let start = program.place(region.base());
+        ensure!(start.is_multiple_of(Region::SURE_ALIGNMENT), "{region:?} is misaligned");
     }
     let mut text = program.region(Region::Text, image.text.len());
     for (&address, patch) in patches {

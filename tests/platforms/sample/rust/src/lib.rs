@@ -44,6 +44,21 @@ pub fn show(index: usize) -> String {
     black_box(&VALUES)[index].to_string()
 }
 
+/// Returns how far three constants are from the alignment of their types, and their sum.
+#[rustgo::export]
+pub fn aligned_constants() -> (usize, u64) {
+    #[repr(align(64))]
+    struct Line(u64);
+    #[repr(align(256))]
+    struct Block(u64);
+    #[repr(align(2048))]
+    struct Page(u64);
+    let (line, block, page) = black_box((&Line(1), &Block(20), &Page(300)));
+    let address = |value: &u64| black_box(std::ptr::from_ref(value)).addr();
+    let offset = address(&line.0) % 64 + address(&block.0) % 256 + address(&page.0) % 2048;
+    (offset, line.0 + block.0 + page.0)
+}
+
 /// Writes a static, and returns how often it has.
 #[rustgo::export]
 pub fn count() -> u64 {
