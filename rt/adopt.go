@@ -1,7 +1,6 @@
 package rt
 
 import (
-	"sync"
 	"sync/atomic"
 	"unsafe"
 
@@ -21,19 +20,9 @@ const adoptionRoom = 1024
 
 // The words of a Rust stack's header that a handed-over call uses.
 const (
-	wordNext = iota
-	wordFinished
+	wordFinished = iota
 	wordCaller
 )
-
-type adoption struct {
-	// waiting is the newest stack that no goroutine has adopted yet, or 0.
-	waiting uintptr
-	// taking lets one goroutine at a time take a stack off that list.
-	taking sync.Mutex
-	// adopt is made in advance, since making a closure could grow the stack.
-	adopt func()
-}
 
 // settlePauseFunc hides settlePause from the linker, which would count its frames
 // against the small allowance of nosplit code. They fit in adoptionRoom.
@@ -45,7 +34,7 @@ var settlePauseFunc = settlePause
 //go:norace
 func settlePause(c *call, s *stack.Stack) {
 	if e := c.entry; c.bytesOnStack() > 0 {
-		e.image.adoption.handOver(s)
+		handOver(s)
 		// The slow path avoids that detour, and the stub is used again once calls do without it.
 		if e.adaptive {
 			e.disarm()
@@ -57,21 +46,14 @@ func settlePause(c *call, s *stack.Stack) {
 //
 //go:nosplit
 //go:norace
-func (a *adoption) handOver(s *stack.Stack) {
+func handOver(s *stack.Stack) {
 	lo, _ := goruntime.StackBounds()
 	finished := (*uint32)(unsafe.Pointer(&s.Words[wordFinished]))
 	*finished = 0
 	s.Words[wordCaller] = goruntime.Goroutine()
-	for {
-		next := atomic.LoadUintptr(&a.waiting)
-		s.Words[wordNext] = uint64(next)
-		if atomic.CompareAndSwapUintptr(&a.waiting, next, uintptr(unsafe.Pointer(s))) {
-			break
-		}
-	}
 	// A pinned goroutine is not preempted, which is when its stack would shrink.
 	goruntime.ProcPin()
-	go a.adopt()
+	go s.Task()()
 	goruntime.ProcUnpin()
 	if now, _ := goruntime.StackBounds(); now != lo {
 		stack.Fatal("the goroutine's stack moved under a paused Rust call; run with RUSTGO_DEBUG=fail=mark, and please report this")
@@ -84,19 +66,9 @@ func (a *adoption) handOver(s *stack.Stack) {
 	goruntime.ExitSyscall()
 }
 
-// adopt finishes one call that was handed over.
-func (im *Image) adopt() {
-	a := &im.adoption
-	a.taking.Lock()
-	var s *stack.Stack
-	for {
-		s = (*stack.Stack)(foreign(atomic.LoadUintptr(&a.waiting)))
-		if atomic.CompareAndSwapUintptr(&a.waiting, uintptr(unsafe.Pointer(s)), uintptr(s.Words[wordNext])) {
-			break
-		}
-	}
-	a.taking.Unlock()
-
+// adopt finishes a call that was handed over. Its goroutine comes from the caller's,
+// and so has the same profiler labels and synctest bubble.
+func adopt(s *stack.Stack) {
 	// Deferred, because a callback may end this goroutine.
 	defer func() {
 		finished := (*uint32)(unsafe.Pointer(&s.Words[wordFinished]))

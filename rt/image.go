@@ -43,7 +43,6 @@ type Image struct {
 	// osMain is the OS layer's entry.
 	osMain Entry
 
-	adoption adoption
 	// raceToken orders all calls for the race detector, which cannot see Rust's locks.
 	raceToken byte
 }
@@ -77,7 +76,7 @@ func (im *Image) start() {
 	im.pool.Advice = "If the Rust code does not recurse without end, raise the `stack` setting of package " +
 		im.spec.Package + " under [package.metadata.rustgo] in its Cargo.toml."
 	stack.RegisterCode(im.table.text, im.table.text+im.table.textSize, symbols.Describe)
-	im.adoption.adopt = im.adopt
+	im.pool.Task = adopt
 
 	words := []Param{{Kind: Bits}, {Kind: Bits}, {Kind: Bits}, {Kind: Bits}}
 	im.osMain.describe(im, EntrySpec{Name: "the OS layer", Params: words, Results: 1, Blocking: true})

@@ -30,7 +30,9 @@ func (p *Pool) grow() *Stack {
 	header := top - HeaderOffset
 	s := *(**Stack)(unsafe.Pointer(&header)) // outside Go's heap, and never unmapped
 	s.Busy, s.Limit, s.guard = owned, top-p.size, top-p.size-guard
-	p.all = append(p.all, s)
+	task := func() { p.Task(s) }
+	s.task = *(*uintptr)(unsafe.Pointer(&task))
+	p.all, p.tasks = append(p.all, s), append(p.tasks, task)
 	for {
 		s.next = (*Stack)(atomic.LoadPointer(&stacks))
 		if atomic.CompareAndSwapPointer(&stacks, unsafe.Pointer(s.next), unsafe.Pointer(s)) {

@@ -23,6 +23,8 @@ type Pool struct {
 	Slots [Slots]*Stack
 	// Advice ends the message about an overflow. Set it before the first call.
 	Advice string
+	// Task is what [Stack.Task] runs.
+	Task func(*Stack)
 
 	// pOffset is goruntime.Layout.P, or 0 without Layout.OK.
 	pOffset    uintptr
@@ -30,8 +32,9 @@ type Pool struct {
 	opened     sync.Once
 
 	mu sync.Mutex
-	// all only grows.
-	all []*Stack
+	// all only grows, and so do its stacks' tasks.
+	all   []*Stack
+	tasks []func()
 	// evicted holds the stacks that are in no slot, busy or not, oldest first
 	// but for removals. No call runs on one without setting Busy.
 	evicted []*Stack

@@ -57,6 +57,8 @@ type Stack struct {
 	guard uintptr
 	// next links all stacks of the process, for the fault handler.
 	next *Stack
+	// task is the word of a func value that the pool keeps alive.
+	task uintptr
 }
 
 // The header shares its page with 2048 bytes that belong to foreign code.
@@ -75,6 +77,13 @@ const (
 	trimming // its pages are being given back
 	trimmed  // idle, and holds only its header
 )
+
+// Task returns a func that calls the pool's Task with s. It is made in advance, for
+// callers that may not allocate.
+//
+//go:nosplit
+//go:norace
+func (s *Stack) Task() func() { return *(*func())(unsafe.Pointer(&s.task)) }
 
 // Top returns the address just above the stack's mapping.
 //
