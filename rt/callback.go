@@ -89,7 +89,10 @@ func serveCallback(args *[6]uint64, sleep sleeper) {
 		t.serve(f)
 		if t.scope != nil {
 			for _, w := range t.scope.watches {
-				w.refresh()
+				// Another goroutine than the caller's may be outside its bubble.
+				if !w.bubbled || v.origin == 0 {
+					w.refresh()
+				}
 			}
 		}
 	case opRelease:

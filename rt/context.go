@@ -10,17 +10,30 @@ import (
 // A watch mirrors a context's cancellation in a word that Rust reads.
 type watch struct {
 	cancelled atomic.Uint32
-	done      <-chan struct{}
-	stop      func() bool
+	// err is set before cancelled is.
+	err  atomic.Pointer[error]
+	ctx  context.Context
+	stop func() bool
+	// bubbled means that only goroutines in the caller's synctest bubble may touch ctx.
+	bubbled bool
 }
 
-// refresh spares Rust the delay of context.AfterFunc.
+// refresh notes a cancellation. Calling it spares Rust the delay of context.AfterFunc.
 func (w *watch) refresh() {
 	select {
-	case <-w.done:
+	case <-w.ctx.Done():
+		err := w.ctx.Err()
+		w.err.Store(&err)
 		w.cancelled.Store(1)
 	default:
 	}
+}
+
+// inBubble reports whether this goroutine is in a synctest bubble, whose clock has no
+// monotonic reading.
+func inBubble() bool {
+	now := time.Now()
+	return now == now.Round(0)
 }
 
 // Context writes a context: the address of its watch, or 0 if it can never be
@@ -30,12 +43,11 @@ func (e *Encoder) Context(ctx context.Context) {
 		e.RefuseNil()
 		return
 	}
-	done := ctx.Done()
-	if done == nil {
+	if ctx.Done() == nil {
 		Put(e, uint64(0))
 		return
 	}
-	s, w := e.needScope(), &watch{done: done}
+	s, w := e.needScope(), &watch{ctx: ctx, bubbled: inBubble()}
 	w.stop = context.AfterFunc(ctx, w.refresh)
 	w.refresh()
 	s.watches = append(s.watches, w)
@@ -45,5 +57,6 @@ func (e *Encoder) Context(ctx context.Context) {
 	if Put(e, ok); ok {
 		e.Duration(max(time.Until(deadline), 0))
 	}
-	e.Callback(false, func(f *Frame) { f.ReturnWordError(0, ctx.Err()) })
+	// Rust asks only once it has seen the cancellation.
+	e.Callback(false, func(f *Frame) { f.ReturnWordError(0, *w.err.Load()) })
 }
