@@ -50,6 +50,16 @@ func TestOveralignedStatics(t *testing.T) {
 	}
 }
 
+func TestNamedSections(t *testing.T) {
+	a, b := CountBesideConstants()
+	if c, d := CountBesideConstants(); c != a+1 || d != b+1 {
+		t.Errorf("counted from %d and %d to %d and %d", a, b, c, d)
+	}
+	if got := SumOfPlugins(); got != 23 {
+		t.Errorf("plugins: got %d", got)
+	}
+}
+
 func TestHandWrittenAssembly(t *testing.T) {
 	for range 3 {
 		if failures := AssemblyFailures(); failures != 0 {

@@ -76,25 +76,33 @@ func stubsAreUsed() bool { return os.Getenv("RUSTGO_DEBUG") == "" }
 
 func TestProvedBoundsHoldAndAreTight(t *testing.T) {
 	for name, entry := range map[string]func(uint64) uint64{
-		"red zone":        frameRedZoneEntry,
-		"small":           frameSmallEntry,
-		"page":            framePageEntry,
-		"probed":          frameProbedEntry,
-		"tail call":       frameTailCallEntry,
-		"aligned":         frameAlignedEntry,
-		"nested":          frameNestedEntry,
-		"siblings":        frameSiblingsEntry,
-		"stack arguments": frameStackArgumentsEntry,
-		"jump table":      frameJumpTableEntry,
-		"loop":            frameLoopEntry,
-		"maths":           frameMathsEntry,
-		"division":        frameDivisionEntry,
+		"red zone":                    frameRedZoneEntry,
+		"small":                       frameSmallEntry,
+		"page":                        framePageEntry,
+		"probed":                      frameProbedEntry,
+		"tail call":                   frameTailCallEntry,
+		"aligned":                     frameAlignedEntry,
+		"nested":                      frameNestedEntry,
+		"siblings":                    frameSiblingsEntry,
+		"stack arguments":             frameStackArgumentsEntry,
+		"jump table":                  frameJumpTableEntry,
+		"loop":                        frameLoopEntry,
+		"maths":                       frameMathsEntry,
+		"division":                    frameDivisionEntry,
+		"table that data points into": frameTableCutByDataEntry,
 	} {
 		used, room := measure(entry)
 		t.Logf("%s: used %d of %d", name, used, room)
 		if stubsAreUsed() && (used > room || room-used > slack) {
 			t.Errorf("%s: used %d bytes, and the bound is %d", name, used, room)
 		}
+	}
+}
+
+// Such a call is direct on amd64, and switched on arm64.
+func TestAJumpTableThatCodePointsIntoIsNotCutShort(t *testing.T) {
+	if used, room := measure(frameTableCutByCodeEntry); stubsAreUsed() && used > room {
+		t.Errorf("used %d bytes, and the bound is %d", used, room)
 	}
 }
 
@@ -106,6 +114,7 @@ func TestUnprovedCallsLeaveTheGoroutinesStack(t *testing.T) {
 		"heap":      frameHeapEntry,
 		"panicking": framePanickingEntry,
 		"variable":  frameVariableEntry,
+		"outlined":  frameOutlinedEntry,
 	} {
 		// All that is written is the return address, or the saved frame pointer.
 		if used, _ := measure(entry); stubsAreUsed() && used > 16 {

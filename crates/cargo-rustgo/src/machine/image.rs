@@ -1,6 +1,6 @@
 //! A linked image: what the later stages know about it.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::ops::Range;
 
 use anyhow::{Context, Result};
@@ -119,6 +119,8 @@ pub struct Image {
     pub references: BTreeMap<u64, Reference>,
     /// Parts of the code that the assembler marked as data, by start.
     pub data_in_code: BTreeMap<u64, u64>,
+    /// Where the linker's input sections end. No table runs past one.
+    pub section_ends: BTreeSet<u64>,
 }
 
 impl Image {

@@ -1,6 +1,8 @@
 //! Links the crate and the OS layer into one ELF image.
 
+use std::collections::BTreeSet;
 use std::fmt::Write as _;
+use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 
@@ -8,14 +10,22 @@ use super::image::Region;
 use super::{Arch, Build, Job, placement};
 use crate::rust::toolchain::Toolchain;
 
-/// Returns the bytes of the linked image.
+/// What the linker wrote.
+pub struct Linked {
+    /// The ELF file.
+    pub elf: Vec<u8>,
+    /// The addresses at which its input sections end.
+    pub section_ends: BTreeSet<u64>,
+}
+
+/// Links the image.
 ///
 /// It is linked as a shared object because that makes all code
 /// position-independent and sends thread-locals through a function of ours.
-pub fn link(job: &Job, build: &Build) -> Result<Vec<u8>> {
+pub fn link(job: &Job, build: &Build) -> Result<Linked> {
     let stem = format!("image-{}-v{}", build.arch.name(), build.level);
     let path = |extension: &str| job.scratch.join(format!("{stem}.{extension}"));
-    let (script, output) = (path("ld"), path("elf"));
+    let (script, output, map) = (path("ld"), path("elf"), path("map"));
     std::fs::write(&script, linker_script(job, build)?)
         .with_context(|| format!("cannot write {}", script.display()))?;
 
@@ -26,6 +36,8 @@ pub fn link(job: &Job, build: &Build) -> Result<Vec<u8>> {
         .args(["-z", "norelro", "-z", "now", "-z", "max-page-size=4096"])
         .arg("-T")
         .arg(&script)
+        .arg("-Map")
+        .arg(&map)
         .arg("-o")
         .arg(&output)
         // The OS layer goes first, so that its `memcpy` and maths win over the compiler's.
@@ -40,7 +52,39 @@ pub fn link(job: &Job, build: &Build) -> Result<Vec<u8>> {
             String::from_utf8_lossy(&result.stderr).trim_end()
         );
     }
-    std::fs::read(&output).with_context(|| format!("cannot read {}", output.display()))
+    let read =
+        |path| std::fs::read(path).with_context(|| format!("cannot read {}", Path::display(path)));
+    let map = read(&map)?;
+    let section_ends =
+        String::from_utf8_lossy(&map).lines().filter_map(input_section_end).collect();
+    Ok(Linked { elf: read(&output)?, section_ends })
+}
+
+/// Reads a line of the linker's map: two addresses, a size, an alignment and a name. Input
+/// sections are indented by eight spaces, output sections by none, and symbols by sixteen.
+fn input_section_end(line: &str) -> Option<u64> {
+    let (address, rest) = line.trim_start().split_once(' ')?;
+    let (_, rest) = rest.trim_start().split_once(' ')?;
+    let (size, rest) = rest.trim_start().split_once(' ')?;
+    let (_, name) = rest.trim_start().split_once(' ')?;
+    let number = |text| u64::from_str_radix(text, 16).ok();
+    name.strip_prefix("        ").filter(|name| !name.starts_with(' ') && name.ends_with(')'))?;
+    Some(number(address)? + number(size)?)
+}
+
+/// The script's line that moves the sections of one name.
+fn move_rule((name, alignment): (&String, &u64)) -> String {
+    let rule = format!("*(\"{name}\")");
+    // The linker would have defined these bounds for an output section with such a name.
+    if name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_') {
+        let bound = |which| format!("PROVIDE(__{which}_{name} = .);");
+        return format!(
+            "    . = ALIGN({alignment}); {} {rule} {}\n",
+            bound("start"),
+            bound("stop")
+        );
+    }
+    format!("    {rule}\n")
 }
 
 fn linker_script(job: &Job, build: &Build) -> Result<String> {
@@ -55,7 +99,7 @@ fn linker_script(job: &Job, build: &Build) -> Result<String> {
     }
     let moved = placement::place(build)?;
     let [constants, overaligned, tied] = [moved.aligned_constants, moved.aligned, moved.data]
-        .map(|names| names.iter().map(|name| format!("    *(\"{name}\")\n")).collect::<String>());
+        .map(|names| names.iter().map(move_rule).collect::<String>());
     let [text, data, bss, aligned] = Region::ALL.map(Region::base);
     // The first rule that matches a section takes it, so the moved ones come first.
     // Each region has its own segment, or the gaps between them would be in the file.

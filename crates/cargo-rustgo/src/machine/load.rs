@@ -13,6 +13,7 @@ use object::{
 
 use super::Arch;
 use super::image::{Function, Image, Reference, Region};
+use super::link::Linked;
 use super::source_map::SourceMap;
 use crate::terminal;
 
@@ -22,8 +23,8 @@ type Elf<'a> = ElfFile64<'a, LE>;
 const HOST_STATICS: [&str; 2] = ["rustgo_stack_mask", "rustgo_host"];
 
 /// Loads the image that the linker wrote.
-pub fn load(bytes: &[u8], arch: Arch, sources: &SourceMap) -> Result<Image> {
-    let file = Elf::parse(bytes).context("cannot read the linked image")?;
+pub fn load(linked: &Linked, arch: Arch, sources: &SourceMap) -> Result<Image> {
+    let file = Elf::parse(&linked.elf).context("cannot read the linked image")?;
     let mut image = Image {
         arch,
         text: Vec::new(),
@@ -39,6 +40,7 @@ pub fn load(bytes: &[u8], arch: Arch, sources: &SourceMap) -> Result<Image> {
         symbols: HashMap::new(),
         references: BTreeMap::new(),
         data_in_code: BTreeMap::new(),
+        section_ends: linked.section_ends.clone(),
     };
     read_sections(&file, &mut image)?;
     read_symbols(&file, &mut image)?;
@@ -108,7 +110,9 @@ fn read_sections(file: &Elf, image: &mut Image) -> Result<()> {
         }
         match name {
             ".got" => image.got = address..address + size,
-            ".aligned_constants" => image.aligned_constants = address..address + size,
+            ".aligned_constants" if !flags.contains(elf::SHF_WRITE) => {
+                image.aligned_constants = address..address + size;
+            }
             _ => {}
         }
         if region == Region::Text

@@ -55,9 +55,9 @@ pub fn generate(job: &Job) -> Result<Output> {
 
 /// The whole pipeline for one image.
 fn translate(job: &Job, build: &Build) -> Result<(File, Report)> {
-    let elf = link::link(job, build)?;
-    let sources = SourceMap::read(&elf)?;
-    let mut image = load::load(&elf, build.arch, &sources)?;
+    let linked = link::link(job, build)?;
+    let sources = SourceMap::read(&linked.elf)?;
+    let mut image = load::load(&linked, build.arch, &sources)?;
     image.name_shims(&job.entries);
     match build.arch {
         Arch::Amd64 => amd64::inspect(&mut image)?,

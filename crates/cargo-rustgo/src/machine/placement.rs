@@ -12,15 +12,70 @@ use super::Build;
 use super::image::Region;
 use super::records::each_object;
 
-/// The names of sections to move, by destination.
+/// The names and alignments of sections to move, by destination.
 #[derive(Default)]
 pub struct Placement {
     /// They need more alignment than their region would give them.
-    pub aligned: BTreeSet<String>,
+    pub aligned: BTreeMap<String, u64>,
     /// The same, and none of them is writable.
-    pub aligned_constants: BTreeSet<String>,
+    pub aligned_constants: BTreeMap<String, u64>,
     /// They hold or are the targets of distances, and some of them are writable.
-    pub data: BTreeSet<String>,
+    pub data: BTreeMap<String, u64>,
+}
+
+/// What the object files say of their sections, by name.
+#[derive(Default)]
+struct Inputs {
+    /// The usual region and the alignment of each that can move.
+    sections: BTreeMap<String, (Region, u64)>,
+    /// The section of each global symbol.
+    homes: BTreeMap<String, String>,
+    /// Each section that is at a fixed distance from something, and what that is.
+    distances: BTreeSet<(String, Target)>,
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Target {
+    Section(String),
+    /// Another object file defines it.
+    Symbol(String),
+}
+
+impl Inputs {
+    fn read(&mut self, file: &object::File) -> Result<()> {
+        for symbol in file.symbols().filter(ObjectSymbol::is_global) {
+            if let Some(index) = symbol.section_index() {
+                let home = file.section_by_index(index)?.name()?.to_owned();
+                self.homes.entry(symbol.name()?.to_owned()).or_insert(home);
+            }
+        }
+        for section in file.sections() {
+            let (name, region) = (section.name()?, region_of(&section));
+            if let Some(region) = region {
+                // A static and a constant with one `link_section` give two sections of that name.
+                let known = self.sections.entry(name.to_owned()).or_insert((region, 1));
+                known.0 = if region == Region::Data { region } else { known.0 };
+                known.1 = known.1.max(section.align());
+            } else if section.kind() != SectionKind::Text {
+                continue;
+            }
+            for (_, relocation) in section.relocations() {
+                let is_distance = match region {
+                    Some(_) => relocation.kind() == RelocationKind::Relative,
+                    None => is_short_reach(file.architecture(), &relocation),
+                };
+                if is_distance && let RelocationTarget::Symbol(index) = relocation.target() {
+                    let symbol = file.symbol_by_index(index)?;
+                    let target = match symbol.section_index() {
+                        Some(at) => Target::Section(file.section_by_index(at)?.name()?.to_owned()),
+                        None => Target::Symbol(symbol.name()?.to_owned()),
+                    };
+                    self.distances.insert((name.to_owned(), target));
+                }
+            }
+        }
+        Ok(())
+    }
 }
 
 /// Decides for the crate and the OS layer.
@@ -28,48 +83,26 @@ pub struct Placement {
 /// LLVM turns a `match` that gives references into a table of distances. Go's linker keeps those
 /// only within a region, so sections that distances tie together must share one.
 pub fn place(build: &Build) -> Result<Placement> {
-    // For each section, its usual region and its alignment.
-    let mut sections = BTreeMap::<String, (Region, u64)>::new();
+    let mut inputs = Inputs::default();
+    for archive in [&build.os_archive, &build.archive] {
+        each_object(archive, |file| inputs.read(file))?;
+    }
+    let Inputs { mut sections, homes, distances } = inputs;
     let mut ties = BTreeMap::<String, BTreeSet<String>>::new();
     // Sections at a fixed distance from code.
-    let mut anchored = BTreeSet::<String>::new();
-    for archive in [&build.os_archive, &build.archive] {
-        each_object(archive, |file| {
-            for section in file.sections() {
-                let (name, region) = (section.name()?, region_of(&section));
-                if let Some(region) = region {
-                    let known = sections.entry(name.to_owned()).or_insert((region, 1));
-                    known.1 = known.1.max(section.align());
-                } else if section.kind() != SectionKind::Text {
-                    continue;
-                }
-                for (_, relocation) in section.relocations() {
-                    let is_distance = match region {
-                        Some(_) => relocation.kind() == RelocationKind::Relative,
-                        None => is_short_reach(file.architecture(), &relocation),
-                    };
-                    let (true, RelocationTarget::Symbol(symbol)) =
-                        (is_distance, relocation.target())
-                    else {
-                        continue;
-                    };
-                    let Some(index) = file.symbol_by_index(symbol)?.section_index() else {
-                        continue;
-                    };
-                    let target = file.section_by_index(index)?;
-                    match (region, region_of(&target)) {
-                        (Some(_), Some(_)) => {
-                            for (a, b) in [(name, target.name()?), (target.name()?, name)] {
-                                ties.entry(a.to_owned()).or_default().insert(b.to_owned());
-                            }
-                        }
-                        (Some(_), None) => _ = anchored.insert(name.to_owned()),
-                        (None, _) => _ = anchored.insert(target.name()?.to_owned()),
-                    }
-                }
+    let mut anchored = BTreeSet::new();
+    for (from, target) in &distances {
+        let to = match target {
+            Target::Section(name) => Some(name),
+            Target::Symbol(name) => homes.get(name),
+        };
+        for (a, b) in to.into_iter().flat_map(|to| [(from, to), (to, from)]) {
+            if sections.contains_key(b) {
+                ties.entry(a.clone()).or_default().insert(b.clone());
+            } else {
+                anchored.insert(a);
             }
-            Ok(())
-        })?;
+        }
     }
 
     let mut placement = Placement::default();
@@ -90,7 +123,7 @@ pub fn place(build: &Build) -> Result<Placement> {
             (false, true) if movable => &mut placement.aligned_constants,
             _ => continue,
         };
-        destination.extend(group.into_iter().map(|(name, _)| name));
+        destination.extend(group.into_iter().map(|(name, (_, align))| (name, align)));
     }
     Ok(placement)
 }

@@ -4,6 +4,56 @@ use std::arch::{asm, global_asm};
 
 global_asm!(include_str!("amd64.s"));
 
+// Calls that reach `deep` where only `shallow` is easy to see: through a register that outlined code
+// sets, and through a jump table that something points into. The three follow the C convention.
+global_asm!(
+    r#"
+.macro cut_table name, pointer
+.pushsection .text.\name, "ax"
+.globl \name
+\name:
+    lea rdx, [rip + \pointer]
+    lea rcx, [rip + \name\()_cases]
+    mov eax, edi
+    and eax, 3
+    movsxd rax, dword ptr [rcx + 4 * rax]
+    add rax, rcx
+    jmp rax
+2:  jmp {shallow}
+3:  jmp {deep}
+.popsection
+.pushsection .rodata.\name, "a"
+\name\()_cases:
+.irp case, 2b, 2b, 3b, 3b
+    .long \case - \name\()_cases
+.endr
+.popsection
+.endm
+cut_table calls_table_cut_by_code, calls_table_cut_by_code_cases+8
+cut_table calls_table_cut_by_data, calls_biased
+
+.pushsection .data.calls_biased, "aw"
+calls_biased: .quad calls_table_cut_by_data_cases + 8
+.popsection
+
+.pushsection .text.calls_outlined, "ax"
+.globl calls_outlined
+calls_outlined:
+    push rbx
+    lea rbx, [rip + {shallow}]
+    call OUTLINED_FUNCTION_calls
+    call rbx
+    pop rbx
+    ret
+OUTLINED_FUNCTION_calls:
+    lea rbx, [rip + {deep}]
+    ret
+.popsection
+"#,
+    shallow = sym crate::frames::shallow,
+    deep = sym crate::frames::deep,
+);
+
 unsafe extern "C" {
     safe fn calls_reach_statics() -> u64;
 }

@@ -44,6 +44,56 @@ calls_constant: .quad 3
 "#
 );
 
+// Calls that reach `deep` where only `shallow` is easy to see: through a register that outlined code
+// sets, and through a jump table that something points into. The three follow the C convention.
+global_asm!(
+    r#"
+.macro cut_table name, pointer
+.pushsection .text.\name, "ax"
+.globl \name
+\name:
+    adrp x4, \pointer
+    adrp x1, \name\()_cases
+    add x1, x1, :lo12:\name\()_cases
+    and x2, x0, 3
+    adr x3, 1f
+    ldrb w2, [x1, x2]
+    add x3, x3, x2, lsl 2
+    br x3
+1:  b {shallow}
+    b {deep}
+.popsection
+.pushsection .rodata.\name, "a"
+\name\()_cases: .byte 0, 0, 1, 1
+.popsection
+.endm
+cut_table calls_table_cut_by_code, calls_table_cut_by_code_cases+2
+cut_table calls_table_cut_by_data, calls_biased
+
+.pushsection .data.calls_biased, "aw"
+calls_biased: .quad calls_table_cut_by_data_cases + 2
+.popsection
+
+.pushsection .text.calls_outlined, "ax"
+.globl calls_outlined
+calls_outlined:
+    stp x19, x30, [sp, -16]!
+    adrp x19, {shallow}
+    add x19, x19, :lo12:{shallow}
+    bl calls_choose
+    blr x19
+    ldp x19, x30, [sp], 16
+    ret
+calls_choose:
+    adrp x19, {deep}
+    add x19, x19, :lo12:{deep}
+    ret
+.popsection
+"#,
+    shallow = sym crate::frames::shallow,
+    deep = sym crate::frames::deep,
+);
+
 unsafe extern "C" {
     safe fn calls_reach_statics() -> u64;
 }

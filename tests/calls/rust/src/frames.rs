@@ -48,6 +48,23 @@ fn recursive(depth: u64) -> u64 {
     if depth == 0 { 0 } else { black_box(recursive(depth - 1)) + 1 }
 }
 
+/// What the hand-written functions that mislead the analysis seem to call.
+pub extern "C" fn shallow(seed: u64) -> u64 {
+    buffer::<200>(seed)
+}
+
+/// What they can also call.
+pub extern "C" fn deep(seed: u64) -> u64 {
+    buffer::<3000>(seed)
+}
+
+// Each architecture's assembly defines these.
+unsafe extern "C" {
+    safe fn calls_outlined(seed: u64) -> u64;
+    safe fn calls_table_cut_by_code(seed: u64) -> u64;
+    safe fn calls_table_cut_by_data(seed: u64) -> u64;
+}
+
 macro_rules! frames {
     ($($name:ident($seed:ident) $body:block)*) => {$(
         #[rustgo::export(brief)]
@@ -88,5 +105,8 @@ frames! {
     frame_indirect(seed) { black_box(buffer::<300> as fn(u64) -> u64)(seed) }
     frame_heap(seed) { *black_box(Box::new(seed)) }
     frame_panicking(seed) { black_box([1, 2, 3, 4, 5, 6, 7, 8].as_slice())[seed as usize % 8] }
+    frame_outlined(seed) { calls_outlined(seed) + 1 }
+    frame_table_cut_by_code(seed) { calls_table_cut_by_code(seed) + 1 }
+    frame_table_cut_by_data(seed) { calls_table_cut_by_data(seed) + 1 }
     frame_variable(seed) { crate::assembly::allocate_on_stack(seed % 8 * 1024) }
 }

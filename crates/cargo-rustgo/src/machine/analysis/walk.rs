@@ -6,6 +6,8 @@ use super::state::{Flow, SP, State, Step, Table, Value};
 use crate::machine::image::{Function, Image, Region};
 use crate::machine::{Arch, amd64, arm64};
 
+const UNKNOWN_TABLE: &str = "jumps through a table that is not understood";
+
 /// What one function does, its callees aside.
 #[derive(Debug, Default)]
 pub struct Body {
@@ -39,7 +41,7 @@ pub struct Copy {
 /// Walks functions of one image.
 pub struct Walker<'a> {
     image: &'a Image,
-    /// Constants that something points to. A jump table may end at any of them.
+    /// Constants that code points to. A jump table may end at any of them.
     boundaries: BTreeSet<u64>,
     returns: HashMap<u64, bool>,
 }
@@ -51,8 +53,7 @@ impl<'a> Walker<'a> {
         let bias = if image.arch == Arch::Amd64 { 4 } else { 0 };
         let from_code =
             image.references.range(..image.code_end).map(|(_, to)| to.target.wrapping_add(bias));
-        let boundaries = from_code.chain(image.pointers.values().copied()).collect();
-        Self { image, boundaries, returns: HashMap::new() }
+        Self { image, boundaries: from_code.collect(), returns: HashMap::new() }
     }
 
     fn step(&self, address: u64, state: &mut State) -> Step {
@@ -106,6 +107,11 @@ impl<'a> Walker<'a> {
             let mut state = states[&address];
             let step = self.step(address, &mut state);
             steps.insert(address, step);
+            if let Flow::Call(Value::Address(callee)) = step.flow
+                && self.is_outlined(callee)
+            {
+                state[..SP].fill(Value::Unknown);
+            }
             let next = match self.successors(function, address, step, &state, &mut body) {
                 Ok(next) => next,
                 Err(why) => {
@@ -121,10 +127,37 @@ impl<'a> Walker<'a> {
             }
         }
         body.loops |= has_cycle(&edges);
+        if !self.tables_are_whole(&steps) {
+            body.opaque.get_or_insert(UNKNOWN_TABLE);
+        }
         if body.opaque.is_none() {
             body.copy = copy(function, &steps, &edges);
         }
         body
+    }
+
+    /// Whether LLVM made this of instructions that functions share. It follows no convention.
+    fn is_outlined(&self, address: u64) -> bool {
+        self.image.function_at(address).is_some_and(|f| f.name.starts_with("OUTLINED_FUNCTION"))
+    }
+
+    /// Where the run of a table's elements that begins at `start` may end.
+    fn run_end(&self, start: u64) -> u64 {
+        let next = |ends: &BTreeSet<u64>| ends.range(start + 1..).next().copied();
+        let ends = [&self.boundaries, &self.image.section_ends].into_iter().filter_map(next);
+        ends.fold(self.image.text_end(), u64::min)
+    }
+
+    /// Code may point a little before a constant, and so into a table. Nothing marks an arm64
+    /// table's elements, so it is known to be whole only if its section ends or another follows.
+    fn tables_are_whole(&self, steps: &BTreeMap<u64, Step>) -> bool {
+        let start = |step: &Step| match step.flow {
+            Flow::Jump(Value::Case { table, .. }) => Some(table.address),
+            _ => None,
+        };
+        let starts: BTreeSet<u64> = steps.values().filter_map(start).collect();
+        let is_sure = |end| self.image.section_ends.contains(&end) || starts.contains(&end);
+        self.image.arch == Arch::Amd64 || starts.iter().all(|&start| is_sure(self.run_end(start)))
     }
 
     /// Records what the instruction at `address` did, and returns where it goes.
@@ -191,9 +224,7 @@ impl<'a> Walker<'a> {
         let mut cases = BTreeSet::new();
         let mut start = table.address;
         loop {
-            let boundary = self.boundaries.range(start + 1..).next();
-            let end = boundary.map_or(u64::MAX, |&end| end).min(self.image.text_end());
-            let elements = (start..end)
+            let elements = (start..self.run_end(start))
                 .step_by(table.size.into())
                 .map_while(|at| self.element(at, table.size));
             let run: Vec<u64> =
@@ -212,7 +243,7 @@ impl<'a> Walker<'a> {
         // The compiler sends impossible cases to the function's end.
         cases.remove(&function.range.end);
         if cases.is_empty() || !cases.iter().all(|case| function.range.contains(case)) {
-            return Err("jumps through a table that is not understood");
+            return Err(UNKNOWN_TABLE);
         }
         Ok(cases.into_iter().collect())
     }

@@ -9,7 +9,7 @@ use crate::machine::image::Image;
 
 /// The first register that a callee must keep.
 const CALLEE_SAVED: usize = 19;
-const LINK: usize = 30;
+const FRAME: usize = 29;
 
 /// Decodes the instruction at `address` and applies it to `state`.
 pub fn step(image: &Image, address: u64, state: &mut State) -> Step {
@@ -39,8 +39,12 @@ pub fn step(image: &Image, address: u64, state: &mut State) -> Step {
         state[usize::from(number)] = value;
     }
     if let Flow::Call(_) = flow {
-        state[..CALLEE_SAVED].fill(Value::Unknown);
-        state[LINK] = Value::Unknown;
+        // The callee may be code that LLVM has outlined, which writes any register but the frame's.
+        let frame = state[FRAME];
+        state[..SP].fill(Value::Unknown);
+        if let Value::Stack { .. } = frame {
+            state[FRAME] = frame;
+        }
     }
     let movable =
         !matches!(copy::read(&word.to_le_bytes(), address), Kind::Address(_) | Kind::Away);
