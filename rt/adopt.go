@@ -34,11 +34,12 @@ var settlePauseFunc = settlePause
 //go:norace
 func settlePause(c *call, s *stack.Stack) {
 	if e := c.entry; c.bytesOnStack() > 0 {
+		// A hand-over holds a thread. The slow path needs none, so it serves until
+		// this one is over and calls do without.
+		atomic.AddInt32(&e.handedOver, 1)
+		atomic.StoreUintptr(&e.code, e.slow)
 		handOver(s)
-		// The slow path avoids that detour, and the stub is used again once calls do without it.
-		if e.adaptive {
-			e.disarm()
-		}
+		atomic.AddInt32(&e.handedOver, -1)
 	}
 }
 
@@ -64,6 +65,9 @@ func handOver(s *stack.Stack) {
 		host.Wait(uintptr(unsafe.Pointer(finished)), 0, -1)
 	}
 	goruntime.ExitSyscall()
+	if s.Request != 0 {
+		stack.Fatal("a paused Rust call was left unfinished; please report this")
+	}
 }
 
 // adopt finishes a call that was handed over. Its goroutine comes from the caller's,

@@ -99,7 +99,7 @@ func (c *call) run(s *stack.Stack) {
 // begin calls the shim, and returns its stack once it has returned.
 func (c *call) begin() *stack.Stack {
 	e := c.entry
-	if raceEnabled {
+	if goruntime.Race {
 		c.raceAccesses()
 	}
 	s := e.image.pool.Acquire()
@@ -119,6 +119,10 @@ func (c *call) begin() *stack.Stack {
 	// A refused call says nothing about how long the function takes.
 	if c.timed && (c.done || s.Status&0xff == statusPanic) {
 		c.learn()
+	}
+	// A hand-over disarms the entry, until a call would have needed none.
+	if !e.adaptive && !c.blocking && !(c.paused && c.copied) {
+		e.arm()
 	}
 	return s
 }
@@ -141,18 +145,27 @@ func (c *call) advance(s *stack.Stack, top uintptr) {
 		c.passArguments(s, top)
 	}
 	raceRelease(c.entry.image)
-	blocking := c.blocking
-	if blocking {
+	inSyscall := c.blocking && !goruntime.Race
+	switch {
+	case inSyscall:
 		s.Blocking = 1
 		goruntime.EnterSyscall()
+		switchTo(s, shim)
+	case c.blocking:
+		// One run of statements has no coverage counter inside it.
+		s.Blocking = 1
+		goruntime.EnterSyscall()
+		switchTo(s, shim)
+		goruntime.ExitSyscall()
+	default:
+		switchTo(s, shim)
 	}
-	switchTo(s, shim)
 	s.Blocking = 0
 	// Give the stack back first: the goroutine may now wait long for a processor.
 	if s.Request == 0 && s.Status == statusDone && !c.adopted {
 		c.collect(s)
 	}
-	if blocking {
+	if inSyscall {
 		goruntime.ExitSyscall()
 	}
 	raceAcquire(c.entry.image)

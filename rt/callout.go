@@ -4,6 +4,7 @@ import (
 	"runtime"
 	"strconv"
 
+	"github.com/rustgo/rustgo/internal/goruntime"
 	"github.com/rustgo/rustgo/internal/services"
 	"github.com/rustgo/rustgo/internal/stack"
 )
@@ -24,7 +25,7 @@ func (c *call) drive(s *stack.Stack) {
 	for !c.done && s.Request != 0 {
 		c.paused = true
 		r := (*services.Request)(foreign(s.Request))
-		if r.Service == serviceCallback && hasRelay && !c.blocking && markOffset != 0 && !raceEnabled {
+		if r.Service == serviceCallback && hasRelay && !c.blocking && markOffset != 0 && !goruntime.Race {
 			relay(c, s)
 			continue
 		}
@@ -63,12 +64,8 @@ func (c *call) callback(s *stack.Stack, r *services.Request) (finished bool) {
 		if returned {
 			return
 		}
-		cause := unwinding{recover()}
-		r.Unwind = newToken(cause)
-		// Panicking again from here keeps the callback's frames in the crash report.
-		// That nests, so it is not worth it once Rust has swallowed a panic.
-		if c.unwinding && cause.value != nil {
-			return
+		if r.Unwind == 0 {
+			r.Unwind = newToken(unwinding{recover()})
 		}
 		c.unwinding, finished = true, true
 		c.advance(s, 0)
@@ -76,7 +73,25 @@ func (c *call) callback(s *stack.Stack, r *services.Request) (finished bool) {
 			c.conclude(s)
 		}
 	}()
-	serveCallback(&r.Args, wait)
+	// Panicking again from the deferred function keeps the callback's frames in the crash
+	// report. That nests, so it is not worth it once Rust has swallowed a panic.
+	if c.unwinding {
+		serveCatching(r)
+	} else {
+		serveCallback(&r.Args, wait)
+	}
 	returned = true
 	return false
+}
+
+// serveCatching turns a callback's panic into its answer. A Goexit gets one too, but goes on.
+func serveCatching(r *services.Request) {
+	returned := false
+	defer func() {
+		if !returned {
+			r.Unwind = newToken(unwinding{recover()})
+		}
+	}()
+	serveCallback(&r.Args, wait)
+	returned = true
 }

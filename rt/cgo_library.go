@@ -71,7 +71,7 @@ func Retype[F, G any](f G) F { return *(*F)(unsafe.Pointer(&f)) }
 // Call calls entry number index, and returns its results. The entry's Go
 // pointers are in pointers, and their places among words are unused.
 func (l *Library) Call(index int, words []uint64, pointers []unsafe.Pointer) (out [8]uint64) {
-	if raceEnabled || !l.attempt(index, words, pointers, &out).done() {
+	if goruntime.Race || !l.attempt(index, words, pointers, &out).done() {
 		l.persist(index, words, pointers, &out)
 	}
 	return out

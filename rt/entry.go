@@ -65,6 +65,8 @@ type Entry struct {
 	stalled uint32
 	// longCalls counts timed calls, while it is small, that were not short.
 	longCalls uint32
+	// handedOver counts the calls that another goroutine is finishing.
+	handedOver int32
 
 	image *Image
 	spec  EntrySpec
@@ -138,7 +140,7 @@ func (e *Entry) prepare() {
 	}
 	// Only the slow path tells the race detector what Rust reads and writes.
 	switch {
-	case markOffset == 0 || raceEnabled:
+	case markOffset == 0 || goruntime.Race:
 	case e.spec.Blocking:
 		e.useBlockingStub()
 	default:

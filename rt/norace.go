@@ -2,8 +2,6 @@
 
 package rt
 
-const raceEnabled = false
-
 func (c *call) raceAccesses() {}
 
 //go:nosplit

@@ -7,8 +7,6 @@ import (
 	"unsafe"
 )
 
-const raceEnabled = true
-
 // raceAccesses tells the race detector what Rust is about to read and write.
 func (c *call) raceAccesses() {
 	for i, b := range c.entry.buffers {

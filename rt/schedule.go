@@ -32,14 +32,14 @@ const (
 	lateSignals, lateScanSignals = 4, 256
 )
 
-// arm sends calls to the stub, unless the entry has stalled.
+// arm sends calls to the stub, unless the entry has stalled or has handed a call over.
 func (e *Entry) arm() {
-	if e.stub == 0 || e.armed() {
+	if e.stub == 0 || e.armed() || atomic.LoadInt32(&e.handedOver) != 0 {
 		return
 	}
 	atomic.StoreUintptr(&e.code, e.stub)
-	// Assembly sets stalled before it disarms, so one of us sees the other.
-	if atomic.LoadUint32(&e.stalled) != 0 {
+	// Whoever disarms sets one of these first, so one of us sees the other.
+	if atomic.LoadUint32(&e.stalled) != 0 || atomic.LoadInt32(&e.handedOver) != 0 {
 		e.disarm()
 	}
 }

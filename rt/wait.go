@@ -4,7 +4,6 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/rustgo/rustgo/internal/goruntime"
 	"github.com/rustgo/rustgo/internal/host"
 )
 
@@ -39,16 +38,8 @@ func wait(address uintptr, value uint32, nanos int64) {
 		defer g.turn.Unlock()
 	}
 	if atomic.LoadUint32((*uint32)(foreign(address))) == value {
-		sleep(address, value, nanos)
+		host.Sleep(address, value, nanos)
 	}
-}
-
-//go:nosplit
-//go:norace
-func sleep(address uintptr, value uint32, nanos int64) {
-	goruntime.EnterSyscallBlock()
-	host.Wait(address, value, nanos)
-	goruntime.ExitSyscall()
 }
 
 func arrive(key condition) *gate {

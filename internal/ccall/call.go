@@ -45,7 +45,32 @@ func Block(fn, a unsafe.Pointer, addresses *Addresses) {
 	}
 	s := acquire(blockingPool())
 	addresses.follow()
-	block(s, fn, a)
+	if goruntime.Race {
+		blockUncounted(s, fn, a)
+	} else {
+		block(s, fn, a)
+	}
+}
+
+// blockUncounted is block with no coverage counter inside the system call.
+//
+//go:nosplit
+//go:norace
+func blockUncounted(s *stack.Stack, fn, a unsafe.Pointer) {
+	s.Blocking = 1
+	if goruntime.Layout.OK {
+		goruntime.EnterSyscall()
+		addToThread(goruntime.Layout.Cgo, 1)
+		run(s, fn, a, nil, nil, 0)
+		addToThread(goruntime.Layout.Cgo, -1)
+		goruntime.ExitSyscall()
+	} else {
+		goruntime.EnterSyscall()
+		run(s, fn, a, nil, nil, 0)
+		goruntime.ExitSyscall()
+	}
+	s.Blocking = 0
+	s.Release()
 }
 
 // block releases s. The goroutine's stack stays put, so a may point into it.

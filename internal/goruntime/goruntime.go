@@ -54,6 +54,9 @@ var Layout Offsets
 // same function calls ExitSyscall, only nosplit code without write barriers may
 // run, and the goroutine's stack does not move.
 //
+// With [Race], no coverage counter may run either, since it would enter the race detector
+// without a P. Every function, branch, blank line and comment can start one.
+//
 //go:linkname EnterSyscall runtime.entersyscall
 func EnterSyscall()
 

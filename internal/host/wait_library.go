@@ -20,11 +20,31 @@ func Wait(addr uintptr, value uint32, nanos int64) {
 	if nanos == 0 || goruntime.Layout.SystemSP == 0 {
 		return
 	}
-	timeout := uintptr(noTimeout)
-	if nanos > 0 {
-		timeout = uintptr(min((nanos-1)/timeoutUnit+1, 1<<31))
+	callOnSystemStack(goruntime.Layout.SystemSP, waitFunction, addr, uintptr(value), timeoutFor(nanos))
+}
+
+// Sleep is Wait inside a syscall state of its own, which has no coverage counter inside it.
+//
+//go:nosplit
+//go:norace
+func Sleep(addr uintptr, value uint32, nanos int64) {
+	if timeout := timeoutFor(nanos); nanos == 0 || goruntime.Layout.SystemSP == 0 {
+		goruntime.EnterSyscallBlock()
+		goruntime.ExitSyscall()
+	} else {
+		goruntime.EnterSyscallBlock()
+		callOnSystemStack(goruntime.Layout.SystemSP, waitFunction, addr, uintptr(value), timeout)
+		goruntime.ExitSyscall()
 	}
-	callOnSystemStack(goruntime.Layout.SystemSP, waitFunction, addr, uintptr(value), timeout)
+}
+
+//go:nosplit
+//go:norace
+func timeoutFor(nanos int64) uintptr {
+	if nanos <= 0 {
+		return noTimeout
+	}
+	return uintptr(min((nanos-1)/timeoutUnit+1, 1<<31))
 }
 
 // Wake ends one or all Waits on addr, as the table's wake does. It is nosplit,

@@ -30,20 +30,15 @@ func catchFaults() {
 // handlerAddress is the address of the assembly that the OS calls.
 var handlerAddress uintptr
 
-// faulted is where a fault in foreign code resumes, as though the routine that
+// exitSyscall lets assembly leave a blocking call's system call before any Go code runs.
+//
+//lint:ignore U1000 used by assembly
+var exitSyscall = goruntime.ExitSyscall
+
+// report is where a fault in foreign code resumes, as though the routine that
 // left Go had called it, with the mark cleared. s is nil after a direct call.
 //
-//go:nosplit
-//go:norace
 //lint:ignore U1000 called from assembly
-func faulted(cause, address, pc, sp uintptr, s *Stack) {
-	if s != nil && s.Blocking != 0 {
-		goruntime.ExitSyscall()
-	}
-	report(cause, address, pc, sp, s)
-}
-
-//go:noinline
 func report(cause, address, pc, sp uintptr, s *Stack) {
 	if s == nil || sp >= s.Limit && (address < s.guard || address >= s.Limit) {
 		Fatal(causeText(cause, address) + " in " + place(pc))

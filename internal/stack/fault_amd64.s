@@ -87,7 +87,7 @@ notOurs:
 	XORL AX, AX
 	RET
 
-// resume is entered as if Go had called it, with faulted's arguments in AX, BX,
+// resume is entered as if Go had called it, with report's arguments in AX, BX,
 // CX, DI and SI. The call's ABI wrapper restores R14 and X15.
 TEXT resume<>(SB), NOSPLIT, $40-0
 	NO_LOCAL_POINTERS
@@ -99,17 +99,28 @@ TEXT resume<>(SB), NOSPLIT, $40-0
 	MOVQ  SI, 32(SP)
 	MOVQ  ·markOffset(SB), CX
 	TESTQ CX, CX
-	JZ    report
+	JZ    unmarked
 	MOVQ  (TLS), AX
 	MOVQ  g_m(AX), AX
 	MOVQ  $0, (AX)(CX*1)
 	MOVQ  ·libcallOffset(SB), CX
 	TESTQ CX, CX
-	JZ    report
+	JZ    unmarked
 	MOVQ  $0, 8(AX)(CX*1)
 
+unmarked:
+	TESTQ SI, SI
+	JZ    report
+	CMPL  Stack_Blocking(SI), $0
+	JEQ   report
+	MOVQ  (TLS), R14
+	XORPS X15, X15
+	MOVQ  ·exitSyscall(SB), DX
+	MOVQ  (DX), R12
+	CALL  R12
+
 report:
-	CALL ·faulted(SB)
+	CALL ·report(SB)
 	INT  $3
 
 #ifdef GOOS_windows

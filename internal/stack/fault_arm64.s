@@ -86,7 +86,7 @@ notOurs:
 	MOVD R17, R27
 	RET
 
-// land has faulted's arguments in R0 to R4, and Go's stack pointer in R5.
+// land has report's arguments in R0 to R4, and Go's stack pointer in R5.
 TEXT land<>(SB), NOSPLIT|NOFRAME|TOPFRAME, $0
 	MOVD R5, RSP
 
@@ -112,16 +112,24 @@ TEXT resume<>(SB), NOSPLIT, $40-0
 	STP  (R2, R3), 24(RSP)
 	MOVD R4, 40(RSP)
 	MOVD ·markOffset(SB), R1
-	CBZ  R1, report
+	CBZ  R1, unmarked
 	MOVD g_m(g), R0
 	MOVD ZR, (R0)(R1)
 	MOVD ·libcallOffset(SB), R1
-	CBZ  R1, report
+	CBZ  R1, unmarked
 	ADD  R1, R0
 	MOVD ZR, 8(R0)
 
+unmarked:
+	CBZ   R4, report
+	MOVWU Stack_Blocking(R4), R0
+	CBZ   R0, report
+	MOVD  ·exitSyscall(SB), R26
+	MOVD  (R26), R0
+	CALL  (R0)
+
 report:
-	CALL ·faulted(SB)
+	CALL ·report(SB)
 	UNDEF
 
 #ifdef GOOS_windows

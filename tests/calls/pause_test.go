@@ -2,7 +2,10 @@ package calls
 
 import (
 	"runtime"
+	"runtime/pprof"
+	"sync"
 	"testing"
+	"time"
 )
 
 //go:noinline
@@ -14,10 +17,16 @@ func deepen(n int) byte {
 	return frame[0]
 }
 
+// fillByHandOver is FillFromKept after a call that does not pause, which brings its stub back.
+func fillByHandOver(buffer []byte) {
+	FillFromKept(nil)
+	FillFromKept(buffer)
+}
+
 // Each way to run a callback while Rust holds a local array of the caller's.
 var fillers = map[string]func(next func() byte) [8]byte{
 	"argument": func(next func() byte) (local [8]byte) { FillFrom(local[:], next); return },
-	"kept":     func(next func() byte) (local [8]byte) { Keep(next); FillFromKept(local[:]); return },
+	"kept":     func(next func() byte) (local [8]byte) { Keep(next); fillByHandOver(local[:]); return },
 }
 
 // eachFiller runs a test often, and each time on a new goroutine with a large
@@ -83,4 +92,33 @@ func TestPauseWithOneProcessor(t *testing.T) {
 			t.Errorf("got %v", got)
 		}
 	})
+}
+
+func TestACrowdOfPausedCallsTakesFewThreads(t *testing.T) {
+	const crowd = 300
+	threads, release := pprof.Lookup("threadcreate"), make(chan struct{})
+	Keep(func() byte { <-release; return 1 })
+	FillFromKept(nil)
+	before := threads.Count()
+	var arrived, callers sync.WaitGroup
+	for range crowd {
+		arrived.Add(1)
+		callers.Add(1)
+		go func() {
+			defer callers.Done()
+			var local [1]byte
+			// These leave the stub the room and the free Rust stack that it asks for.
+			deepen(3)
+			AddSwitched(1, 2)
+			arrived.Done()
+			FillFromKept(local[:])
+		}()
+	}
+	arrived.Wait()
+	time.Sleep(20 * time.Millisecond)
+	close(release)
+	callers.Wait()
+	if more := threads.Count() - before; more > crowd/4+2*runtime.GOMAXPROCS(0) {
+		t.Errorf("%d calls took %d more threads", crowd, more)
+	}
 }

@@ -9,7 +9,7 @@ import (
 	"time"
 )
 
-// Each of these calls pauses with a buffer on its stack, so another goroutine finishes it.
+// These calls pause with a buffer on their stack, so other goroutines finish many of them.
 func TestAKeptCallbackRunsInItsCallersBubble(t *testing.T) {
 	// A bubble's clock starts in 2000.
 	year := func() byte { return byte(time.Now().Year()) }
@@ -17,7 +17,7 @@ func TestAKeptCallbackRunsInItsCallersBubble(t *testing.T) {
 	call := func() {
 		for range 300 {
 			var local [1]byte
-			if FillFromKept(local[:]); (local[0] == 2000%256) != (year() == 2000%256) {
+			if fillByHandOver(local[:]); (local[0] == 2000%256) != (year() == 2000%256) {
 				t.Error("the callback had another goroutine's clock")
 				return
 			}

@@ -24,7 +24,7 @@ func TestBuildFlags(t *testing.T) {
 		{native, []string{"-cover", "-covermode=atomic", "-coverpkg=github.com/..."}},
 		{native.withCgo(), []string{"-ldflags=-linkmode=external"}},
 		{native.withCgo(), []string{"-buildmode=pie", "-ldflags=-linkmode=external"}},
-		{native.withCgo(), []string{"-race"}},
+		{native.withCgo(), []string{"-race", "-cover", "-coverpkg=github.com/..."}},
 		{native.withCgo(), []string{"-race", "-gcflags=github.com/...=-N -l"}},
 		{arm64, []string{"-ldflags=-randlayout=1"}},
 		{arm64, []string{"-gcflags=github.com/...=-N -l"}},

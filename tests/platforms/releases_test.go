@@ -33,6 +33,8 @@ func TestGoReleases(t *testing.T) {
 			p.must(t, "go", "test", "-C", "../..", "-vet=off", "./internal/goruntime", "./internal/stack", "./internal/host", "./asmcall")
 			if suite.Thorough {
 				p.must(t, "go", "test", "-short", "-vet=off", "../types")
+				// Before Go 1.26, any coverage counter inside a system call crashes this.
+				p.withCgo().must(t, "go", "test", "-short", "-vet=off", "-race", "-coverpkg=github.com/...", "./sample", "../cptr")
 			}
 		})
 		if i != 0 && i != len(releases)-1 {

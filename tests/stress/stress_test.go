@@ -47,6 +47,8 @@ var jobs = []job{
 	}},
 	{"a pause with a buffer on the stack", func(n uint64) bool {
 		var a [32]byte
+		// A call with a buffer from the heap brings the stub back.
+		calls.FillPaused(newArray(), 0)
 		calls.FillPaused(&a, byte(n))
 		return a[0] == byte(n) && a[31] == byte(n)
 	}},
@@ -109,6 +111,9 @@ func newBuffer(value byte) []byte {
 
 //go:noinline
 func newDirty() *[8]uint64 { return &[8]uint64{1, 1, 1, 1, 1, 1, 1, 1} }
+
+//go:noinline
+func newArray() *[32]byte { return new([32]byte) }
 
 //go:noinline
 func isZero(words *[8]uint64) bool { return words[0]|words[1]|words[6]|words[7] == 0 }

@@ -146,6 +146,22 @@ func TestASecondPanicInADestructorDoesNotAbort(t *testing.T) {
 	equal(t, count, 3)
 }
 
+// Recovering that last panic does not end the Goexit.
+func TestGoexitAndAPanicInADestructorStillUnwindRust(t *testing.T) {
+	count, ended := 0, false
+	fail := func() {
+		if count++; count == 1 {
+			panic(errMine)
+		}
+		defer panic("while exiting")
+		runtime.Goexit()
+	}
+	onNewStack(func() {
+		recovered(func() { CallTwice(fail, writerFunc(func(p []byte) (int, error) { ended = true; return len(p), nil })) })
+	})
+	equal(t, ended, true)
+}
+
 // tracked returns a filter, and a flag that is set once Go has collected it.
 func tracked() (func(string) (string, error), *atomic.Bool) {
 	state, collected := new([64]byte), new(atomic.Bool)

@@ -83,6 +83,8 @@ func checkAll(n uint64) error {
 
 	src, reversed, set := [32]byte{0: byte(n)}, [32]byte{}, [32]byte{}
 	sample.Reverse(&reversed, &src)
+	// After a buffer from the heap, the stub takes the next call, and has to hand it over.
+	sample.SleepAndSet(onHeap(), 0)
 	sample.SleepAndSet(&set, byte(n))
 	reenter := func(x uint64) uint64 { return sample.Apply(x+1, sample.Descend) }
 	failure, _ := recovered(func() { sample.Fail("on purpose") }).(*rustgo.Panic)
@@ -108,6 +110,9 @@ func checkAll(n uint64) error {
 		equal("a callback's panic", recovered(func() { sample.Apply(n, func(x uint64) uint64 { panic(x) }) }), any(n)),
 	)
 }
+
+//go:noinline
+func onHeap() *[32]byte { return new([32]byte) }
 
 func equal[T comparable](name string, got, want T) error {
 	if got != want {
