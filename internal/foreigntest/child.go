@@ -1,5 +1,3 @@
-//go:build (linux || darwin || windows || freebsd) && (amd64 || arm64)
-
 package foreigntest
 
 import (

@@ -60,6 +60,10 @@ func New(spec Spec) *rt.Library {
 			stack.Fatal("cannot map a stack of " + size + " for package " + spec.Package + ": " +
 				syscall.Errno(r.value).Error() + "\nLower its `stack` setting, or make fewer calls at once.")
 		}
+		if uint32(r.status) == C.RUSTGO_EXCEPTION {
+			stack.Fatal("exception 0x" + strconv.FormatUint(uint64(r.status>>32), 16) + " in package " + spec.Package +
+				", at PC=0x" + strconv.FormatUint(uint64(r.value), 16))
+		}
 		return uint64(r.value), uint64(r.status)
 	}, uintptr(C.rustgo_caller), spec.Entries)
 }

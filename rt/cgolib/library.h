@@ -10,6 +10,10 @@ typedef struct {
 // The status of a call that got no stack. Its value is the system's error.
 #define RUSTGO_NO_STACK 0xff
 
+// The low half of the status of a call that a Windows exception has ended. The high half
+// is the exception's code, and the value is the address of the instruction.
+#define RUSTGO_EXCEPTION 0xfe
+
 // Calls a package's entry number index, or rustgo_cgo_main if that is -1.
 typedef rustgo_status rustgo_dispatch(int index, char *words, char *pointers, char *out);
 

@@ -51,9 +51,8 @@ struct library {
 };
 
 struct thread {
-	// While Rust runs, a fault in [low, high) is an overflow, which this reports.
-	const char *volatile overflow;
-	uintptr_t low, high;
+	// During a call, this reports a fault in the guard.
+	const char *volatile call_overflow;
 	uint64_t caller;
 	// A guard, and then size bytes: the most that any library has asked for here.
 	char *mapping;
@@ -62,6 +61,9 @@ struct thread {
 	// The rest is for a thread that a library has started.
 	void *(*start)(void *);
 	void *argument;
+	// This reports a fault in [low, high), its own stack and guard.
+	const char *thread_overflow;
+	uintptr_t low, high;
 	// The size of its stack and guard.
 	size_t extent;
 	void *signal_stack;
@@ -69,39 +71,12 @@ struct thread {
 
 static pthread_key_t thread_key;
 
-#if defined(__x86_64__) || defined(__aarch64__) || __riscv_xlen == 64
-
+// These are in switch.S.
 void rustgo_call_on_stack(void *argument, void (*function)(void *), void *top);
-
-static void call_on_stack(void *argument, void (*function)(void *), char *bottom, size_t size) {
-	rustgo_call_on_stack(argument, function, bottom + size);
-}
-
-#elif defined(__GLIBC__)
-
-#include <ucontext.h>
-
-// This costs three system calls, for the signal mask.
-static void call_on_stack(void *argument, void (*function)(void *), char *bottom, size_t size) {
-	ucontext_t here, there;
-	getcontext(&there);
-	there.uc_link = &here;
-	there.uc_stack.ss_sp = bottom;
-	there.uc_stack.ss_size = size;
-	// glibc passes whole words, where POSIX promises only ints.
-	makecontext(&there, (void (*)(void))function, 1, argument);
-	swapcontext(&here, &there);
-}
-
+#if defined(__arm__) || defined(__powerpc64__) || __riscv_xlen == 64 || defined(__s390x__)
+void rustgo_call_handler(int number, siginfo_t *info, void *context, void (*handler)(int, siginfo_t *, void *));
 #else
-
-// Nothing here can switch stacks, so Rust makes do with the thread's.
-#define THREAD_STACK_ONLY
-static void call_on_stack(void *argument, void (*function)(void *), char *bottom, size_t size) {
-	(void)bottom, (void)size;
-	function(argument);
-}
-
+#define rustgo_call_handler(number, info, context, handler) (handler)(number, info, context)
 #endif
 
 static void end_thread(void *state) {
@@ -119,7 +94,6 @@ static void end_thread(void *state) {
 	free(t);
 }
 
-#ifndef THREAD_STACK_ONLY
 // Returns 0, or the error.
 static int grow_stack(struct thread *t, size_t size) {
 	char *mapping = mmap(NULL, GUARD + size, PROT_NONE, MAP_PRIVATE | MAP_ANON, -1, 0);
@@ -140,11 +114,8 @@ static int grow_stack(struct thread *t, size_t size) {
 	}
 	t->mapping = mapping;
 	t->size = size;
-	t->low = (uintptr_t)mapping;
-	t->high = t->low + GUARD;
 	return 0;
 }
-#endif
 
 struct call {
 	rustgo_dispatch *dispatch;
@@ -160,25 +131,22 @@ static void make_call(void *call) {
 
 rustgo_status rustgo_run(uintptr_t library, int index, uint64_t caller, char *words, char *pointers, char *out) {
 	const struct library *l = (const struct library *)library;
-	struct thread *t = pthread_getspecific(thread_key);
-	// A thread that a library started, and that has called a cgo export, keeps its stack.
-	if (index < 0 || (t != NULL && t->start != NULL)) {
+	if (index < 0) {
 		return l->dispatch(index, words, pointers, out);
 	}
+	struct thread *t = pthread_getspecific(thread_key);
 	if (t == NULL && ((t = calloc(1, sizeof *t)) == NULL || pthread_setspecific(thread_key, t) != 0)) {
 		return (rustgo_status){ENOMEM, RUSTGO_NO_STACK};
 	}
-#ifndef THREAD_STACK_ONLY
 	int error = t->size < l->stack ? grow_stack(t, l->stack) : 0;
 	if (error != 0) {
 		return (rustgo_status){error, RUSTGO_NO_STACK};
 	}
-#endif
 	struct call c = {l->dispatch, index, words, pointers, out, {0, 0}};
 	t->caller = caller;
-	t->overflow = l->call_overflow;
-	call_on_stack(&c, make_call, t->mapping + GUARD, l->stack);
-	t->overflow = NULL;
+	t->call_overflow = l->call_overflow;
+	rustgo_call_on_stack(&c, make_call, t->mapping + GUARD + l->stack);
+	t->call_overflow = NULL;
 	t->caller = 0;
 	return c.result;
 }
@@ -234,7 +202,7 @@ static int spawn_with(const struct library *l, pthread_t *thread, pthread_attr_t
 		free(t);
 		return EAGAIN;
 	}
-	t->overflow = l->thread_overflow;
+	t->thread_overflow = l->thread_overflow;
 	t->start = start;
 	t->argument = argument;
 	t->extent = (asked > l->stack ? asked : l->stack) + GUARD;
@@ -274,6 +242,14 @@ static int spawn(uintptr_t library, pthread_t *thread, const pthread_attr_t *att
 // macOS reports a guard with SIGBUS.
 static struct sigaction after_segv, after_bus;
 
+// Returns the report if a fault at this address is an overflow, and else null.
+static const char *overflow_at(const struct thread *t, uintptr_t address) {
+	if (t->call_overflow != NULL && address - (uintptr_t)t->mapping < GUARD) {
+		return t->call_overflow;
+	}
+	return t->low <= address && address < t->high ? t->thread_overflow : NULL;
+}
+
 // Reports an overflow, and leaves every fault to the handler that was there. For one
 // in a call, Go's prints the goroutines and stops the program. It all happens on the
 // signal stack and takes no lock, since the overflow may be inside malloc.
@@ -281,9 +257,9 @@ static void on_fault(int number, siginfo_t *info, void *context) {
 	// POSIX does not promise that this is safe in a handler. It only reads the thread's
 	// table, whereas the first use of a thread-local variable can allocate.
 	struct thread *t = pthread_getspecific(thread_key);
-	uintptr_t address = (uintptr_t)info->si_addr;
-	if (t != NULL && t->overflow != NULL && t->low <= address && address < t->high) {
-		ssize_t ignored = write(STDERR_FILENO, t->overflow, strlen(t->overflow));
+	const char *overflow = t == NULL ? NULL : overflow_at(t, (uintptr_t)info->si_addr);
+	if (overflow != NULL) {
+		ssize_t ignored = write(STDERR_FILENO, overflow, strlen(overflow));
 		(void)ignored;
 		// On a thread that it does not know, Go might hand the signal to os/signal and resume.
 		if (t->start != NULL) {
@@ -295,18 +271,19 @@ static void on_fault(int number, siginfo_t *info, void *context) {
 		set_handler(number, next, NULL);
 		raise(number);
 	} else if (next->sa_flags & SA_SIGINFO) {
-		next->sa_sigaction(number, info, context);
+		rustgo_call_handler(number, info, context, next->sa_sigaction);
 	} else {
 		next->sa_handler(number);
 	}
 }
 
-// Keeps the mask and flags, on which Go's handler relies.
+// Keeps the mask, on which Go's handler relies, and the flags that say how a signal is delivered.
+// On 386 the C library would pass SA_RESTORER on without the function that it announces.
 static void go_ahead_of(int number, struct sigaction *next) {
 	set_handler(number, NULL, next);
 	struct sigaction ours = *next;
 	ours.sa_sigaction = on_fault;
-	ours.sa_flags |= SA_ONSTACK | SA_SIGINFO;
+	ours.sa_flags = SA_ONSTACK | SA_SIGINFO | (next->sa_flags & (SA_RESTART | SA_NODEFER | SA_RESETHAND));
 	set_handler(number, &ours, NULL);
 }
 

@@ -77,8 +77,7 @@ static struct worker *take_worker(struct library *l) {
 
 rustgo_status rustgo_run(uintptr_t library, int index, uint64_t caller, char *words, char *pointers, char *out) {
 	struct library *l = (struct library *)library;
-	// A thread that a library started, and that has called a cgo export, keeps its stack.
-	if (index < 0 || current_worker() != NULL) {
+	if (index < 0) {
 		return l->dispatch(index, words, pointers, out);
 	}
 	// The thread may be a host program's, so it is left as it was found.
@@ -92,14 +91,18 @@ rustgo_status rustgo_run(uintptr_t library, int index, uint64_t caller, char *wo
 	w->words = words;
 	w->pointers = pointers;
 	w->out = out;
+	// There is one if a library started this thread, which has called a cgo export.
+	struct worker *outer = current_worker();
 	TlsSetValue(worker_slot, w);
 	SwitchToFiber(w->fiber);
-	TlsSetValue(worker_slot, NULL);
+	TlsSetValue(worker_slot, outer);
 	if (!was_fiber) {
 		ConvertFiberToThread();
 	}
 	rustgo_status result = w->result;
-	InterlockedPushEntrySList(&l->idle, &w->link);
+	if ((uint32_t)result.status != RUSTGO_EXCEPTION) {
+		InterlockedPushEntrySList(&l->idle, &w->link);
+	}
 	return result;
 }
 
@@ -156,11 +159,30 @@ static LONG WINAPI on_exception(EXCEPTION_POINTERS *exception) {
 	return EXCEPTION_CONTINUE_SEARCH;
 }
 
+static LPTOP_LEVEL_EXCEPTION_FILTER next_filter;
+
+// The search for a handler ends with the fiber's stack, so Go never hears of a fault in a
+// call. This abandons the call instead, and Go must then stop the program.
+static LONG WINAPI on_unhandled(EXCEPTION_POINTERS *exception) {
+	LONG verdict = next_filter == NULL ? EXCEPTION_CONTINUE_SEARCH : next_filter(exception);
+	struct worker *w = current_worker();
+	if (verdict == EXCEPTION_CONTINUE_SEARCH && w != NULL && w->fiber != NULL) {
+		const EXCEPTION_RECORD *record = exception->ExceptionRecord;
+		w->result = (rustgo_status){(uintptr_t)record->ExceptionAddress, (uint64_t)record->ExceptionCode << 32 | RUSTGO_EXCEPTION};
+		SwitchToFiber(w->home);
+	}
+	return verdict;
+}
+
 static BOOL WINAPI start(INIT_ONCE *once, void *parameter, void **context) {
 	(void)once, (void)parameter, (void)context;
 	const ULONG first = 1;
 	worker_slot = TlsAlloc();
-	return worker_slot != TLS_OUT_OF_INDEXES && AddVectoredExceptionHandler(first, on_exception) != NULL;
+	if (worker_slot == TLS_OUT_OF_INDEXES || AddVectoredExceptionHandler(first, on_exception) == NULL) {
+		return FALSE;
+	}
+	next_filter = SetUnhandledExceptionFilter(on_unhandled);
+	return TRUE;
 }
 
 uintptr_t rustgo_open(void *dispatch, size_t stack, char *call_overflow, char *thread_overflow) {

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/rustgo/rustgo/internal/foreigntest"
+	"github.com/rustgo/rustgo/internal/goruntime"
 )
 
 func TestCallsAndThreadsGetTheWholeStack(t *testing.T) {
@@ -35,15 +36,42 @@ func TestCallsAndThreadsGetTheWholeStack(t *testing.T) {
 }
 
 func TestOverflowIsReported(t *testing.T) {
-	for entry, name := range []string{inCall: "call", inThread: "thread"} {
+	const tooMuch = 1 << 30
+	for name, body := range map[string]func(){
+		"call":                func() { useStack(inCall, tooMuch) },
+		"thread":              func() { useStack(inThread, tooMuch) },
+		"call_in_export":      func() { inExport(func() { useStack(inCall, tooMuch) }, 1) },
+		"thread_after_export": func() { inExport(func() { useStack(inCall, 1) }, tooMuch) },
+	} {
 		t.Run(name, func(t *testing.T) {
-			output, status := foreigntest.InChild(t, func() { useStack(entry, 1<<30) })
+			culprit, _, _ := strings.Cut(name, "_")
+			output, status := foreigntest.InChild(t, body)
 			_, report, _ := strings.Cut(output, "fatal error: rustgo: stack overflow in package fixture: ")
 			report, _, _ = strings.Cut(report, "\n")
-			if status != 2 || !strings.Contains(report, name) || !strings.Contains(report, "24 MiB") {
+			if status != 2 || !strings.Contains(report, culprit) || !strings.Contains(report, "24 MiB") {
 				t.Errorf("status %d:\n%s", status, output)
 			}
 		})
+	}
+}
+
+// Re-entry from a kept callback is found through the caller.
+func TestEveryCallNamesItsCaller(t *testing.T) {
+	check := func() {
+		if got, want := call(currentCaller), goruntime.Goroutine(); got != want {
+			t.Errorf("the caller is %#x, want %#x", got, want)
+		}
+	}
+	check()
+	if inExport(check, 1) == 0 {
+		t.Error("no thread started")
+	}
+}
+
+func TestFaultInCallShowsItsGoroutine(t *testing.T) {
+	output, status := foreigntest.InChild(t, func() { call(fault) })
+	if status != 2 || !strings.Contains(output, "cgolib.call(") || strings.Contains(output, "overflow") {
+		t.Errorf("status %d:\n%s", status, output)
 	}
 }
 
