@@ -1,22 +1,25 @@
 //! Makes a static library fit to ship.
 //!
-//! Every Rust library defines the same few symbols, and a program may import several. So each
-//! package's symbols get a prefix of their own.
+//! Every Rust library defines the same few symbols, two may bundle the same C library, and a program
+//! may import several. So each package's symbols get a prefix of their own.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
+use object::BinaryFormat;
 use object::read::archive::ArchiveFile;
-use object::{Object, ObjectSymbol};
 
+use super::coff::{self, Renames};
+use super::symbols::{Symbols, crate_object};
 use crate::files;
 
 /// Returns the archive at `path` without debug information, bitcode, or cargo's hash in its names.
 pub fn slim(objcopy: &Path, path: &Path, scratch: &Path) -> Result<Vec<u8>> {
     let bitcode = [".llvmbc", ".llvmcmd", "__LLVM,__bitcode", "__LLVM,__cmdline"];
     let mut options = vec!["--strip-debug".to_owned()];
-    let is_apple = crate_object(&read(path)?)?.is_apple;
+    let is_apple = crate_object(&read(path)?)?.format == BinaryFormat::MachO;
     let own_format = bitcode.iter().filter(|name| name.contains(',') == is_apple);
     options.extend(own_format.map(|name| format!("--remove-section={name}")));
     let mut bytes = copy(objcopy, &options, path, scratch)?;
@@ -32,52 +35,62 @@ pub fn slim(objcopy: &Path, path: &Path, scratch: &Path) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// Returns `archive` with `prefix` before every symbol that its Rust code defines. So has the
-/// function that starts threads, which `threads.h` then defines.
-pub fn rename(objcopy: &Path, archive: &[u8], prefix: &str, scratch: &Path) -> Result<Vec<u8>> {
-    let CrateObject { mut symbols, underscore, is_windows, .. } = crate_object(archive)?;
-    match is_windows {
-        true => symbols.extend(["CreateThread", "__imp_CreateThread"].map(String::from)),
-        false => symbols.push(format!("{underscore}pthread_create")),
-    }
-    let line = |symbol: &String| {
-        format!(
-            "{symbol} {underscore}{prefix}{}\n",
-            symbol.strip_prefix(underscore).unwrap_or(symbol)
-        )
-    };
-    let (input, table) = (scratch.join("input.a"), scratch.join("symbols.txt"));
-    files::update(&input, archive)?;
-    files::update(&table, symbols.iter().map(line).collect::<String>().as_bytes())?;
-    copy(objcopy, &["--redefine-syms=symbols.txt".to_owned()], &input, scratch)
-}
-
-/// The one member into which LTO has put the crate, its dependencies and `std`.
-struct CrateObject {
-    name: String,
-    /// The global symbols that it defines.
-    symbols: Vec<String>,
-    /// What the platform puts before C's names.
-    underscore: &'static str,
-    is_apple: bool,
-    is_windows: bool,
-}
-
-fn crate_object(archive: &[u8]) -> Result<CrateObject> {
-    for member in ArchiveFile::parse(archive)?.members() {
-        let member = member?;
-        let Ok(file) = object::File::parse(member.data(archive)?) else { continue };
-        let defined = file.symbols().filter(|symbol| symbol.is_global() && !symbol.is_undefined());
-        let symbols: Vec<_> = defined.filter_map(|s| s.name().ok().map(str::to_owned)).collect();
-        let has_start = |underscore: &&str| symbols.contains(&format!("{underscore}rustgo_start"));
-        if let Some(underscore) = ["", "_"].into_iter().find(has_start) {
-            let name = String::from_utf8_lossy(member.name()).into_owned();
-            let is_apple = file.format() == object::BinaryFormat::MachO;
-            let is_windows = file.format() == object::BinaryFormat::Coff;
-            return Ok(CrateObject { name, symbols, underscore, is_apple, is_windows });
+/// The names of the members that rustc adds to every archive, from the target's `libraries`.
+pub fn builtins(libraries: &Path) -> Result<BTreeSet<String>> {
+    let mut names = BTreeSet::new();
+    for file in files::names(libraries)? {
+        if file.starts_with("libcompiler_builtins-") && file.ends_with(".rlib") {
+            let bytes = read(&libraries.join(file))?;
+            for member in ArchiveFile::parse(&*bytes)?.members() {
+                names.insert(String::from_utf8_lossy(member?.name()).into_owned());
+            }
         }
     }
-    anyhow::bail!("the crate exports nothing: mark an item with #[rustgo::export]")
+    ensure!(!names.is_empty(), "{} has no compiler_builtins: reinstall Rust", libraries.display());
+    Ok(names)
+}
+
+/// Returns `archive` with `prefix` before each of its own `symbols`. So has the function that
+/// starts threads, which `threads.h` then defines.
+pub fn rename(
+    objcopy: &Path,
+    archive: &[u8],
+    symbols: &Symbols,
+    prefix: &str,
+    scratch: &Path,
+) -> Result<Vec<u8>> {
+    let (underscore, is_windows) =
+        (symbols.object.underscore, symbols.object.format == BinaryFormat::Coff);
+    let threads = match is_windows {
+        true => vec!["CreateThread".to_owned(), "__imp_CreateThread".to_owned()],
+        false => vec![format!("{underscore}pthread_create")],
+    };
+    let prefixed = |symbol: &String| match symbol.strip_prefix(underscore) {
+        Some(name) => (symbol.clone(), format!("{underscore}{prefix}{name}")),
+        None => (symbol.clone(), format!("{prefix}{symbol}")),
+    };
+    let mut renames: Renames =
+        symbols.rust.iter().chain(&symbols.bundled).chain(&threads).map(prefixed).collect();
+
+    let (input, table) = (scratch.join("input.a"), scratch.join("symbols.txt"));
+    if is_windows {
+        let (archive, sections) = coff::rename_sections(archive, |name| {
+            let names = [name.to_owned(), format!("{underscore}{name}")];
+            names.iter().any(|name| renames.contains_key(name)).then(|| format!("{prefix}{name}"))
+        })?;
+        files::update(&input, &archive)?;
+        // Each section has a symbol of its name.
+        renames.extend(sections);
+        // A header may say `dllimport` of what is bundled, which linkers forgive.
+        for (old, new) in symbols.bundled.iter().map(prefixed) {
+            renames.entry(format!("__imp_{old}")).or_insert(format!("__imp_{new}"));
+        }
+    } else {
+        files::update(&input, archive)?;
+    }
+    let lines: String = renames.iter().map(|(old, new)| format!("{old} {new}\n")).collect();
+    files::update(&table, lines.as_bytes())?;
+    copy(objcopy, &["--redefine-syms=symbols.txt".to_owned()], &input, scratch)
 }
 
 fn copy(objcopy: &Path, options: &[String], input: &Path, scratch: &Path) -> Result<Vec<u8>> {

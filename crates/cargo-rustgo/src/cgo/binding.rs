@@ -4,14 +4,15 @@ use std::fmt::Write;
 
 use anyhow::Result;
 
-use super::{Job, Platform, archive_name};
+use super::symbols::Symbols;
+use super::{Job, Platform, file_name};
 use crate::entry::{Entry, Param};
 use crate::go::MODULE;
 use crate::machine::{entry_spec, func_type};
 use crate::output::File;
 
 /// The binding, and the file that stands in for it when cgo is off.
-pub fn files(job: &Job, prefix: &str) -> Result<Vec<File>> {
+pub fn files(job: &Job, prefix: &str, headers: &[File]) -> Result<Vec<File>> {
     let platforms: Vec<_> = job.builds.iter().map(|build| build.platform.clone()).collect();
     let (any, package) = (any_of(&platforms), job.package);
     let mut text = format!(
@@ -35,7 +36,7 @@ const _ = rt.SupportsContract1
 
 var rustgoLibrary = rustgoCgo.New(rustgoCgo.Spec{{Package: {package:?}, Stack: {stack}, Dispatch: C.rustgo_dispatcher(), Entries: []rt.EntrySpec{{
 ",
-        preamble = preamble(job, prefix)?,
+        preamble = preamble(job, prefix, headers)?,
         stack = job.stack
     );
     for entry in job.entries {
@@ -53,6 +54,24 @@ var rustgoLibrary = rustgoCgo.New(rustgoCgo.Spec{{Package: {package:?}, Stack: {
         File { name: "rustgo_cgo.go".to_owned(), text },
         refusal("rustgo_nocgo.go", &format!("!cgo && ({any})"), package, job.entries, &reason),
     ])
+}
+
+/// The header through which the package's own cgo files reach the C that its crate bundles, if any.
+pub fn header(symbols: &Symbols, prefix: &str) -> Option<String> {
+    let is_c = |name: &&str| {
+        !name.starts_with("_Z")
+            && !name.starts_with(|c: char| c.is_ascii_digit())
+            && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+    };
+    let names = symbols.bundled.iter().filter_map(|s| s.strip_prefix(symbols.object.underscore));
+    let line = |name| format!("#pragma redefine_extname {name} {prefix}{name}\n");
+    let lines: String = names.filter(is_c).map(line).collect();
+    (!lines.is_empty()).then(|| {
+        format!(
+            "// C that includes this first can use the C that the crate bundles.\n\n\
+             #ifndef __ASSEMBLER__\n{lines}#endif\n"
+        )
+    })
 }
 
 /// The file for the platforms that have no code, when there is no assembly at all.
@@ -100,15 +119,19 @@ fn refusal(name: &str, constraint: &str, package: &str, entries: &[Entry], reaso
 }
 
 /// One C function that calls any entry, given its words and its Go pointers apart.
-fn preamble(job: &Job, prefix: &str) -> Result<String> {
+fn preamble(job: &Job, prefix: &str, headers: &[File]) -> Result<String> {
     let mut text = String::new();
     for build in &job.builds {
-        let (tags, archive) = (build.platform.tags().join(","), archive_name(build.platform));
+        let (tags, archive) = (build.platform.tags().join(","), file_name(build.platform, "a"));
         writeln!(
             text,
             "#cgo {tags} LDFLAGS: ${{SRCDIR}}/{archive} {}",
             build.archive.libraries.trim()
         )?;
+        let header = file_name(build.platform, "h");
+        if headers.iter().any(|file| file.name == header) {
+            writeln!(text, "#cgo {tags} CPPFLAGS: -include ${{SRCDIR}}/{header}")?;
+        }
     }
     text +=
         "\n#include <stdint.h>\n\ntypedef struct { uint64_t value, status; } rustgo_status;\n\n";

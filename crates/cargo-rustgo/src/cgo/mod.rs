@@ -2,7 +2,11 @@
 
 mod archive;
 mod binding;
+mod coff;
 mod platform;
+mod symbols;
+#[cfg(test)]
+mod tests;
 
 use std::path::PathBuf;
 
@@ -43,12 +47,14 @@ pub struct Build<'a> {
     pub platform: &'a Platform,
     /// The crate's static library.
     pub archive: &'a Archive,
+    /// The folder of the target's `std`.
+    pub libraries: PathBuf,
 }
 
 /// The files of the cgo backend.
 #[derive(Default)]
 pub struct Output {
-    /// The Go that binds the entries.
+    /// The Go that binds the entries, and its headers.
     pub files: Vec<File>,
     /// Each platform's archive.
     pub archives: Vec<Artifact>,
@@ -63,14 +69,18 @@ pub fn generate(job: &Job) -> Result<Output> {
     let contents: String = archives.iter().map(files::digest).collect();
     let prefix = format!("{SYMBOL_PREFIX}{}_", files::short_digest(contents + job.import_path));
 
-    let mut output = Output { files: binding::files(job, &prefix)?, archives: Vec::new() };
+    let mut output = Output::default();
     for (build, bytes) in job.builds.iter().zip(archives) {
-        let bytes = archive::rename(&job.objcopy, &bytes, &prefix, &job.scratch)?;
-        output.archives.push(Artifact { name: archive_name(build.platform), bytes });
+        let symbols = symbols::find(&bytes, &archive::builtins(&build.libraries)?)?;
+        let bytes = archive::rename(&job.objcopy, &bytes, &symbols, &prefix, &job.scratch)?;
+        output.archives.push(Artifact { name: file_name(build.platform, "a"), bytes });
+        let header = binding::header(&symbols, &prefix);
+        output.files.extend(header.map(|text| File { name: file_name(build.platform, "h"), text }));
     }
+    output.files.extend(binding::files(job, &prefix, &output.files)?);
     Ok(output)
 }
 
-fn archive_name(platform: &Platform) -> String {
-    format!("rustgo_{}_{}.a", platform.os, platform.arch)
+fn file_name(platform: &Platform, extension: &str) -> String {
+    format!("rustgo_{}_{}.{extension}", platform.os, platform.arch)
 }

@@ -123,6 +123,10 @@ impl Compiled<'_> {
         }
         terminal::step("preparing the archives for cgo");
         let builds = platforms.iter().zip(&self.archives.all[targets.len()..]);
+        let builds = builds.map(|(platform, archive)| {
+            let libraries = toolchain.rustlib(&platform.triple).join("lib");
+            cgo::Build { platform, archive, libraries }
+        });
         cgo::generate(&cgo::Job {
             package: &package.name,
             import_path: &module
@@ -131,7 +135,7 @@ impl Compiled<'_> {
                 .unwrap_or_default(),
             entries,
             stack: self.project.settings.stack,
-            builds: builds.map(|(platform, archive)| cgo::Build { platform, archive }).collect(),
+            builds: builds.collect(),
             objcopy: toolchain.llvm_tool("rust-objcopy", "llvm-objcopy")?,
             scratch: self.empty_scratch("cgo")?,
         })

@@ -34,7 +34,8 @@ impl Recipe {
     pub fn for_cgo(triple: &str) -> Self {
         let (name, triple) = (triple.to_owned(), triple.to_owned());
         let rust_flags = vec!["-Csymbol-mangling-version=v0".to_owned()];
-        Recipe { name, triple, cgo: true, rust_flags, c_flags: "-g0".to_owned() }
+        // Symbols cannot be renamed in the intermediate code that `-flto` leaves.
+        Recipe { name, triple, cgo: true, rust_flags, c_flags: "-g0 -fno-lto".to_owned() }
     }
 }
 

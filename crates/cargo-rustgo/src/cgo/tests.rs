@@ -1,0 +1,161 @@
+//! Links two renamed archives into one program, with C in place of Rust, since few of these
+//! targets have their `std` installed. `tests/cli` does the same with crates.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+use std::process::Command;
+use std::{env, fs};
+
+use super::{archive, symbols};
+use crate::rust::toolchain::Toolchain;
+
+/// Each digit of the answer comes from another kind of symbol.
+const CRATE: &str = "
+    extern int variable;
+    int plain(void), from_weak(void), from_cxx(void), helper(void);
+    int common;
+    void rustgo_start(void) {}
+    int answer(void) {
+        common += N;
+        return plain() + 10 * variable + 100 * from_weak() + 1000 * common + 10000 * from_cxx()
+            + 10000000 * helper();
+    }";
+
+const BUNDLED: &str = "
+    int variable = N, common;
+    int optional(void) __attribute__((weak));
+    __attribute__((weak)) int weak(void) { return N; }
+    int from_weak(void) { return weak(); }
+    int plain(void) { return optional ? N * optional() : 0; }";
+
+const BUNDLED_CXX: &str = r#"
+    inline int inlined() { return N; }
+    inline int &counter() { static int count; return count; }
+    template <class T> struct Box { T value; Box() : value(N) {} };
+    template struct Box<int>;
+    extern "C" int from_cxx() { return inlined() + 10 * (counter() += N) + 100 * Box<int>().value; }"#;
+
+const MAIN: &str = "
+    int p1_answer(void), p2_answer(void);
+    int optional(void) { return 1; }
+    int plain(void) { return 9; }
+    int weak(void) { return 9; }
+    int helper(void) { return 7; }
+    int main(void) { return p1_answer() != 71111111 ? 1 : p2_answer() != 72222222 ? 2 : 0; }";
+
+struct Bench {
+    folder: tempfile::TempDir,
+    target: &'static str,
+}
+
+impl Bench {
+    /// `None` where `scripts/setup` has not installed the tools, which CI does not allow.
+    fn new(target: &'static str) -> Option<Self> {
+        let has_tools = env::var("RUSTGO_MISSING").is_ok_and(|missing| {
+            let needed = ["cc", "clang", "lld", "mingw", "wine-prefix"];
+            !missing.split(' ').any(|tool| needed.contains(&tool))
+        });
+        assert!(has_tools || env::var("CI").as_deref() != Ok("true"), "tools are missing");
+        has_tools.then(|| Bench { folder: tempfile::tempdir().unwrap(), target })
+    }
+
+    fn run(&self, line: &str) {
+        let mut words = line.split_whitespace();
+        let mut command = Command::new(words.next().unwrap());
+        let output = command.args(words).current_dir(&self.folder).output().unwrap();
+        assert!(output.status.success(), "{line}: {output:?}");
+    }
+
+    /// Returns the object's name.
+    fn compile(&self, name: &str, source: &str, n: u8) -> String {
+        fs::write(self.folder.path().join(name), source).unwrap();
+        let flags = "-fPIC -fcommon -fno-exceptions -fno-stack-protector";
+        self.run(&format!(
+            "clang-19 --target={} {flags} -DN={n} -c {name} -o {name}.o",
+            self.target
+        ));
+        format!("{name}.o")
+    }
+
+    fn archive(&self, sources: &[(&str, &str)], n: u8) -> Vec<u8> {
+        let objects: Vec<_> = sources.iter().map(|(name, c)| self.compile(name, c, n)).collect();
+        self.run(&format!("ar rcS {n}.a {}", objects.join(" ")));
+        // An empty index, which `objcopy` fills in. `ar` can make one only for its own system.
+        let members = fs::read(self.folder.path().join(format!("{n}.a"))).unwrap();
+        let index = format!("{:<16}{:<12}{1:<6}{1:<6}{1:<8}{:<10}`\n\0\0\0\0", "/", 0, 4);
+        [&members[..8], index.as_bytes(), &members[8..]].concat()
+    }
+
+    /// Writes `p1.a`, `p2.a` and `main.c.o`.
+    fn prepare(&self) {
+        let toolchain = Toolchain::find(Path::new(".")).unwrap();
+        let objcopy = toolchain.llvm_tool("rust-objcopy", "llvm-objcopy").unwrap();
+        let (scratch, builtins) = (self.folder.path(), BTreeSet::from(["builtin.c.o".to_owned()]));
+        let builtin = "int helper(void) { return 0; }";
+        let sources =
+            [("crate.c", CRATE), ("c.c", BUNDLED), ("cxx.cc", BUNDLED_CXX), ("builtin.c", builtin)];
+        for n in [1, 2] {
+            let bytes = self.archive(&sources, n);
+            let symbols = symbols::find(&bytes, &builtins).unwrap();
+            let bytes = archive::rename(&objcopy, &bytes, &symbols, &format!("p{n}_"), scratch);
+            fs::write(scratch.join(format!("p{n}.a")), bytes.unwrap()).unwrap();
+        }
+        self.compile("main.c", MAIN, 0);
+    }
+
+    fn bundled(&self, sources: &[(&str, &str)]) -> Vec<String> {
+        let bytes = self.archive(&[&[("crate.c", CRATE)], sources].concat(), 1);
+        symbols::find(&bytes, &BTreeSet::new()).unwrap().bundled.into_iter().collect()
+    }
+}
+
+fn linux() -> Option<Bench> {
+    Bench::new(if cfg!(target_arch = "aarch64") { "aarch64-linux-gnu" } else { "x86_64-linux-gnu" })
+}
+
+#[test]
+fn bundled_code_stays_apart_on_linux() {
+    let Some(bench) = linux() else { return };
+    bench.prepare();
+    bench.run("cc main.c.o p1.a p2.a -o main");
+    bench.run("env ./main");
+}
+
+#[test]
+fn bundled_code_stays_apart_on_windows() {
+    let Some(bench) = Bench::new("x86_64-w64-mingw32") else { return };
+    bench.prepare();
+    bench.run("x86_64-w64-mingw32-gcc -Wl,--fatal-warnings main.c.o p1.a p2.a -o main.exe");
+    bench.run("wine main.exe");
+}
+
+#[test]
+fn bundled_code_stays_apart_on_macos() {
+    let Some(bench) = Bench::new("arm64-apple-macos11") else { return };
+    bench.prepare();
+    bench.run("ld64.lld-19 -arch arm64 -platform_version macos 11 11 -map map main.c.o p1.a p2.a");
+    let map = fs::read_to_string(bench.folder.path().join("map")).unwrap();
+    for symbol in ["plain", "variable", "weak", "common", "_Z7inlinedv", "_ZZ7countervE5count"] {
+        assert!([1, 2].iter().all(|n| map.contains(&format!(" _p{n}_{symbol}\n"))), "{map}");
+    }
+}
+
+#[test]
+fn an_allocator_keeps_its_names() {
+    let Some(bench) = linux() else { return };
+    let bundled = bench.bundled(&[
+        ("arena.c", "void *arena(void) { return 0; }"),
+        ("malloc.c", "void *arena(void); void *malloc(unsigned long n) { return arena(); }"),
+        ("delete.cc", "void operator delete(void *, unsigned long) noexcept {}"),
+        ("placed.cc", "void *operator new(unsigned long, int &at) { return &at; }"),
+        ("user.c", "void *malloc(unsigned long); void *user(void) { return malloc(1); }"),
+    ]);
+    assert_eq!(bundled, ["_ZnwmRi", "user"]);
+}
+
+#[test]
+fn imports_keep_their_names() {
+    let Some(bench) = Bench::new("x86_64-w64-mingw32") else { return };
+    let import = ".section .idata$5\n.globl __imp_Sleep\n__imp_Sleep: .quad 0\n";
+    assert_eq!(bench.bundled(&[("import.s", import), ("own.c", "int own = 1;")]), ["own"]);
+}
