@@ -15,6 +15,7 @@ use crate::output::File;
 pub fn files(job: &Job, prefix: &str, headers: &[File]) -> Result<Vec<File>> {
     let platforms: Vec<_> = job.builds.iter().map(|build| build.platform.clone()).collect();
     let (any, package) = (any_of(&platforms), job.package);
+    let (narrow, entries) = (entries_of(job, false), entries_of(job, true));
     let mut text = format!(
         "//go:build cgo && ({any})
 
@@ -39,11 +40,11 @@ var rustgoLibrary = rustgoCgo.New(rustgoCgo.Spec{{Package: {package:?}, Stack: {
         preamble = preamble(job, prefix, headers)?,
         stack = job.stack
     );
-    for entry in job.entries {
-        writeln!(text, "{},", entry_spec(entry).trim_start_matches("rt.EntrySpec"))?;
+    for (narrow, wide) in narrow.iter().zip(entries) {
+        writeln!(text, "{},", entry_spec(narrow, wide).trim_start_matches("rt.EntrySpec"))?;
     }
     text += "}})\n";
-    for (index, entry) in job.entries.iter().enumerate() {
+    for (index, entry) in entries.iter().enumerate() {
         text += &bind(index, entry);
     }
 
@@ -52,8 +53,14 @@ var rustgoLibrary = rustgoCgo.New(rustgoCgo.Spec{{Package: {package:?}, Stack: {
     );
     Ok(vec![
         File { name: "rustgo_cgo.go".to_owned(), text },
-        refusal("rustgo_nocgo.go", &format!("!cgo && ({any})"), package, job.entries, &reason),
+        refusal("rustgo_nocgo.go", &format!("!cgo && ({any})"), package, entries, &reason),
     ])
+}
+
+/// The entries of a build with 64-bit words, or 32-bit ones. If there is none, any will do.
+fn entries_of<'a>(job: &Job<'a>, wide: bool) -> &'a [Entry] {
+    let found = job.builds.iter().find(|build| build.platform.is_wide() == wide);
+    found.unwrap_or(&job.builds[0]).entries
 }
 
 /// The header through which the package's own cgo files reach the C that its crate bundles, if any.
@@ -136,7 +143,7 @@ fn preamble(job: &Job, prefix: &str, headers: &[File]) -> Result<String> {
     text +=
         "\n#include <stdint.h>\n\ntypedef struct { uint64_t value, status; } rustgo_status;\n\n";
     let mut cases = String::new();
-    for (index, entry) in job.entries.iter().enumerate() {
+    for (index, entry) in entries_of(job, true).iter().enumerate() {
         let words = words(entry);
         // `out` is a word like the others.
         let types = vec!["uint64_t"; words.len() + 1].join(", ");

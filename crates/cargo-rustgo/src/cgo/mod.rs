@@ -29,8 +29,6 @@ pub struct Job<'a> {
     pub package: &'a str,
     /// Its import path, which keeps its symbols apart from those of a fork.
     pub import_path: &'a str,
-    /// The functions that Go calls.
-    pub entries: &'a [Entry],
     /// The size of each Rust stack, in bytes.
     pub stack: u64,
     /// The crate, compiled for each platform.
@@ -47,6 +45,8 @@ pub struct Build<'a> {
     pub platform: &'a Platform,
     /// The crate's static library.
     pub archive: &'a Archive,
+    /// The functions that Go calls. Builds differ only in their sizes.
+    pub entries: &'a [Entry],
     /// The folder of the target's `std`.
     pub libraries: PathBuf,
 }

@@ -66,6 +66,10 @@ impl Platform {
             )
         })?;
         ensure!(
+            !triple.ends_with("x32") && !triple.ends_with("ilp32"),
+            "Go's pointers have 64 bits on {arch}, so cgo cannot link {triple}"
+        );
+        ensure!(
             !triple.ends_with("-msvc"),
             "cgo cannot link {triple}: use {} in `cgo-targets`",
             Self::for_host(triple)
@@ -76,6 +80,11 @@ impl Platform {
     /// Such as `linux/riscv64`.
     pub fn name(&self) -> String {
         format!("{}/{}", self.os, self.arch)
+    }
+
+    /// Whether `usize` and Go's `int` have 64 bits, rather than 32.
+    pub fn is_wide(&self) -> bool {
+        !matches!(self.arch, "386" | "arm")
     }
 
     /// The build tags that hold on this platform and no other.
@@ -110,6 +119,7 @@ mod tests {
     fn unusable_targets_get_a_remedy() {
         for (triples, remedy) in [
             ("x86_64-pc-windows-msvc", "use x86_64-pc-windows-gnu"),
+            ("x86_64-unknown-linux-gnux32", "64 bits on amd64"),
             ("wasm32-wasip1", "name one such as"),
             ("riscv64", "name one such as"),
             ("i686-unknown-linux-gnu i686-unknown-linux-musl", "both linux/386"),

@@ -68,9 +68,9 @@ impl Compiled<'_> {
         let mut licences = notices::of_packages(&self.workbench.metadata, linked, &krate.folder)?;
 
         terminal::step("writing the Go API");
-        let api = one_api::generate(package, all)?;
+        let (api, entries) = one_api::generate(package, all)?;
         let assembly = self.assembly(&api.entries, &mut licences)?;
-        let cgo = self.cgo(&api.entries)?;
+        let cgo = self.cgo(&entries)?;
         package.check_clashes(&assembly.files)?;
         package.check_clashes(&cgo.files)?;
 
@@ -115,17 +115,17 @@ impl Compiled<'_> {
         Ok(output)
     }
 
-    /// The cgo backend.
-    fn cgo(&self, entries: &[Entry]) -> Result<cgo::Output> {
+    /// The cgo backend, given each archive's entries.
+    fn cgo(&self, entries: &[Vec<Entry>]) -> Result<cgo::Output> {
         let Project { package, toolchain, module, targets, platforms, .. } = self.project;
         if platforms.is_empty() {
             return Ok(cgo::Output::default());
         }
         terminal::step("preparing the archives for cgo");
-        let builds = platforms.iter().zip(&self.archives.all[targets.len()..]);
-        let builds = builds.map(|(platform, archive)| {
+        let builds = self.archives.all.iter().zip(entries).skip(targets.len());
+        let builds = platforms.iter().zip(builds).map(|(platform, (archive, entries))| {
             let libraries = toolchain.rustlib(&platform.triple).join("lib");
-            cgo::Build { platform, archive, libraries }
+            cgo::Build { platform, archive, entries, libraries }
         });
         cgo::generate(&cgo::Job {
             package: &package.name,
@@ -133,7 +133,6 @@ impl Compiled<'_> {
                 .as_ref()
                 .map(|m| m.import_path(&package.folder))
                 .unwrap_or_default(),
-            entries,
             stack: self.project.settings.stack,
             builds: builds.collect(),
             objcopy: toolchain.llvm_tool("rust-objcopy", "llvm-objcopy")?,

@@ -5,12 +5,14 @@ use std::collections::BTreeSet;
 use anyhow::{Result, bail, ensure};
 
 use crate::api::{self, Api};
+use crate::entry::{Entry, Param};
 use crate::go::package::Package;
 use crate::machine;
 use crate::rust::workbench::Archive;
 
-/// Reads the export records of each archive, and writes the API that they all describe.
-pub fn generate(package: &Package, archives: &[Archive]) -> Result<Api> {
+/// Reads the export records of each archive, and writes the API that they all describe. Each
+/// archive's entries come too: they differ in the size of data that holds a `usize`.
+pub fn generate(package: &Package, archives: &[Archive]) -> Result<(Api, Vec<Vec<Entry>>)> {
     let make = |records: &[u8]| api::generate(records, &package.name, &package.taken());
     let (first, others) = archives.split_first().expect("settings name at least one build");
     let records = machine::records(&first.path)?;
@@ -20,19 +22,32 @@ pub fn generate(package: &Package, archives: &[Archive]) -> Result<Api> {
          lib.rs declares its module"
     );
     let api = make(&records)?;
+    let mut entries = vec![api.entries.clone()];
     for other in others {
-        // Records may come in any order, so it is the Go made from them that counts.
         let other_records = machine::records(&other.path)?;
-        if other_records != records {
-            compare((&first.name, &text(&api)), (&other.name, &text(&make(&other_records)?)))?;
+        if other_records == records {
+            entries.push(api.entries.clone());
+            continue;
         }
+        // Records may come in any order, so it is the Go made from them that counts.
+        let other_api = make(&other_records)?;
+        compare((&first.name, &text(&api)), (&other.name, &text(&other_api)))?;
+        entries.push(other_api.entries);
     }
     package.check_clashes(&api.files)?;
-    Ok(api)
+    Ok((api, entries))
 }
 
+/// All of an API but its sizes, which follow from the Go types and the width of a word.
 fn text(api: &Api) -> String {
-    let entries = api.entries.iter().map(|entry| format!("{entry:?}\n"));
+    let entries = api.entries.iter().cloned().map(|mut entry| {
+        for param in &mut entry.params {
+            if let Param::Pointer { size, .. } | Param::Slice { size, .. } = param {
+                *size = 0;
+            }
+        }
+        format!("{entry:?}\n")
+    });
     api.files.iter().map(|file| file.text.clone()).chain(entries).collect()
 }
 
@@ -53,7 +68,8 @@ fn compare(a: (&str, &str), b: (&str, &str)) -> Result<()> {
     }
     bail!(
         "the crate's exports differ between {} and {}:{examples}\n\
-         A Go package has one API: move each #[cfg] from the export into its body.",
+         A Go package has one API: move each #[cfg] from the export into its body, and let no \
+         constant or array length depend on the target.",
         a.0,
         b.0
     )

@@ -57,7 +57,7 @@ var rustgoImage = rt.NewImage(rt.ImageSpec{{
 }
 
 fn bind(out: &mut Assembly, index: usize, entry: &Entry) {
-    let (variable, func, spec) = (&entry.variable, func_type(entry), entry_spec(entry));
+    let (variable, func, spec) = (&entry.variable, func_type(entry), entry_spec(entry, entry));
     out.line(format_args!("\nvar {variable} = rt.Bind[{func}](rustgoImage, {index}, {spec})"));
 }
 
@@ -117,21 +117,30 @@ fn result_types(entry: &Entry) -> String {
     }
 }
 
-/// The `rt.EntrySpec` literal that describes an entry.
-pub fn entry_spec(entry: &Entry) -> String {
-    let buffer = |kind: &str, size: u64, writable: bool| {
+/// The `rt.EntrySpec` literal for `entry`, which is `narrow` where words have 32 bits.
+pub fn entry_spec(narrow: &Entry, entry: &Entry) -> String {
+    let buffer = |kind: &str, size: u64, writable: bool, narrow: Param| {
+        let size = match narrow {
+            Param::Pointer { size: least, .. } | Param::Slice { size: least, .. }
+                if least != size =>
+            {
+                // The factor is 1 if a word has 64 bits, and else 0.
+                format!("{least} + {}*uint64(^uint(0)>>63)", size - least)
+            }
+            _ => size.to_string(),
+        };
         format!(
             "{{Kind: rt.{kind}, Size: {size}{}}}",
             if writable { ", Writable: true" } else { "" }
         )
     };
-    let spec = |param: &Param| match *param {
+    let spec = |(param, &narrow): (&Param, &Param)| match *param {
         Param::Bits => "{Kind: rt.Bits}".to_owned(),
         Param::Count => "{Kind: rt.Count}".to_owned(),
-        Param::Pointer { size, writable } => buffer("Pointer", size, writable),
-        Param::Slice { size, writable } => buffer("Slice", size, writable),
+        Param::Pointer { size, writable } => buffer("Pointer", size, writable, narrow),
+        Param::Slice { size, writable } => buffer("Slice", size, writable, narrow),
     };
-    let params: Vec<String> = entry.params.iter().map(spec).collect();
+    let params: Vec<String> = entry.params.iter().zip(&narrow.params).map(spec).collect();
     let mut out = Assembly::default();
     out.line(format_args!("rt.EntrySpec{{\n\tName: {},", quote(&entry.name)));
     if !entry.arguments.is_empty() {
