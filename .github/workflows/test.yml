@@ -28,7 +28,7 @@ jobs:
       - uses: actions/setup-go@v5
         with:
           go-version: "1.26"
-      - run: xargs rustup target add <<<"$RUST_TARGETS"
+      - run: xargs rustup target add armv7-unknown-linux-gnueabihf <<<"$RUST_TARGETS"
       - run: .ci/run
 
   generate:

@@ -140,8 +140,15 @@ fn preamble(job: &Job, prefix: &str, headers: &[File]) -> Result<String> {
             writeln!(text, "#cgo {tags} CPPFLAGS: -include ${{SRCDIR}}/{header}")?;
         }
     }
-    text +=
-        "\n#include <stdint.h>\n\ntypedef struct { uint64_t value, status; } rustgo_status;\n\n";
+    text += "
+#include <stdint.h>
+
+typedef struct { uint64_t value, status; } rustgo_status;
+
+// Go aligns a uint64 only as it does a pointer.
+typedef uint64_t rustgo_word __attribute__((aligned(sizeof(void *))));
+
+";
     let mut cases = String::new();
     for (index, entry) in entries_of(job, true).iter().enumerate() {
         let words = words(entry);
@@ -164,7 +171,7 @@ fn preamble(job: &Job, prefix: &str, headers: &[File]) -> Result<String> {
 
 {threads}
 static rustgo_status rustgo_call(int index, char *words, char *pointers, char *out) {{
-\tconst uint64_t *w = (const uint64_t *)words;
+\tconst rustgo_word *w = (const rustgo_word *)words;
 \tconst uintptr_t *p = (const uintptr_t *)pointers;
 \t(void)p;
 \tswitch (index) {{

@@ -74,3 +74,33 @@ fn compare(a: (&str, &str), b: (&str, &str)) -> Result<()> {
         b.0
     )
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::entry::Schedule;
+
+    fn api(size: u64, writable: bool) -> Api {
+        let entry = Entry {
+            symbol: "f".into(),
+            name: "F".into(),
+            variable: "fEntry".into(),
+            arguments: Vec::new(),
+            params: vec![Param::Slice { size, writable }],
+            results: 0,
+            can_refuse: true,
+            schedule: Schedule::Auto,
+            internal: false,
+        };
+        Api { entries: vec![entry], files: Vec::new() }
+    }
+
+    #[test]
+    fn only_sizes_may_follow_the_target() {
+        let (narrow, wide) = (api(12, true), api(16, true));
+        assert_eq!(text(&narrow), text(&wide));
+        assert_ne!(text(&wide), text(&api(16, false)));
+        let spec = machine::entry_spec(&narrow.entries[0], &wide.entries[0]);
+        assert!(spec.contains("Size: 12 + 4*uint64(^uint(0)>>63),"), "{spec}");
+    }
+}

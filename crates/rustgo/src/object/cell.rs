@@ -1,7 +1,7 @@
 //! The memory that a Go object stands for.
 
 use super::lock::Lock;
-use crate::shim::{Reason, Refusal};
+use crate::shim::{GoWord, Reason, Refusal};
 use std::cell::UnsafeCell;
 use std::ptr;
 
@@ -37,7 +37,7 @@ impl Cell {
     ///
     /// `object` is the address of a live Go object.
     #[inline(always)]
-    unsafe fn handle(object: u64) -> *const u64 {
+    unsafe fn handle(object: u64) -> *const GoWord {
         // SAFETY: the caller's promise.
         unsafe { *ptr::with_exposed_provenance(object as usize) }
     }
@@ -62,7 +62,7 @@ impl Cell {
     #[inline(always)]
     pub unsafe fn of<'a>(object: u64) -> &'a Cell {
         // SAFETY: the caller's promise.
-        unsafe { Self::at(*Self::handle(object)) }
+        unsafe { Self::at((*Self::handle(object)).0) }
     }
 
     /// # Safety

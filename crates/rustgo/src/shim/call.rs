@@ -2,7 +2,7 @@
 
 use super::overlap::{self, Span};
 use super::plan::MAX_POINTERS;
-use super::{Outcome, Output, Signature, Status, catch, failure};
+use super::{GoWord, Outcome, Output, Signature, Status, catch, failure};
 use crate::object::{self, Claim};
 use crate::types::{Access, Pass, Type};
 use crate::wire::{Decoder, Encoder, Header};
@@ -162,10 +162,11 @@ unsafe fn deliver<S: Signature>(words: &[u64], mut results: [u64; 8], failure: u
     if count < 2 {
         return Status::done(results[0]);
     }
-    let out =
-        std::ptr::with_exposed_provenance_mut::<u64>(words[const { S::PLAN.words } - 1] as usize);
+    let out = std::ptr::with_exposed_provenance_mut::<GoWord>(
+        words[const { S::PLAN.words } - 1] as usize,
+    );
     // SAFETY: the last word points to room for the results.
-    unsafe { out.copy_from_nonoverlapping(results.as_ptr(), count) };
+    unsafe { out.copy_from_nonoverlapping(results.as_ptr().cast(), count) };
     Status::done(0)
 }
 

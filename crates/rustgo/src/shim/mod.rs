@@ -19,3 +19,8 @@ pub(crate) use panic::drop_payload;
 pub(crate) use panic::{GoPanic, catch};
 pub use plan::{Plan, Signature, Supported, Word, WordValue};
 pub use status::{Reason, Refusal, Status};
+
+/// A `uint64` in Go's memory. Go aligns it to a pointer, which on 32-bit ARM is less than a `u64`.
+#[repr(C)]
+#[cfg_attr(target_pointer_width = "32", repr(packed(4)))]
+pub(crate) struct GoWord(pub u64);

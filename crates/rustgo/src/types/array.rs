@@ -38,7 +38,7 @@ unsafe impl<'go, T: Type<'go>, const N: usize> Type<'go> for [T; N] {
     #[inline(always)]
     unsafe fn check_flat(value: *const Self) -> Result<(), Refusal> {
         // SAFETY: the elements are flat too.
-        unsafe { flat::check_all::<T>(value) }
+        unsafe { flat::check_all::<T, false>(value) }
     }
 
     #[inline(always)]
@@ -79,7 +79,7 @@ unsafe impl<'go, T: Type<'go>> Type<'go> for Vec<T> {
     #[inline(always)]
     unsafe fn check(words: [u64; 2]) -> Result<(), Refusal> {
         // SAFETY: the words are a Go slice of flat elements.
-        unsafe { flat::check_all::<T>(flat::elements(words)) }
+        unsafe { flat::check_all::<T, false>(flat::elements(words)) }
     }
 
     #[inline(always)]
@@ -139,8 +139,8 @@ unsafe impl<'go: 'a, 'a, T: Type<'go>> Type<'go> for &'a [T] {
 
     #[inline(always)]
     unsafe fn check(words: [u64; 2]) -> Result<(), Refusal> {
-        // SAFETY: a vector is passed in the same way.
-        unsafe { Vec::<T>::check(words) }
+        // SAFETY: the words are a Go slice of flat elements.
+        unsafe { flat::check_all::<T, true>(flat::elements(words)) }
     }
 
     #[inline(always)]
@@ -181,8 +181,8 @@ unsafe impl<'go: 'a, 'a, T: Type<'go>> Type<'go> for &'a mut [T] {
 
     #[inline(always)]
     unsafe fn check(words: [u64; 2]) -> Result<(), Refusal> {
-        // SAFETY: a vector is passed in the same way.
-        unsafe { Vec::<T>::check(words) }
+        // SAFETY: the words are a Go slice of flat elements.
+        unsafe { flat::check_all::<T, true>(flat::elements(words)) }
     }
 
     #[inline(always)]

@@ -89,9 +89,14 @@ pub(super) fn elements<T>([start, length]: [u64; 2]) -> *mut [T] {
 }
 
 /// Go aligns nothing to more than a word, which on some 32-bit targets is less than Rust needs.
+const fn may_be_misaligned<T>() -> bool {
+    align_of::<T>() > size_of::<usize>()
+}
+
+/// Only what is `BORROWED` must be aligned: a copy can be made from any address.
 #[inline(always)]
-fn check_alignment<T>(pointer: *const T) -> Result<(), Refusal> {
-    if align_of::<T>() > size_of::<usize>() && !pointer.is_aligned() {
+fn check_alignment<T, const BORROWED: bool>(pointer: *const T) -> Result<(), Refusal> {
+    if BORROWED && may_be_misaligned::<T>() && !pointer.is_aligned() {
         return Err(Reason::Misaligned.with(align_of::<T>() as u64));
     }
     Ok(())
@@ -99,13 +104,30 @@ fn check_alignment<T>(pointer: *const T) -> Result<(), Refusal> {
 
 /// # Safety
 ///
+/// `word` points to a valid value of the flat type `T`, aligned as Go does.
+#[inline(always)]
+pub(super) unsafe fn read<T>(word: u64) -> T {
+    // SAFETY: the caller's promise.
+    unsafe {
+        if const { may_be_misaligned::<T>() } {
+            address::<T>(word).read_unaligned()
+        } else {
+            address::<T>(word).read()
+        }
+    }
+}
+
+/// # Safety
+///
 /// `word` is nil or points to a Go value of the flat type `T`.
 #[inline(always)]
-pub(super) unsafe fn check_pointer<'go, T: Type<'go>>(word: u64) -> Result<(), Refusal> {
+pub(super) unsafe fn check_pointer<'go, T: Type<'go>, const BORROWED: bool>(
+    word: u64,
+) -> Result<(), Refusal> {
     if word == 0 {
         return Err(Reason::Nil.with(0));
     }
-    check_alignment(address::<T>(word))?;
+    check_alignment::<T, BORROWED>(address(word))?;
     // SAFETY: the pointer is not nil.
     unsafe { T::check_flat(address(word)) }
 }
@@ -114,8 +136,10 @@ pub(super) unsafe fn check_pointer<'go, T: Type<'go>>(word: u64) -> Result<(), R
 ///
 /// `values` are Go values of the flat type `T`.
 #[inline(always)]
-pub(super) unsafe fn check_all<'go, T: Type<'go>>(values: *const [T]) -> Result<(), Refusal> {
-    check_alignment(values.cast::<T>())?;
+pub(super) unsafe fn check_all<'go, T: Type<'go>, const BORROWED: bool>(
+    values: *const [T],
+) -> Result<(), Refusal> {
+    check_alignment::<T, BORROWED>(values.cast())?;
     if const { !Flat::is_raw(T::FLAT) } {
         for index in 0..values.len() {
             // SAFETY: the index is in bounds.
@@ -134,13 +158,18 @@ pub(super) fn saturate_all<'go, T: Type<'go>>(values: &mut [T]) {
 
 /// # Safety
 ///
-/// `values` are valid, and `T` is flat.
+/// `values` are valid and aligned as Go does, and `T` is flat.
 #[inline(always)]
 pub(super) unsafe fn to_vec<T>(values: *const [T]) -> Vec<T> {
     let mut copy = Vec::<T>::with_capacity(values.len());
     // SAFETY: flat values own nothing, so their bytes can be copied, and there is room for them.
     unsafe {
-        copy.as_mut_ptr().copy_from_nonoverlapping(values.cast(), values.len());
+        if const { may_be_misaligned::<T>() } {
+            let size = values.len() * size_of::<T>();
+            copy.as_mut_ptr().cast::<u8>().copy_from_nonoverlapping(values.cast(), size);
+        } else {
+            copy.as_mut_ptr().copy_from_nonoverlapping(values.cast(), values.len());
+        }
         copy.set_len(values.len());
     }
     copy

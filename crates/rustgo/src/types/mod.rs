@@ -107,7 +107,7 @@ pub unsafe trait Type<'go>: Sized {
     ///
     /// # Safety
     ///
-    /// `value` points to a Go value of this type.
+    /// `value` points to a Go value of this type, which may be aligned only to a word.
     #[inline(always)]
     unsafe fn check_flat(value: *const Self) -> Result<(), Refusal> {
         let _ = value;
@@ -126,7 +126,7 @@ pub unsafe trait Type<'go>: Sized {
     #[inline(always)]
     unsafe fn check(words: [u64; 2]) -> Result<(), Refusal> {
         // SAFETY: the default `PASS` is a pointer to a flat value.
-        unsafe { flat::check_pointer::<Self>(words[0]) }
+        unsafe { flat::check_pointer::<Self, false>(words[0]) }
     }
 
     /// Builds that argument.
@@ -137,7 +137,7 @@ pub unsafe trait Type<'go>: Sized {
     #[inline(always)]
     unsafe fn from_words(words: [u64; 2]) -> Self {
         // SAFETY: the default `PASS` is a pointer to a flat value.
-        unsafe { flat::address::<Self>(words[0]).read() }
+        unsafe { flat::read(words[0]) }
     }
 
     /// Leaves valid Go values in a `&mut` argument.

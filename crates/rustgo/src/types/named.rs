@@ -28,7 +28,9 @@ impl<'go, N: Type<'go>, T: Type<'go>> Newtype<N, T> {
     #[inline(always)]
     pub unsafe fn check(words: [u64; 2]) -> Result<(), Refusal> {
         // SAFETY: the caller's promise.
-        unsafe { if Self::IS_WORD { T::check(words) } else { flat::check_pointer::<N>(words[0]) } }
+        unsafe {
+            if Self::IS_WORD { T::check(words) } else { flat::check_pointer::<N, false>(words[0]) }
+        }
     }
 
     /// # Safety
@@ -37,13 +39,7 @@ impl<'go, N: Type<'go>, T: Type<'go>> Newtype<N, T> {
     #[inline(always)]
     pub unsafe fn from_words(words: [u64; 2], wrap: impl FnOnce(T) -> N) -> N {
         // SAFETY: the caller's promise.
-        unsafe {
-            if Self::IS_WORD {
-                wrap(T::from_words(words))
-            } else {
-                flat::address::<N>(words[0]).read()
-            }
-        }
+        unsafe { if Self::IS_WORD { wrap(T::from_words(words)) } else { flat::read(words[0]) } }
     }
 
     /// See [`Type::put`].

@@ -27,7 +27,7 @@ unsafe impl<'go, T: Type<'go>> Type<'go> for Option<T> {
             match words[0] {
                 0 => Ok(()),
                 _ if const { is_pointer::<T>() } => T::check(words),
-                word => flat::check_pointer::<T>(word),
+                word => flat::check_pointer::<T, false>(word),
             }
         }
     }
@@ -39,7 +39,7 @@ unsafe impl<'go, T: Type<'go>> Type<'go> for Option<T> {
             match words[0] {
                 0 => None,
                 _ if const { is_pointer::<T>() } => Some(T::from_words(words)),
-                word => Some(flat::address::<T>(word).read()),
+                word => Some(flat::read(word)),
             }
         }
     }

@@ -18,7 +18,7 @@ const fn pass<'go, T: Type<'go>>(access: Access) -> Pass {
 unsafe fn check<'go, T: Type<'go>>(word: u64) -> Result<(), Refusal> {
     // SAFETY: it points to an object or a flat value.
     unsafe {
-        if const { T::OBJECT } { T::check([word, 0]) } else { flat::check_pointer::<T>(word) }
+        if const { T::OBJECT } { T::check([word, 0]) } else { flat::check_pointer::<T, true>(word) }
     }
 }
 
