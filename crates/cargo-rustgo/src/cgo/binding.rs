@@ -70,8 +70,10 @@ pub fn header(symbols: &Symbols, prefix: &str) -> Option<String> {
             && !name.starts_with(|c: char| c.is_ascii_digit())
             && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
     };
-    let names = symbols.bundled.iter().filter_map(|s| s.strip_prefix(symbols.object.underscore));
-    let line = |name| format!("#pragma redefine_extname {name} {prefix}{name}\n");
+    let underscore = symbols.object.underscore;
+    let names = symbols.bundled.iter().filter_map(|symbol| symbol.strip_prefix(underscore));
+    // Compilers take the new name as it stands.
+    let line = |name| format!("#pragma redefine_extname {name} {underscore}{prefix}{name}\n");
     let lines: String = names.filter(is_c).map(line).collect();
     (!lines.is_empty()).then(|| {
         format!(

@@ -6,7 +6,7 @@ use std::path::Path;
 use std::process::Command;
 use std::{env, fs};
 
-use super::{archive, symbols};
+use super::{archive, binding, symbols};
 use crate::rust::toolchain::Toolchain;
 
 /// Each digit of the answer comes from another kind of symbol.
@@ -41,7 +41,14 @@ const MAIN: &str = "
     int plain(void) { return 9; }
     int weak(void) { return 9; }
     int helper(void) { return 7; }
-    int main(void) { return p1_answer() != 71111111 ? 1 : p2_answer() != 72222222 ? 2 : 0; }";
+    int own(void);
+    int main(void) { return p1_answer() != 71111111 || p2_answer() != 72222222 || own() != 2; }";
+
+/// A cgo file of the second package.
+const OWN: &str = r#"
+    #include "p2.h"
+    int plain(void);
+    int own(void) { return plain(); }"#;
 
 struct Bench {
     folder: tempfile::TempDir,
@@ -86,7 +93,7 @@ impl Bench {
         [&members[..8], index.as_bytes(), &members[8..]].concat()
     }
 
-    /// Writes `p1.a`, `p2.a` and `main.c.o`.
+    /// Writes `p1.a`, `p2.a`, `main.c.o` and `own.c.o`.
     fn prepare(&self) {
         let toolchain = Toolchain::find(Path::new(".")).unwrap();
         let objcopy = toolchain.llvm_tool("rust-objcopy", "llvm-objcopy").unwrap();
@@ -97,10 +104,14 @@ impl Bench {
         for n in [1, 2] {
             let bytes = self.archive(&sources, n);
             let symbols = symbols::find(&bytes, &builtins).unwrap();
-            let bytes = archive::rename(&objcopy, &bytes, &symbols, &format!("p{n}_"), scratch);
+            let prefix = format!("p{n}_");
+            let header = binding::header(&symbols, &prefix).unwrap();
+            fs::write(scratch.join(format!("p{n}.h")), header).unwrap();
+            let bytes = archive::rename(&objcopy, &bytes, &symbols, &prefix, scratch);
             fs::write(scratch.join(format!("p{n}.a")), bytes.unwrap()).unwrap();
         }
         self.compile("main.c", MAIN, 0);
+        self.compile("own.c", OWN, 0);
     }
 
     fn bundled(&self, sources: &[(&str, &str)]) -> Vec<String> {
@@ -117,7 +128,7 @@ fn linux() -> Option<Bench> {
 fn bundled_code_stays_apart_on_linux() {
     let Some(bench) = linux() else { return };
     bench.prepare();
-    bench.run("cc main.c.o p1.a p2.a -o main");
+    bench.run("cc main.c.o own.c.o p1.a p2.a -o main");
     bench.run("env ./main");
 }
 
@@ -125,7 +136,7 @@ fn bundled_code_stays_apart_on_linux() {
 fn bundled_code_stays_apart_on_windows() {
     let Some(bench) = Bench::new("x86_64-w64-mingw32") else { return };
     bench.prepare();
-    bench.run("x86_64-w64-mingw32-gcc -Wl,--fatal-warnings main.c.o p1.a p2.a -o main.exe");
+    bench.run("x86_64-w64-mingw32-gcc -Wl,--fatal-warnings main.c.o own.c.o p1.a p2.a -o main.exe");
     bench.run("wine main.exe");
 }
 
@@ -133,7 +144,9 @@ fn bundled_code_stays_apart_on_windows() {
 fn bundled_code_stays_apart_on_macos() {
     let Some(bench) = Bench::new("arm64-apple-macos11") else { return };
     bench.prepare();
-    bench.run("ld64.lld-19 -arch arm64 -platform_version macos 11 11 -map map main.c.o p1.a p2.a");
+    bench.run(
+        "ld64.lld-19 -arch arm64 -platform_version macos 11 11 -map map main.c.o own.c.o p1.a p2.a",
+    );
     let map = fs::read_to_string(bench.folder.path().join("map")).unwrap();
     for symbol in ["plain", "variable", "weak", "common", "_Z7inlinedv", "_ZZ7countervE5count"] {
         assert!([1, 2].iter().all(|n| map.contains(&format!(" _p{n}_{symbol}\n"))), "{map}");
