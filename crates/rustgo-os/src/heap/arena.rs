@@ -4,13 +4,14 @@
 use core::cell::Cell;
 use core::mem::MaybeUninit;
 use core::ptr::null_mut;
-use core::sync::atomic::{AtomicPtr, AtomicUsize, Ordering::*};
+use core::sync::atomic::{AtomicBool, AtomicPtr, AtomicUsize, Ordering::*};
 
 use dlmalloc::Dlmalloc;
 
 use super::lock::{Guard, TryLock};
 use super::mappings::{self, Mapping};
 use super::{chunk_size, depot};
+use crate::host::{self, GRANULE};
 
 /// How many arenas there are.
 pub const COUNT: usize = 64;
@@ -23,6 +24,8 @@ const SEGMENT: usize = 4 << 20;
 struct Segment {
     mapping: Mapping,
     arena: &'static Arena,
+    /// The arena's next older segment, or null.
+    older: *mut Segment,
     /// Bytes in chunks that are allocated, under the arena's lock. Other threads read `arena`, so
     /// this has a cache line of its own.
     live: Padded,
@@ -39,12 +42,35 @@ fn segment(block: *mut u8) -> *mut Segment {
 /// Supplies an arena with segments.
 struct Source {
     arena: &'static Arena,
-    /// dlmalloc never frees this one.
-    newest: Cell<usize>,
+    /// The first in the list of its segments. dlmalloc never frees this one while it lives.
+    newest: Cell<*mut Segment>,
+}
+
+// SAFETY: the segments belong to the source, which only the holder of its arena's lock uses.
+unsafe impl Send for Source {}
+
+impl Source {
+    /// Gives back the pages of segments without blocks. dlmalloc cannot free one that it had
+    /// filled to the last 16 bytes, as runs of 32-byte or 80-byte chunks do.
+    fn discard_empty(&self) {
+        let mut segment = self.newest.get();
+        // SAFETY: an empty segment is one free chunk, and dlmalloc keeps data only at its two ends.
+        unsafe {
+            while !segment.is_null() {
+                if (*segment).live.0 == 0 {
+                    (host::table().discard)(
+                        segment.byte_add(GRANULE).cast(),
+                        SEGMENT - 2 * GRANULE,
+                    );
+                }
+                segment = (*segment).older;
+            }
+        }
+    }
 }
 
 fn empty_heap(arena: &'static Arena) -> Dlmalloc<Source> {
-    Dlmalloc::new_with_allocator(Source { arena, newest: Cell::new(0) })
+    Dlmalloc::new_with_allocator(Source { arena, newest: Cell::new(null_mut()) })
 }
 
 // SAFETY: each region is writable, and is dlmalloc's alone until it frees it.
@@ -59,17 +85,24 @@ unsafe impl dlmalloc::Allocator for Source {
             return (null_mut(), 0, 0);
         };
         let header = segment(mapping.base.wrapping_add(SEGMENT - 1));
-        self.newest.set(header.addr());
+        let older = self.newest.replace(header);
         // SAFETY: an aligned segment lies within any mapping of twice its size.
         unsafe {
-            header.write(Segment { mapping, arena: self.arena, live: Padded(0) });
+            header.write(Segment { mapping, arena: self.arena, older, live: Padded(0) });
             (header.add(1).cast(), USABLE, 0)
         }
     }
 
     fn free(&self, region: *mut u8, _size: usize) -> bool {
-        // SAFETY: `region` came from `alloc`, and dlmalloc has done with it.
-        unsafe { mappings::release((*segment(region)).mapping, SEGMENT) };
+        let (freed, mut link) = (segment(region), self.newest.as_ptr());
+        // SAFETY: `region` came from `alloc`, so it is in the list, and dlmalloc has done with it.
+        unsafe {
+            while *link != freed {
+                link = &raw mut (**link).older;
+            }
+            *link = (*freed).older;
+            mappings::release((*freed).mapping, SEGMENT);
+        }
         true
     }
 
@@ -103,6 +136,8 @@ struct Arena {
     live: AtomicUsize,
     /// Blocks that were freed while the lock was held, for its next holder to free.
     deferred: AtomicPtr<u8>,
+    /// Whether a segment has lost its last block since the arena was tidied.
+    untidy: AtomicBool,
 }
 
 static ARENAS: [Arena; COUNT] = [const {
@@ -110,6 +145,7 @@ static ARENAS: [Arena; COUNT] = [const {
         heap: TryLock::new((false, MaybeUninit::zeroed())),
         live: AtomicUsize::new(0),
         deferred: AtomicPtr::new(null_mut()),
+        untidy: AtomicBool::new(false),
     }
 }; COUNT];
 
@@ -178,7 +214,7 @@ impl Locked {
         let live = &mut (*segment(block)).live.0;
         *live -= size;
         self.live -= size;
-        if *live == 0 && segment(block).addr() != self.heap().allocator().newest.get() {
+        if *live == 0 && segment(block) != self.heap().allocator().newest.get() {
             self.emptied = true;
         }
     }
@@ -207,6 +243,7 @@ impl Drop for Locked {
         if self.emptied {
             // SAFETY: only segments without blocks are freed.
             unsafe { self.heap().trim(0) };
+            self.arena.untidy.store(true, Relaxed);
         }
     }
 }
@@ -260,17 +297,22 @@ pub unsafe fn resize(block: *mut u8, size: usize) -> Option<*mut u8> {
     (!resized.is_null()).then_some(resized)
 }
 
-/// Frees deferred blocks. With `discard`, also gives back the pages of arenas that hold no block.
+/// Frees deferred blocks, and the pages of empty segments. With `discard`, also takes apart the
+/// arenas that hold no block.
 pub fn tidy(discard: bool) {
     for arena in &ARENAS {
         let waiting = !arena.deferred.load(Relaxed).is_null();
-        if !waiting && !discard {
+        if !waiting && !discard && !arena.untidy.load(Relaxed) {
             continue;
         }
-        if let Some(mut locked) = arena.try_lock().filter(|locked| locked.live == 0) {
+        let Some(mut locked) = arena.try_lock() else { continue };
+        let untidy = arena.untidy.swap(false, Relaxed);
+        if locked.live == 0 && (waiting || discard) {
             // SAFETY: no block of this arena is allocated.
             unsafe { core::mem::replace(locked.heap(), empty_heap(arena)).destroy() };
             locked.emptied = false;
+        } else if untidy {
+            locked.heap().allocator().discard_empty();
         }
     }
 }

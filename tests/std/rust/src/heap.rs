@@ -161,6 +161,14 @@ pub fn release() {
     *HELD.lock().unwrap() = Vec::new();
 }
 
+/// Frees all of that but the first block, which keeps its arena in use.
+#[rustgo::export]
+pub fn release_most() {
+    let mut held = HELD.lock().unwrap();
+    held.truncate(1);
+    held.shrink_to_fit();
+}
+
 /// Survives an allocation that fails.
 #[rustgo::export]
 pub fn try_reserve(size: usize) -> bool {
