@@ -1,6 +1,7 @@
 package rt
 
 import (
+	"fmt"
 	"runtime"
 	"strconv"
 
@@ -49,10 +50,21 @@ func (c *call) serve(r *services.Request) {
 	case r.Service == serviceYield:
 		runtime.Gosched()
 	case r.Service >= firstOSService:
-		services.Serve(guest{c.entry.image}, r)
+		c.serveSystem(r)
 	default:
 		stack.Fatal(c.entry.spec.Name + " asked for the unknown service " + strconv.FormatUint(r.Service, 10))
 	}
+}
+
+// serveSystem answers one of the operating system's services. Rust cannot unwind from those,
+// so no panic may get past its frames. os.Exit(0) is one, under go test.
+func (c *call) serveSystem(r *services.Request) {
+	defer func() {
+		if value := recover(); value != nil {
+			stack.Fatal(c.entry.spec.Name + " cannot go on: " + fmt.Sprint(value))
+		}
+	}()
+	services.Serve(guest{c.entry.image}, r)
 }
 
 // callback runs Go code for Rust. If that panics or exits its goroutine, the

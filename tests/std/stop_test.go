@@ -2,6 +2,7 @@ package std
 
 import (
 	"bytes"
+	"os"
 	"strings"
 	"testing"
 
@@ -40,5 +41,22 @@ func TestStopsNameTheirCause(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func init() {
+	if os.Getenv("PANIC_ON_EXIT") != "" {
+		os.Args = append(os.Args, "-test.paniconexit0")
+	}
+}
+
+// go test makes os.Exit(0) panic. Recovering would abandon Rust's frames.
+func TestAnExitThatPanicsStopsTheProgram(t *testing.T) {
+	output, status := foreigntest.InChild(t, func() {
+		defer func() { _ = recover() }()
+		Exit(0)
+	}, "PANIC_ON_EXIT=1")
+	if status != 2 || !strings.Contains(output, "Exit cannot go on: unexpected call to os.Exit(0)") {
+		t.Errorf("got status %d and:\n%s", status, output)
 	}
 }
