@@ -33,6 +33,10 @@ func (c *call) sizeOnStack(i int, lo, hi uintptr) uintptr {
 	if address := uintptr(c.pointers[i]); address < lo || address >= hi {
 		return 0
 	}
+	// An object has no size, but the shim reads its one word, perhaps after a call-out.
+	if b := &c.entry.buffers[i]; b.Kind == Pointer && b.Size == 0 && !b.Writable {
+		return unsafe.Sizeof(Handle[byte]{})
+	}
 	return c.size(i)
 }
 

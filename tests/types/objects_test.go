@@ -178,6 +178,24 @@ func TestAKeptCallbackCannotReenterAnOuterCall(t *testing.T) {
 	isRefusal(t, err, "e", reason)
 }
 
+func TestTheStackMovesUnderACopyOfAnObject(t *testing.T) {
+	for range 20 {
+		onNewStack(func() {
+			// Other goroutines then take the old stack, and clear it.
+			OnHash(func() {
+				growStack(200)
+				for levels := range 40 {
+					onNewStack(func() { growStack(levels) })
+				}
+			})
+			growStack(8)
+			counter := *NewCounter(7)
+			equal(t, GetAfterHashing(map[NosyKey]uint8{1: 1}, &counter), 7)
+			counter.Close()
+		})
+	}
+}
+
 func TestAPanicReleasesTheLock(t *testing.T) {
 	c := NewCounter(666)
 	_ = recovered(c.Fail).(*rustgo.Panic)

@@ -33,5 +33,6 @@ macro_rules! map {
     };
 }
 
-map!(HashMap<K, V, S>, K: Type<'go> + Eq + Hash, V: Type<'go>, S: BuildHasher + Default);
+// The generator does not see the hasher, so that must not borrow another argument.
+map!(HashMap<K, V, S>, K: Type<'go> + Eq + Hash, V: Type<'go>, S: BuildHasher + Default + 'static);
 map!(BTreeMap<K, V>, K: Type<'go> + Ord, V: Type<'go>);

@@ -33,3 +33,17 @@ pub fn func<'a: 'static>(_: impl Fn() + Send + 'a) {}
 
 #[rustgo::export] //~ dropped while borrowed
 pub fn reader<'a: 'static>(_: impl std::io::Read + 'a) {}
+
+#[derive(Default)]
+pub struct Seeded<'a>(pub Option<&'a Vec<u64>>);
+
+impl std::hash::BuildHasher for Seeded<'_> {
+    type Hasher = std::hash::DefaultHasher;
+
+    fn build_hasher(&self) -> Self::Hasher {
+        Self::Hasher::new()
+    }
+}
+
+#[rustgo::export] //~ dropped while borrowed
+pub fn hasher<'a>(_: &mut std::collections::HashMap<u8, u8, Seeded<'a>>, _: &'a Vec<u64>) {}

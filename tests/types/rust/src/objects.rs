@@ -197,3 +197,26 @@ impl Write for Pipe {
 pub fn get_indirectly(twice: &&Counter, optional: &Option<&Counter>) -> (u64, u64) {
     (twice.get(), optional.map_or(0, Counter::get))
 }
+
+static ON_HASH: std::sync::Mutex<Option<Box<dyn Fn() + Send>>> = std::sync::Mutex::new(None);
+
+/// Calls Go when it is hashed, which is while the arguments are being built.
+#[export]
+#[derive(PartialEq, Eq)]
+pub struct NosyKey(pub u8);
+
+impl std::hash::Hash for NosyKey {
+    fn hash<H: std::hash::Hasher>(&self, _: &mut H) {
+        ON_HASH.lock().unwrap().take().inspect(|call| call());
+    }
+}
+
+#[export]
+pub fn on_hash(call: impl Fn() + Send + 'static) {
+    *ON_HASH.lock().unwrap() = Some(Box::new(call));
+}
+
+#[export]
+pub fn get_after_hashing(_keys: std::collections::HashMap<NosyKey, u8>, counter: &Counter) -> u64 {
+    counter.get()
+}
