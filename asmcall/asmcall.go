@@ -19,6 +19,7 @@ func CallFuncG0P0(fn unsafe.Pointer) {
 //
 //go:nosplit
 func CallFuncG0P1(fn, arg0 unsafe.Pointer) {
+	ccall.Written(arg0, nil, nil)
 	ccall.Switched(uintptr(fn), uintptr(arg0), 0, 0)
 }
 
@@ -26,6 +27,7 @@ func CallFuncG0P1(fn, arg0 unsafe.Pointer) {
 //
 //go:nosplit
 func CallFuncG0P2(fn, arg0, arg1 unsafe.Pointer) {
+	ccall.Written(arg0, arg1, nil)
 	ccall.Switched(uintptr(fn), uintptr(arg0), uintptr(arg1), 0)
 }
 
@@ -33,6 +35,7 @@ func CallFuncG0P2(fn, arg0, arg1 unsafe.Pointer) {
 //
 //go:nosplit
 func CallFuncG0P3(fn, arg0, arg1, arg2 unsafe.Pointer) {
+	ccall.Written(arg0, arg1, arg2)
 	ccall.Switched(uintptr(fn), uintptr(arg0), uintptr(arg1), uintptr(arg2))
 }
 
@@ -47,6 +50,7 @@ func CallFuncP0(fn unsafe.Pointer) {
 //
 //go:nosplit
 func CallFuncP1(fn, arg0 unsafe.Pointer) {
+	ccall.Written(arg0, nil, nil)
 	ccall.InPlace(uintptr(fn), uintptr(arg0), 0, 0)
 }
 
@@ -54,6 +58,7 @@ func CallFuncP1(fn, arg0 unsafe.Pointer) {
 //
 //go:nosplit
 func CallFuncP2(fn, arg0, arg1 unsafe.Pointer) {
+	ccall.Written(arg0, arg1, nil)
 	ccall.InPlace(uintptr(fn), uintptr(arg0), uintptr(arg1), 0)
 }
 
@@ -61,5 +66,6 @@ func CallFuncP2(fn, arg0, arg1 unsafe.Pointer) {
 //
 //go:nosplit
 func CallFuncP3(fn, arg0, arg1, arg2 unsafe.Pointer) {
+	ccall.Written(arg0, arg1, arg2)
 	ccall.InPlace(uintptr(fn), uintptr(arg0), uintptr(arg1), uintptr(arg2))
 }

@@ -13,5 +13,6 @@ import (
 //
 //go:nosplit
 func Call(fn, arg, ret unsafe.Pointer) {
+	ccall.Written(arg, ret, nil)
 	ccall.Switched(uintptr(fn), uintptr(arg), uintptr(ret), 0)
 }

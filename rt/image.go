@@ -21,6 +21,9 @@ import (
 // for version 1 of the contract.
 const SupportsContract1 = true
 
+// SupportsContract2 is the same for version 2, whose wrappers call [Written].
+const SupportsContract2 = true
+
 // ImageSpec describes a generated package's Rust code.
 type ImageSpec struct {
 	// Package is the Go package's name.

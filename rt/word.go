@@ -35,3 +35,13 @@ func Escape[T any](p *T) {
 		escape.to = unsafe.Pointer(p)
 	}
 }
+
+// Written tells the compiler that Rust may write to what p points to, and costs nothing. Where it
+// sees no write, the compiler makes []byte(s) without a copy, and Rust would change the string.
+//
+//go:nosplit
+func Written(p unsafe.Pointer) {
+	for range 0 {
+		*(*byte)(p) = 0
+	}
+}

@@ -12,6 +12,16 @@ import "unsafe"
 // or jumps to Go code that takes the same registers as pointers.
 var Switched, InPlace func(fn, a, b, c uintptr)
 
+// Written tells the compiler that C may write through these, and costs nothing. Where it sees
+// no write, the compiler makes []byte(s) without a copy, and C would change the string.
+//
+//go:nosplit
+func Written(a, b, c unsafe.Pointer) {
+	for range 0 {
+		*(*byte)(a), *(*byte)(b), *(*byte)(c) = 0, 0, 0
+	}
+}
+
 // inPlaceRoom is the number of bytes that InPlace leaves for C above Go's own reserve.
 const inPlaceRoom = 2048
 

@@ -71,6 +71,20 @@ func equal[T comparable](t *testing.T, got, want T) {
 
 func text(buffer []byte) string { return string(buffer[:bytes.IndexByte(buffer, 0)]) }
 
+// The compiler makes []byte(s) without a copy if the slice neither escapes nor is seen to change.
+func TestCNeverWritesToAString(t *testing.T) {
+	s := strings.Repeat("a", 8)
+	asmcall.CallFuncG0P1(clib.Store1, ptr(&[]byte(s)[0]))
+	asmcall.CallFuncG0P2(clib.Store2, ptr(&[]byte(s)[0]), nil)
+	asmcall.CallFuncG0P3(clib.Store3, ptr(&[]byte(s)[0]), nil, nil)
+	asmcall.CallFuncP1(clib.Store1, ptr(&[]byte(s)[0]))
+	asmcall.CallFuncP2(clib.Store2, ptr(&[]byte(s)[0]), nil)
+	asmcall.CallFuncP3(clib.Store3, ptr(&[]byte(s)[0]), nil, nil)
+	directcgo.Call(clib.Store2, ptr(&[]byte(s)[0]), nil)
+	binding.Pointers(clib.Store2, ptr(&[]byte(s)[0]), nil)
+	equal(t, s, "aaaaaaaa")
+}
+
 func TestEveryArity(t *testing.T) {
 	for name, family := range map[string]struct {
 		p0 func(ptr)

@@ -64,8 +64,12 @@ func Run() error {
 			runtime.GC()
 		}
 	}
+	// The compiler would lend the string's own bytes, if it saw no write to them.
+	text := strings.Repeat("a", 32)
+	sample.Reverse((*[32]byte)([]byte(text)), &[32]byte{})
 	misalignment, sum := sample.AlignedConstants()
 	return errors.Join(err,
+		equal("a string whose bytes were lent", text[0], 'a'),
 		equal("AlignedConstants", [2]int{misalignment, int(sum)}, [2]int{0, 321}),
 		equal("Count", sample.Count()-before, goroutines*rounds+1),
 		equal("Fill", sample.Fill(8<<20), 8<<20),

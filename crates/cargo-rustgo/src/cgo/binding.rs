@@ -33,7 +33,7 @@ import (
 \trustgoCgo \"{MODULE}/rt/cgolib\"
 )
 
-const _ = rt.SupportsContract1
+const _ = rt.SupportsContract2
 
 var rustgoLibrary = rustgoCgo.New(rustgoCgo.Spec{{Package: {package:?}, Stack: {stack}, Dispatch: C.rustgo_dispatcher(), Entries: []rt.EntrySpec{{
 ",

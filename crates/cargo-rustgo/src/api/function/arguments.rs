@@ -25,6 +25,14 @@ impl Wrapper<'_, '_> {
                 continue;
             };
             let (name, param) = (name.clone(), *param);
+            let written = match param {
+                Param::Slice { writable: true, .. } => Some(format!("unsafe.SliceData({name})")),
+                Param::Pointer { writable: true, .. } => Some(name.clone()),
+                _ => None,
+            };
+            if let Some(pointer) = written {
+                self.body += &format!("rt.Written(unsafe.Pointer({pointer}))\n");
+            }
             match (param, ty) {
                 (Param::Bits | Param::Count, _) => {
                     self.words.push(exports.word_of(ty, &name));

@@ -26,7 +26,8 @@ impl Wrapper<'_, '_> {
         } else {
             9 * (leaves.len() + usize::from(result.optional))
         };
-        59 + arguments + results > 80
+        let writes = 12 * self.body.matches("rt.Written(").count();
+        59 + arguments + writes + results > 80
     }
 
     /// Moves the body to a helper that takes the entry as `parameter`. Go charges 40 less for calling

@@ -35,7 +35,7 @@ fn entries(job: &Job) -> String {
 import \"{MODULE}/rt\"
 
 // If this is undefined, {MODULE} is too old for this package: update it with go get.
-const _ = rt.SupportsContract1
+const _ = rt.SupportsContract2
 
 // The assembly for each CPU level defines its table.
 var {variables} rt.Table
