@@ -7,10 +7,9 @@ import (
 	"github.com/rustgo/rustgo/internal/foreigntest"
 )
 
-// wantYields checks that the collector and this goroutine run during hold, with
+// yields reports whether the collector and this goroutine run during hold, with
 // one processor. If they cannot, nothing releases it, and it gives up.
-func wantYields(t *testing.T, hold func() bool) {
-	t.Helper()
+func yields(hold func() bool) bool {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 	Release(false)
 	released := make(chan bool, 1)
@@ -19,7 +18,13 @@ func wantYields(t *testing.T, hold func() bool) {
 		runtime.Gosched()
 	}
 	runtime.GC()
-	if Release(true); !<-released {
+	Release(true)
+	return <-released
+}
+
+func wantYields(t *testing.T, hold func() bool) {
+	t.Helper()
+	if !yields(hold) {
 		t.Error("the call held up the program")
 	}
 }
@@ -55,15 +60,18 @@ func TestLargeInputsYieldBetweenShortCalls(t *testing.T) {
 func TestUnpredictableCallsHoldUpOnlyOnce(t *testing.T) {
 	foreigntest.PassInChild(t, func() {
 		for _, hold := range []func() bool{HoldUnpredictably, HoldUnpredictablySwitched} {
-			for round := range 3 {
-				SetLong(false)
+			long := func() bool {
+				runtime.LockOSThread()
+				defer runtime.UnlockOSThread()
+				SetLong(uint64(foreigntest.SignalCounter()))
+				defer SetLong(0)
+				return hold()
+			}
+			repeat(hold)
+			yields(long) // this one may hold the program up
+			for range 2 {
 				repeat(hold)
-				if SetLong(true); round > 0 {
-					wantYields(t, hold)
-				} else {
-					Release(false)
-					hold()
-				}
+				wantYields(t, long)
 			}
 		}
 	})

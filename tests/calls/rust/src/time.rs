@@ -1,11 +1,12 @@
 //! Calls that last as long as a test wants.
 
 use std::hint::black_box;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::SeqCst};
+use std::ptr;
+use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicU32, AtomicU64, Ordering::SeqCst};
 
 static RUNNING: AtomicU64 = AtomicU64::new(0);
 static RELEASED: AtomicBool = AtomicBool::new(false);
-static LONG: AtomicBool = AtomicBool::new(false);
+static SIGNALS: AtomicPtr<AtomicU32> = AtomicPtr::new(ptr::null_mut());
 
 /// Spins, without calling out, until `release` or for `rounds` rounds. Returns whether it was released.
 #[inline(always)]
@@ -55,22 +56,38 @@ pub fn hold_if_many(count: u32) -> bool {
     count > 1000 && hold(PATIENCE)
 }
 
-/// Sets whether the unpredictable calls are long.
+/// Makes the unpredictable calls long, or short if `signals` is 0. It is the address of
+/// Go's count of preemption signals for the thread that will make them.
 #[rustgo::export]
-pub fn set_long(long: bool) {
-    LONG.store(long, SeqCst);
+pub fn set_long(signals: u64) {
+    SIGNALS.store(signals as *mut AtomicU32, SeqCst);
 }
 
-/// Is long, if not for ever, when `set_long` says so.
+/// How many signals the manual says it takes to notice a long call.
+const LATE: u32 = 4;
+
+/// Is `hold`, but gives up once it has been late, however slow or busy the machine is.
+#[inline(always)]
+fn hold_until_late() -> bool {
+    // SAFETY: the counter belongs to a thread that outlives the call, and Go updates it atomically.
+    let Some(signals) = (unsafe { SIGNALS.load(SeqCst).as_ref() }) else { return false };
+    let before = signals.load(SeqCst);
+    RUNNING.fetch_add(1, SeqCst);
+    while !RELEASED.load(SeqCst) && signals.load(SeqCst).wrapping_sub(before) < LATE {}
+    RUNNING.fetch_sub(1, SeqCst);
+    RELEASED.load(SeqCst)
+}
+
+/// Is long when `set_long` says so.
 #[rustgo::export]
 pub fn hold_unpredictably() -> bool {
-    LONG.load(SeqCst) && hold(PATIENCE / 20)
+    hold_until_late()
 }
 
 /// Is `hold_unpredictably` on a Rust stack.
 #[rustgo::export]
 pub fn hold_unpredictably_switched() -> bool {
-    LONG.load(SeqCst) && black_box(hold as fn(u64) -> bool)(PATIENCE / 20)
+    black_box(hold_until_late as fn() -> bool)()
 }
 
 #[inline(never)]
