@@ -8,7 +8,8 @@ def main():
     print("sum", eval(None, "sum").Variable.Value)
 
     source = [name for name in sources("calls::time::burn @").Sources][-1]
-    create_breakpoint({"File": source, "Line": 77})
+    above = read_file("../calls/rust/src/time.rs").split("fn burn(")[0]
+    create_breakpoint({"File": source, "Line": above.count("\n") + 1})
     for way in ["direct", "switched", "blocking"]:
         dlv_command("continue")
         print("inside", way)
