@@ -86,6 +86,7 @@ func TestProvedBoundsHoldAndAreTight(t *testing.T) {
 		"siblings":                    frameSiblingsEntry,
 		"stack arguments":             frameStackArgumentsEntry,
 		"jump table":                  frameJumpTableEntry,
+		"two jump tables":             frameTwoTablesEntry,
 		"loop":                        frameLoopEntry,
 		"maths":                       frameMathsEntry,
 		"division":                    frameDivisionEntry,
@@ -99,10 +100,16 @@ func TestProvedBoundsHoldAndAreTight(t *testing.T) {
 	}
 }
 
-// Such a call is direct on amd64, and switched on arm64.
+// Such a call may be direct or switched.
 func TestAJumpTableThatCodePointsIntoIsNotCutShort(t *testing.T) {
-	if used, room := measure(frameTableCutByCodeEntry); stubsAreUsed() && used > room {
-		t.Errorf("used %d bytes, and the bound is %d", used, room)
+	for name, entry := range map[string]func(uint64) uint64{
+		"at its end":     frameTableCutByCodeEntry,
+		"at a cold case": frameTableWithColdCaseEntry,
+		"at its start":   frameTableFromMiddleEntry,
+	} {
+		if used, room := measure(entry); stubsAreUsed() && used > room {
+			t.Errorf("%s: used %d bytes, and the bound is %d", name, used, room)
+		}
 	}
 }
 

@@ -119,8 +119,8 @@ pub struct Image {
     pub references: BTreeMap<u64, Reference>,
     /// Parts of the code that the assembler marked as data, by start.
     pub data_in_code: BTreeMap<u64, u64>,
-    /// Where the linker's input sections end. No table runs past one.
-    pub section_ends: BTreeSet<u64>,
+    /// Where the linker's input sections start and end. No table runs across these.
+    pub section_edges: BTreeSet<u64>,
 }
 
 impl Image {

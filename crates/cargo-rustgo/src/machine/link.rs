@@ -14,8 +14,8 @@ use crate::rust::toolchain::Toolchain;
 pub struct Linked {
     /// The ELF file.
     pub elf: Vec<u8>,
-    /// The addresses at which its input sections end.
-    pub section_ends: BTreeSet<u64>,
+    /// The addresses at which its input sections start and end.
+    pub section_edges: BTreeSet<u64>,
 }
 
 /// Links the image.
@@ -55,21 +55,21 @@ pub fn link(job: &Job, build: &Build) -> Result<Linked> {
     let read =
         |path| std::fs::read(path).with_context(|| format!("cannot read {}", Path::display(path)));
     let map = read(&map)?;
-    let section_ends =
-        String::from_utf8_lossy(&map).lines().filter_map(input_section_end).collect();
-    Ok(Linked { elf: read(&output)?, section_ends })
+    let section_edges =
+        String::from_utf8_lossy(&map).lines().filter_map(input_section_edges).flatten().collect();
+    Ok(Linked { elf: read(&output)?, section_edges })
 }
 
 /// Reads a line of the linker's map: two addresses, a size, an alignment and a name. Input
 /// sections are indented by eight spaces, output sections by none, and symbols by sixteen.
-fn input_section_end(line: &str) -> Option<u64> {
+fn input_section_edges(line: &str) -> Option<[u64; 2]> {
     let (address, rest) = line.trim_start().split_once(' ')?;
     let (_, rest) = rest.trim_start().split_once(' ')?;
     let (size, rest) = rest.trim_start().split_once(' ')?;
     let (_, name) = rest.trim_start().split_once(' ')?;
     let number = |text| u64::from_str_radix(text, 16).ok();
     name.strip_prefix("        ").filter(|name| !name.starts_with(' ') && name.ends_with(')'))?;
-    Some(number(address)? + number(size)?)
+    Some([number(address)?, number(address)? + number(size)?])
 }
 
 /// The script's line that moves the sections of one name.

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fmt::Write as _;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use object::elf;
 use object::read::elf::{ElfFile64, ProgramHeader, SectionHeader};
 use object::{
@@ -40,7 +40,7 @@ pub fn load(linked: &Linked, arch: Arch, sources: &SourceMap) -> Result<Image> {
         symbols: HashMap::new(),
         references: BTreeMap::new(),
         data_in_code: BTreeMap::new(),
-        section_ends: linked.section_ends.clone(),
+        section_edges: linked.section_edges.clone(),
     };
     read_sections(&file, &mut image)?;
     read_symbols(&file, &mut image)?;
@@ -238,10 +238,16 @@ fn read_references(file: &Elf, image: &mut Image) -> Result<()> {
             let relative = matches!(
                 (image.arch, kind(&relocation)?),
                 (Arch::Amd64, elf::R_X86_64_PC32 | elf::R_X86_64_PLT32 | elf::R_X86_64_PC64)
-                    | (Arch::Arm64, elf::R_AARCH64_PREL32 | elf::R_AARCH64_PREL64)
+                    | (
+                        Arch::Arm64,
+                        elf::R_AARCH64_PREL32 | elf::R_AARCH64_PLT32 | elf::R_AARCH64_PREL64
+                    )
             );
             let crosses = Region::of(target).is_some_and(|to| Some(to) != Region::of(place));
-            if relative && crosses && !(Region::Text.base()..image.code_end).contains(&place) {
+            let is_data = !(Region::Text.base()..image.code_end).contains(&place);
+            if is_data && involves_got(image.arch, &relocation)? {
+                return Err(inexpressible(section.name()?));
+            } else if is_data && relative && crosses {
                 resolve_personality(file, image, section.name()?, place, target)?;
             } else if Region::of(place) == Some(Region::Text) {
                 let needs_host = HOST_STATICS.contains(&symbol.name()?);
@@ -274,11 +280,35 @@ fn resolve_personality(
             image.write(place, &(routine.wrapping_sub(place) as u32).to_le_bytes());
             Ok(())
         }
-        _ => bail!(
-            "the section `{section}` holds the distance to a static, which Go's linker cannot express\n\
-             Make the hand-written assembly or C that defines it store an address instead."
-        ),
+        _ => Err(inexpressible(section)),
     }
+}
+
+/// Whether a distance is to or from the global offset table, which is a static.
+fn involves_got(arch: Arch, relocation: &Relocation) -> Result<bool> {
+    use elf::{
+        R_X86_64_GOTOFF64, R_X86_64_GOTPC32, R_X86_64_GOTPC64, R_X86_64_GOTPCREL,
+        R_X86_64_GOTPCREL64, R_X86_64_PLTOFF64,
+    };
+    Ok(matches!(
+        (arch, kind(relocation)?),
+        (
+            Arch::Amd64,
+            R_X86_64_GOTPCREL
+                | R_X86_64_GOTPCREL64
+                | R_X86_64_GOTPC32
+                | R_X86_64_GOTPC64
+                | R_X86_64_GOTOFF64
+                | R_X86_64_PLTOFF64
+        ) | (Arch::Arm64, elf::R_AARCH64_GOTPCREL32)
+    ))
+}
+
+fn inexpressible(section: &str) -> anyhow::Error {
+    anyhow!(
+        "the section `{section}` holds the distance to a static, which Go's linker cannot express\n\
+         Make the hand-written assembly or C that defines it store an address instead."
+    )
 }
 
 fn apply_dynamic_relocations(file: &Elf, image: &mut Image) -> Result<()> {

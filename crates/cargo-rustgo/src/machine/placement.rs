@@ -60,11 +60,11 @@ impl Inputs {
                 continue;
             }
             for (_, relocation) in section.relocations() {
-                let is_distance = match region {
-                    Some(_) => relocation.kind() == RelocationKind::Relative,
+                let is_tied = match region {
+                    Some(_) => is_distance(file.architecture(), &relocation),
                     None => is_short_reach(file.architecture(), &relocation),
                 };
-                if is_distance && let RelocationTarget::Symbol(index) = relocation.target() {
+                if is_tied && let RelocationTarget::Symbol(index) = relocation.target() {
                     let symbol = file.symbol_by_index(index)?;
                     let target = match symbol.section_index() {
                         Some(at) => Target::Section(file.section_by_index(at)?.name()?.to_owned()),
@@ -126,6 +126,13 @@ pub fn place(build: &Build) -> Result<Placement> {
         destination.extend(group.into_iter().map(|(name, (_, align))| (name, align)));
     }
     Ok(placement)
+}
+
+/// Whether data holds the distance to its target.
+fn is_distance(architecture: Architecture, relocation: &Relocation) -> bool {
+    matches!(relocation.kind(), RelocationKind::Relative | RelocationKind::PltRelative)
+        || architecture == Architecture::Aarch64
+            && relocation.flags() == RelocationFlags::Elf { r_type: elf::R_AARCH64_PLT32 }
 }
 
 /// Whether an instruction names its target in a way that cannot be led to another region.

@@ -5,7 +5,7 @@ use std::arch::{asm, global_asm};
 global_asm!(include_str!("amd64.s"));
 
 // Calls that reach `deep` where only `shallow` is easy to see: through a register that outlined code
-// sets, and through a jump table that something points into. The three follow the C convention.
+// sets, and through a jump table that something points into. All follow the C convention.
 global_asm!(
     r#"
 .macro cut_table name, pointer
@@ -34,6 +34,41 @@ cut_table calls_table_cut_by_data, calls_biased
 
 .pushsection .data.calls_biased, "aw"
 calls_biased: .quad calls_table_cut_by_data_cases + 8
+.popsection
+
+// As GCC has it: the case that is pointed at lies in a function of its own.
+.pushsection .text.calls_table_with_cold_case, "ax"
+.globl calls_table_with_cold_case
+calls_table_with_cold_case:
+    lea rdx, [rip + calls_cold_cases + 4]
+    lea rcx, [rip + calls_cold_cases]
+    and edi, 1
+    movsxd rax, dword ptr [rcx + 4 * rdi]
+    add rax, rcx
+    jmp rax
+2:  jmp {shallow}
+calls_cold_case:
+    jmp {deep}
+.popsection
+.pushsection .rodata.calls_cold_cases, "a"
+calls_cold_cases: .long 2b - calls_cold_cases, calls_cold_case - calls_cold_cases
+.popsection
+
+.pushsection .text.calls_table_from_middle, "ax"
+.globl calls_table_from_middle
+calls_table_from_middle:
+    lea rcx, [rip + calls_middle]
+    and edi, 1
+    neg rdi
+    movsxd rax, dword ptr [rcx + 4 * rdi]
+    add rax, rcx
+    jmp rax
+2:  jmp {shallow}
+3:  jmp {deep}
+.popsection
+.pushsection .rodata.calls_middle, "a"
+    .long 3b - calls_middle
+calls_middle: .long 2b - calls_middle
 .popsection
 
 .pushsection .text.calls_outlined, "ax"

@@ -45,7 +45,7 @@ calls_constant: .quad 3
 );
 
 // Calls that reach `deep` where only `shallow` is easy to see: through a register that outlined code
-// sets, and through a jump table that something points into. The three follow the C convention.
+// sets, and through a jump table that something points into. All follow the C convention.
 global_asm!(
     r#"
 .macro cut_table name, pointer
@@ -72,6 +72,38 @@ cut_table calls_table_cut_by_data, calls_biased
 
 .pushsection .data.calls_biased, "aw"
 calls_biased: .quad calls_table_cut_by_data_cases + 2
+.popsection
+
+.macro two_cases name, pointer, first
+.pushsection .text.\name, "ax"
+.globl \name
+\name:
+    adrp x4, \pointer
+    adrp x1, \name\()_cases + \first
+    add x1, x1, :lo12:\name\()_cases + \first
+    and x2, x0, 1
+    sub x2, x2, \first
+    adr x3, 1f
+    ldrb w2, [x1, x2]
+    add x3, x3, x2, lsl 2
+    br x3
+1:  b {shallow}
+.endm
+
+// The case that is pointed at lies in a function of its own.
+two_cases calls_table_with_cold_case, calls_table_with_cold_case_cases+1, 0
+calls_cold_case:
+    b {deep}
+.popsection
+.pushsection .rodata.calls_cold_cases, "a"
+calls_table_with_cold_case_cases: .byte 0, 1
+.popsection
+
+two_cases calls_table_from_middle, calls_biased, 1
+    b {deep}
+.popsection
+.pushsection .rodata.calls_middle, "a"
+calls_table_from_middle_cases: .byte 1, 0
 .popsection
 
 .pushsection .text.calls_outlined, "ax"

@@ -63,6 +63,8 @@ unsafe extern "C" {
     safe fn calls_outlined(seed: u64) -> u64;
     safe fn calls_table_cut_by_code(seed: u64) -> u64;
     safe fn calls_table_cut_by_data(seed: u64) -> u64;
+    safe fn calls_table_with_cold_case(seed: u64) -> u64;
+    safe fn calls_table_from_middle(seed: u64) -> u64;
 }
 
 macro_rules! frames {
@@ -108,5 +110,24 @@ frames! {
     frame_outlined(seed) { calls_outlined(seed) + 1 }
     frame_table_cut_by_code(seed) { calls_table_cut_by_code(seed) + 1 }
     frame_table_cut_by_data(seed) { calls_table_cut_by_data(seed) + 1 }
+    frame_table_with_cold_case(seed) { calls_table_with_cold_case(seed) + 1 }
+    frame_table_from_middle(seed) { calls_table_from_middle(seed) + 1 }
+    frame_two_tables(seed) {
+        let first = match seed % 5 {
+            0 => buffer::<200>(seed),
+            1 => buffer::<400>(seed),
+            2 => buffer::<600>(seed),
+            3 => buffer::<800>(seed),
+            _ => buffer::<1000>(seed),
+        };
+        1 + match black_box(seed) % 6 {
+            0 => buffer::<300>(first),
+            1 => buffer::<700>(first),
+            2 => buffer::<1200>(first),
+            3 => buffer::<1500>(first),
+            4 => buffer::<2000>(first),
+            _ => buffer::<3000>(first),
+        }
+    }
     frame_variable(seed) { crate::assembly::allocate_on_stack(seed % 8 * 1024) }
 }

@@ -3,6 +3,7 @@
 //! Anything that is not understood is an obstacle, never a guess.
 
 pub mod state;
+mod tables;
 mod walk;
 
 use std::collections::{BTreeSet, HashMap};

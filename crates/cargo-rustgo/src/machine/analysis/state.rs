@@ -1,5 +1,8 @@
 //! What the analysis knows at one instruction, and what an instruction does.
 
+use crate::machine::image::Image;
+use crate::machine::{Arch, amd64, arm64};
+
 /// The index of the stack pointer in [`State`].
 pub const SP: usize = 31;
 
@@ -87,4 +90,12 @@ pub struct Step {
     pub movable: bool,
     /// Whether it leaves alone the stack, and the registers that Go or a stub keeps.
     pub bare: bool,
+}
+
+/// Applies the instruction at `address` to `state`.
+pub fn step(image: &Image, address: u64, state: &mut State) -> Step {
+    match image.arch {
+        Arch::Amd64 => amd64::step(image, address, state),
+        Arch::Arm64 => arm64::step(image, address, state),
+    }
 }

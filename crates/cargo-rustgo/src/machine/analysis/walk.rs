@@ -2,9 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use super::state::{Flow, SP, State, Step, Table, Value};
+use super::state::{Flow, SP, State, Step, Value, step};
+use super::tables::{Switch, Tables};
+use crate::machine::Arch;
 use crate::machine::image::{Function, Image, Region};
-use crate::machine::{Arch, amd64, arm64};
 
 const UNKNOWN_TABLE: &str = "jumps through a table that is not understood";
 
@@ -41,26 +42,14 @@ pub struct Copy {
 /// Walks functions of one image.
 pub struct Walker<'a> {
     image: &'a Image,
-    /// Constants that code points to. A jump table may end at any of them.
-    boundaries: BTreeSet<u64>,
+    tables: Tables<'a>,
     returns: HashMap<u64, bool>,
 }
 
 impl<'a> Walker<'a> {
     /// Prepares to walk `image`.
     pub fn new(image: &'a Image) -> Self {
-        // On amd64 an addend is counted from the end of its four bytes.
-        let bias = if image.arch == Arch::Amd64 { 4 } else { 0 };
-        let from_code =
-            image.references.range(..image.code_end).map(|(_, to)| to.target.wrapping_add(bias));
-        Self { image, boundaries: from_code.collect(), returns: HashMap::new() }
-    }
-
-    fn step(&self, address: u64, state: &mut State) -> Step {
-        match self.image.arch {
-            Arch::Amd64 => amd64::step(self.image, address, state),
-            Arch::Arm64 => arm64::step(self.image, address, state),
-        }
+        Self { image, tables: Tables::new(image), returns: HashMap::new() }
     }
 
     /// Whether the function at `start` has any way back to its caller.
@@ -78,7 +67,7 @@ impl<'a> Walker<'a> {
         let mut address = function.range.start;
         let mut falls_off = true;
         while address < function.range.end {
-            let step = self.step(address, &mut [Value::Unknown; 32]);
+            let step = step(self.image, address, &mut [Value::Unknown; 32]);
             falls_off = match step.flow {
                 Flow::Next => true,
                 Flow::Call(_) | Flow::Trap => false,
@@ -105,7 +94,7 @@ impl<'a> Walker<'a> {
         let mut pending = BTreeSet::from([start]);
         while let Some(address) = pending.pop_first() {
             let mut state = states[&address];
-            let step = self.step(address, &mut state);
+            let step = step(self.image, address, &mut state);
             steps.insert(address, step);
             if let Flow::Call(Value::Address(callee)) = step.flow
                 && self.is_outlined(callee)
@@ -127,7 +116,7 @@ impl<'a> Walker<'a> {
             }
         }
         body.loops |= has_cycle(&edges);
-        if !self.tables_are_whole(&steps) {
+        if !self.tables.are_whole(function, steps.values()) {
             body.opaque.get_or_insert(UNKNOWN_TABLE);
         }
         if body.opaque.is_none() {
@@ -139,25 +128,6 @@ impl<'a> Walker<'a> {
     /// Whether LLVM made this of instructions that functions share. It follows no convention.
     fn is_outlined(&self, address: u64) -> bool {
         self.image.function_at(address).is_some_and(|f| f.name.starts_with("OUTLINED_FUNCTION"))
-    }
-
-    /// Where the run of a table's elements that begins at `start` may end.
-    fn run_end(&self, start: u64) -> u64 {
-        let next = |ends: &BTreeSet<u64>| ends.range(start + 1..).next().copied();
-        let ends = [&self.boundaries, &self.image.section_ends].into_iter().filter_map(next);
-        ends.fold(self.image.text_end(), u64::min)
-    }
-
-    /// Code may point a little before a constant, and so into a table. Nothing marks an arm64
-    /// table's elements, so it is known to be whole only if its section ends or another follows.
-    fn tables_are_whole(&self, steps: &BTreeMap<u64, Step>) -> bool {
-        let start = |step: &Step| match step.flow {
-            Flow::Jump(Value::Case { table, .. }) => Some(table.address),
-            _ => None,
-        };
-        let starts: BTreeSet<u64> = steps.values().filter_map(start).collect();
-        let is_sure = |end| self.image.section_ends.contains(&end) || starts.contains(&end);
-        self.image.arch == Arch::Amd64 || starts.iter().all(|&start| is_sure(self.run_end(start)))
     }
 
     /// Records what the instruction at `address` did, and returns where it goes.
@@ -189,7 +159,7 @@ impl<'a> Walker<'a> {
             Flow::Branch(to) => vec![next, to],
             Flow::Jump(Value::Address(to)) => vec![to],
             Flow::Jump(Value::Case { table, base, shift }) => {
-                self.cases(function, table, base, shift)?
+                self.tables.cases(function, Switch { table, base, shift }).ok_or(UNKNOWN_TABLE)?
             }
             Flow::Jump(_) => return Err("jumps through a pointer"),
             Flow::Call(Value::Address(callee)) => {
@@ -211,64 +181,6 @@ impl<'a> Walker<'a> {
         }
         targets.retain(inside);
         Ok(targets)
-    }
-
-    /// Every address that a jump table can lead to, and perhaps more.
-    fn cases(
-        &self,
-        function: &Function,
-        table: Table,
-        base: u64,
-        shift: u8,
-    ) -> Result<Vec<u64>, &'static str> {
-        let mut cases = BTreeSet::new();
-        let mut start = table.address;
-        loop {
-            let elements = (start..self.run_end(start))
-                .step_by(table.size.into())
-                .map_while(|at| self.element(at, table.size));
-            let run: Vec<u64> =
-                elements.map(|element| base.wrapping_add_signed(element << shift)).collect();
-            if start != table.address && !self.are_instructions(function, &run) {
-                break;
-            }
-            start += run.len() as u64 * u64::from(table.size);
-            cases.extend(&run);
-            // amd64 code may point a little before a constant, and so into a table. What
-            // follows a boundary is therefore taken too, if it could belong to this table.
-            if self.image.arch != Arch::Amd64 || run.is_empty() {
-                break;
-            }
-        }
-        // The compiler sends impossible cases to the function's end.
-        cases.remove(&function.range.end);
-        if cases.is_empty() || !cases.iter().all(|case| function.range.contains(case)) {
-            return Err(UNKNOWN_TABLE);
-        }
-        Ok(cases.into_iter().collect())
-    }
-
-    fn element(&self, at: u64, size: u8) -> Option<i64> {
-        // On amd64 each element has a relocation.
-        if self.image.arch == Arch::Amd64 && !self.image.references.get(&at)?.relative {
-            return None;
-        }
-        match size {
-            1 => self.image.read(at).map(u8::from_le_bytes).map(i64::from),
-            2 => self.image.read(at).map(u16::from_le_bytes).map(i64::from),
-            _ => self.image.read(at).map(i32::from_le_bytes).map(i64::from),
-        }
-    }
-
-    /// Whether each address starts an instruction of `function`, or is its end.
-    fn are_instructions(&self, function: &Function, addresses: &[u64]) -> bool {
-        let mut left: BTreeSet<u64> = addresses.iter().copied().collect();
-        let mut at = function.range.start;
-        while left.first().is_some_and(|&first| at <= first && first <= function.range.end) {
-            left.remove(&at);
-            at += self.step(at, &mut [Value::Unknown; 32]).len;
-        }
-        left.is_empty()
     }
 }
 
