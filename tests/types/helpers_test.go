@@ -13,6 +13,15 @@ import (
 
 var sink any
 
+// usesCgo is set where these tests run with the cgo backend.
+var usesCgo bool
+
+// goroutine returns the number of the running goroutine.
+func goroutine() string {
+	var heading [32]byte
+	return strings.Fields(string(heading[:runtime.Stack(heading[:], false)]))[1]
+}
+
 // rustHeapInUse is a variable since the cgo backend's heap is the C library's.
 var rustHeapInUse = func() int64 {
 	var stats rustgo.MemStats

@@ -196,6 +196,18 @@ func TestTheStackMovesUnderACopyOfAnObject(t *testing.T) {
 	}
 }
 
+// Go stops the program if an iterator that began on a locked thread yields from another.
+func TestCallbacksOfACopyOfAnObjectStayOnTheirGoroutine(t *testing.T) {
+	original := NewCounter(7)
+	for range 100 {
+		growStack(8)
+		counter, caller := *original, goroutine()
+		for _, c := range []*Counter{original, &counter} {
+			c.Inspect(func() { equal(t, goroutine() == caller, !usesCgo) })
+		}
+	}
+}
+
 func TestAPanicReleasesTheLock(t *testing.T) {
 	c := NewCounter(666)
 	_ = recovered(c.Fail).(*rustgo.Panic)

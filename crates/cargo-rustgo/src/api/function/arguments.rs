@@ -8,9 +8,7 @@ use crate::entry::Param;
 
 impl Wrapper<'_, '_> {
     pub(super) fn pass_pointer(&mut self, param: Param, pointer: &str, length_of: Option<&str>) {
-        if self.parameters.iter().any(|parameter| calls_back(&parameter.ty))
-            && !matches!(param, Param::Pointer { size: 0, .. })
-        {
+        if self.parameters.iter().any(|parameter| calls_back(&parameter.ty)) {
             self.body += &format!("rt.Escape({pointer})\n");
         }
         self.params.push(param);
