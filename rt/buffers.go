@@ -121,7 +121,7 @@ func (c *call) copyBack(s *stack.Stack) {
 	}
 }
 
-// separate replaces an input, which overlaps an output, with a copy.
+// separate replaces an input, which overlaps an output or is misaligned, with a copy.
 func (c *call) separate(param int) {
 	for i, b := range c.entry.buffers {
 		if b.param == param {

@@ -36,6 +36,12 @@ const fn by_wire(pass: Pass) -> bool {
     matches!(pass, Pass::Wire)
 }
 
+/// Only on 32-bit targets does Go align anything less than Rust.
+const fn may_need_aligning(pass: Pass) -> bool {
+    size_of::<usize>() < 8
+        && matches!(pass, Pass::Pointer(1.., Access::Shared) | Pass::Slice(1.., Access::Shared))
+}
+
 impl<S: Signature, const N: usize, const W: usize> Arguments<S, N, W> {
     /// Checks argument `I` by itself, and notes what it borrows.
     ///
@@ -50,6 +56,10 @@ impl<S: Signature, const N: usize, const W: usize> Arguments<S, N, W> {
         let words @ [start, length] = words_of::<S, I>(&self.words);
         // SAFETY: Go passed the words as the plan says.
         if let Err(refusal) = unsafe { T::check(words) } {
+            // Go's copy of an input is aligned.
+            if const { may_need_aligning(T::PASS) } && refusal.is_misaligned() {
+                return Err(Status::new(Status::OVERLAP, 0, const { S::PLAN.parameter_of(I) }, 0));
+            }
             return Err(refusal.of(I));
         }
         let (size, access) = match T::PASS {

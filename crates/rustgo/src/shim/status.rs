@@ -73,6 +73,11 @@ pub struct Refusal {
 
 impl Refusal {
     #[inline(always)]
+    pub(crate) fn is_misaligned(self) -> bool {
+        matches!(self.reason, Reason::Misaligned)
+    }
+
+    #[inline(always)]
     pub(crate) fn of(self, argument: usize) -> Status {
         Status::new(Status::REFUSED, self.reason as u32, argument, self.value)
     }
