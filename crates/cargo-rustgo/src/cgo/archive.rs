@@ -13,6 +13,7 @@ use object::read::archive::ArchiveFile;
 
 use super::coff::{self, Renames};
 use super::symbols::{Symbols, crate_object};
+use super::tables;
 use crate::files;
 
 /// Returns the archive at `path` without debug information, bitcode, or cargo's hash in its names.
@@ -50,8 +51,8 @@ pub fn builtins(libraries: &Path) -> Result<BTreeSet<String>> {
     Ok(names)
 }
 
-/// Returns `archive` with `prefix` before each of its own `symbols`. So has the function that
-/// starts threads, which `threads.h` then defines.
+/// Returns `archive` with `prefix` before each of its own `symbols` and tables. So has the function
+/// that starts threads, which `threads.h` then defines.
 pub fn rename(
     objcopy: &Path,
     archive: &[u8],
@@ -72,25 +73,31 @@ pub fn rename(
     let mut renames: Renames =
         symbols.rust.iter().chain(&symbols.bundled).chain(&threads).map(prefixed).collect();
 
-    let (input, table) = (scratch.join("input.a"), scratch.join("symbols.txt"));
-    if is_windows {
-        let (archive, sections) = coff::rename_sections(archive, |name| {
-            let names = [name.to_owned(), format!("{underscore}{name}")];
-            names.iter().any(|name| renames.contains_key(name)).then(|| format!("{prefix}{name}"))
-        })?;
-        files::update(&input, &archive)?;
-        // Each section has a symbol of its name.
-        renames.extend(sections);
-        // A header may say `dllimport` of what is bundled, which linkers forgive.
-        for (old, new) in symbols.bundled.iter().map(prefixed) {
-            renames.entry(format!("__imp_{old}")).or_insert(format!("__imp_{new}"));
+    let mut options = vec!["--redefine-syms=symbols.txt".to_owned()];
+    let archive = match symbols.object.format {
+        BinaryFormat::Coff => {
+            let (archive, sections) = coff::rename(archive, &renames, underscore, prefix)?;
+            // Each section has a symbol of its name.
+            renames.extend(sections);
+            // A header may say `dllimport` of what is bundled, which linkers forgive.
+            for (old, new) in symbols.bundled.iter().map(prefixed) {
+                renames.entry(format!("__imp_{old}")).or_insert(format!("__imp_{new}"));
+            }
+            archive
         }
-    } else {
-        files::update(&input, archive)?;
-    }
+        BinaryFormat::MachO => tables::rename_in_mach_o(archive, prefix, &mut renames)?,
+        _ => {
+            let sections = tables::rename_in_elf(archive, prefix, &mut renames)?;
+            options
+                .extend(sections.iter().map(|(old, new)| format!("--rename-section={old}={new}")));
+            archive.to_vec()
+        }
+    };
+    let input = scratch.join("input.a");
+    files::update(&input, &archive)?;
     let lines: String = renames.iter().map(|(old, new)| format!("{old} {new}\n")).collect();
-    files::update(&table, lines.as_bytes())?;
-    copy(objcopy, &["--redefine-syms=symbols.txt".to_owned()], &input, scratch)
+    files::update(&scratch.join("symbols.txt"), lines.as_bytes())?;
+    copy(objcopy, &options, &input, scratch)
 }
 
 fn copy(objcopy: &Path, options: &[String], input: &Path, scratch: &Path) -> Result<Vec<u8>> {

@@ -1,24 +1,72 @@
-//! Renames sections in a Windows archive, which `objcopy` cannot.
+//! Changes the names in a Windows archive that `objcopy` cannot.
 //!
 //! MinGW gives each inline function, and each pointer to a variable, sections such as
 //! `.text$symbol`. Its linker keeps one of each name, whatever the symbols inside are called.
+//! It sorts sections by what follows `$`, so a prefix there also keeps a package's tables together.
+//! And the section `.drectve` names symbols in text.
 
 use std::collections::BTreeMap;
+use std::mem::offset_of;
 
 use anyhow::{Context, Result, ensure};
+use object::pe::ImageSectionHeader;
 use object::read::archive::ArchiveFile;
 use object::read::coff::{CoffFile, CoffHeader};
 use object::{File, Object, ObjectSection};
 
+use super::tables;
+
 /// Old names and their new ones.
 pub type Renames = BTreeMap<String, String>;
 
-/// Returns `archive` with `rename` applied to what follows `$` in each section's name, and the names
-/// that changed. The archive's index is then out of date, until `objcopy` writes it again.
-pub fn rename_sections(
+/// How a package's names change.
+struct Naming<'a> {
+    symbols: &'a Renames,
+    underscore: &'a str,
+    prefix: &'a str,
+}
+
+impl Naming<'_> {
+    /// The new name of a symbol, which some places give without its underscore.
+    fn symbol(&self, name: &str) -> Option<&str> {
+        let bare = || {
+            self.symbols.get(&format!("{}{name}", self.underscore))?.strip_prefix(self.underscore)
+        };
+        self.symbols.get(name).map(String::as_str).or_else(bare)
+    }
+
+    fn section(&self, name: &str) -> Option<String> {
+        let (group, rest) = name.split_once('$')?;
+        (self.symbol(rest).is_some() || tables::is_custom(group))
+            .then(|| format!("{group}${}{rest}", self.prefix))
+    }
+
+    /// Rewrites options such as `-aligncomm:"symbol",5`. What is private is exported no more.
+    fn directives(&self, text: &str) -> String {
+        let rewrite = |word: &str| {
+            let (option, value) = word.split_once(':')?;
+            let (name, rest) = value.split_at(value.find(',').unwrap_or(value.len()));
+            let new = self.symbol(name.trim_matches('"'))?;
+            let is_export = option.trim_start_matches(['-', '/']).eq_ignore_ascii_case("export");
+            Some(if is_export { String::new() } else { format!("{option}:\"{new}\"{rest}") })
+        };
+        let words = text.trim_end_matches('\0').split(' ');
+        words
+            .map(|word| rewrite(word).unwrap_or_else(|| word.to_owned()))
+            .collect::<Vec<_>>()
+            .join(" ")
+    }
+}
+
+/// Returns `archive` fit for the new names of its `symbols`, and the sections' names that changed.
+/// The archive's index is then out of date, until `objcopy` writes it again.
+pub fn rename(
     archive: &[u8],
-    rename: impl Fn(&str) -> Option<String>,
+    symbols: &Renames,
+    underscore: &str,
+    prefix: &str,
 ) -> Result<(Vec<u8>, Renames)> {
+    let naming = Naming { symbols, underscore, prefix };
     // A member's header ends with its size, in ten columns, and two bytes more.
     const SIZE_AND_END: usize = 12;
     let (mut output, mut copied, mut renames) = (Vec::new(), 0, Renames::new());
@@ -26,8 +74,8 @@ pub fn rename_sections(
         let member = member?;
         let data = member.data(archive)?;
         let object = match File::parse(data) {
-            Ok(File::Coff(file)) => rewrite(data, &file, &rename, &mut renames)?,
-            Ok(File::CoffBig(file)) => rewrite(data, &file, &rename, &mut renames)?,
+            Ok(File::Coff(file)) => rewrite(data, &file, &naming, &mut renames)?,
+            Ok(File::CoffBig(file)) => rewrite(data, &file, &naming, &mut renames)?,
             _ => continue,
         };
         let start = usize::try_from(member.file_range().0)?;
@@ -41,22 +89,22 @@ pub fn rename_sections(
     Ok((output, renames))
 }
 
-/// Appends each new name to the string table, which ends the file.
+/// Appends each new name to the string table, which ends the file, and new directives after that.
 fn rewrite<'data, Header: CoffHeader>(
     data: &'data [u8],
     file: &CoffFile<'data, &'data [u8], Header>,
-    rename: &impl Fn(&str) -> Option<String>,
+    naming: &Naming,
     renames: &mut Renames,
 ) -> Result<Vec<u8>> {
     let header = file.coff_header();
     let strings = header.pointer_to_symbol_table() as usize
         + header.number_of_symbols() as usize * size_of::<Header::SymbolBytes>();
+    let place =
+        |header| std::ptr::from_ref::<ImageSectionHeader>(header).addr() - data.as_ptr().addr();
     let mut object = data.to_vec();
     for section in file.sections() {
         let name = section.name()?;
-        let Some((kind, symbol)) = name.split_once('$') else { continue };
-        let Some(symbol) = rename(symbol) else { continue };
-        let new = format!("{kind}${symbol}");
+        let Some(new) = naming.section(name) else { continue };
 
         let offset = object.len().checked_sub(strings).filter(|&size| size >= 4);
         let offset = offset.context("an object file has no string table")?;
@@ -64,9 +112,17 @@ fn rewrite<'data, Header: CoffHeader>(
         object.extend(new.bytes().chain([0]));
         let size = (object.len() - strings) as u32;
         object[strings..][..4].copy_from_slice(&size.to_le_bytes());
-        let at = std::ptr::from_ref(section.coff_section()).addr() - data.as_ptr().addr();
-        object[at..][..8].copy_from_slice(&name_at(offset as u64));
+        object[place(section.coff_section())..][..8].copy_from_slice(&name_at(offset as u64));
         renames.insert(name.to_owned(), new);
+    }
+    for section in file.sections().filter(|section| section.name() == Ok(".drectve")) {
+        let Ok(old) = std::str::from_utf8(section.data()?) else { continue };
+        let new = naming.directives(old);
+        let fields = [new.len() as u32, u32::try_from(object.len())?].map(u32::to_le_bytes);
+        // The section's size, and then where its contents are.
+        let at = place(section.coff_section()) + offset_of!(ImageSectionHeader, size_of_raw_data);
+        object[at..][..8].copy_from_slice(fields.as_flattened());
+        object.extend(new.bytes());
     }
     Ok(object)
 }

@@ -5,6 +5,7 @@ mod binding;
 mod coff;
 mod platform;
 mod symbols;
+mod tables;
 #[cfg(test)]
 mod tests;
 

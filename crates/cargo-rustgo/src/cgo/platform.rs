@@ -74,6 +74,11 @@ impl Platform {
             "cgo cannot link {triple}: use {} in `cgo-targets`",
             Self::for_host(triple)
         );
+        ensure!(
+            triple != "powerpc64-unknown-linux-gnu",
+            "{triple} has the ELFv1 convention, and Go has ELFv2: \
+             use powerpc64-unknown-linux-musl in `cgo-targets`"
+        );
         Ok(Platform { triple: triple.to_owned(), os, arch })
     }
 
@@ -120,6 +125,7 @@ mod tests {
         for (triples, remedy) in [
             ("x86_64-pc-windows-msvc", "use x86_64-pc-windows-gnu"),
             ("x86_64-unknown-linux-gnux32", "64 bits on amd64"),
+            ("powerpc64-unknown-linux-gnu", "use powerpc64-unknown-linux-musl"),
             ("wasm32-wasip1", "name one such as"),
             ("riscv64", "name one such as"),
             ("i686-unknown-linux-gnu i686-unknown-linux-musl", "both linux/386"),

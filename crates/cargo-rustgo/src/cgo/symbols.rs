@@ -8,10 +8,12 @@ use object::{BinaryFormat, Object, ObjectSection, ObjectSymbol, SymbolSection};
 
 /// The heap's functions in C and C++, which a bundled allocator replaces for the whole program.
 /// With a prefix it would be asked to free what the system's libraries have allocated.
-const HEAP: &str = "malloc calloc realloc reallocarray free cfree free_sized free_aligned_sized \
-    posix_memalign aligned_alloc memalign valloc pvalloc malloc_usable_size \
-    _Znwj _Znwm _Znwy _Znaj _Znam _Znay \
+const HEAP: &str = "malloc free _Znwj _Znwm _Znwy _Znaj _Znam _Znay \
     _ZdlPv _ZdlPvj _ZdlPvm _ZdlPvy _ZdaPv _ZdaPvj _ZdaPvm _ZdaPvy";
+
+/// An allocator has these too. Without the others they are only a library's stand-ins for old systems.
+const HEAP_EXTRAS: &str = "calloc realloc reallocarray cfree free_sized free_aligned_sized \
+    posix_memalign aligned_alloc memalign valloc pvalloc malloc_usable_size";
 
 /// The one member into which LTO has put the crate, its dependencies and `std`, and what it tells
 /// of the platform.
@@ -72,13 +74,18 @@ fn take_crate(members: &mut Vec<Member>) -> Result<(CrateObject, BTreeSet<String
 /// Removes the members that replace the heap, with all that they use, and returns their symbols.
 /// Several packages that bundle one allocator then share it, as they must.
 fn take_allocator(members: &mut Vec<Member>, underscore: &str) -> BTreeSet<String> {
-    let replaces_heap = |symbol: &&String| {
-        let name = symbol.strip_prefix(underscore).unwrap_or_default();
-        let name = name.trim_end_matches("RKSt9nothrow_t").trim_end_matches("St11align_val_t");
-        HEAP.split(' ').any(|function| function == name)
+    let defined_among = |functions: &str| -> BTreeSet<String> {
+        let is_listed = |symbol: &&String| {
+            let name = symbol.strip_prefix(underscore).unwrap_or_default();
+            let name = name.trim_end_matches("RKSt9nothrow_t").trim_end_matches("St11align_val_t");
+            functions.split(' ').any(|function| function == name)
+        };
+        members.iter().flat_map(|member| &member.defined).filter(is_listed).cloned().collect()
     };
-    let defined = members.iter().flat_map(|member| &member.defined);
-    let mut wanted: BTreeSet<_> = defined.filter(replaces_heap).cloned().collect();
+    let mut wanted = defined_among(HEAP);
+    if !wanted.is_empty() {
+        wanted.extend(defined_among(HEAP_EXTRAS));
+    }
     let mut shared = BTreeSet::new();
     while let Some(at) = members.iter().position(|member| !member.defined.is_disjoint(&wanted)) {
         let member = members.remove(at);

@@ -6,26 +6,54 @@ use std::path::Path;
 use std::process::Command;
 use std::{env, fs};
 
+use object::{Object, ObjectSection};
+
 use super::{archive, binding, symbols};
 use crate::rust::toolchain::Toolchain;
 
 /// Each digit of the answer comes from another kind of symbol.
 const CRATE: &str = "
     extern int variable;
-    int plain(void), from_weak(void), from_cxx(void), helper(void);
+    int plain(void), from_weak(void), from_cxx(void), helper(void), from_table(void);
     int common;
     void rustgo_start(void) {}
     int answer(void) {
         common += N;
         return plain() + 10 * variable + 100 * from_weak() + 1000 * common + 10000 * from_cxx()
-            + 10000000 * helper();
+            + 10000000 * from_table() + 100000000 * helper();
     }";
 
+/// Adds up a table that the linker gathers.
+const TABLE: &str = r#"
+    #if defined _WIN32
+    __attribute__((section("entries$a"))) int first[1] = {0};
+    __attribute__((section("entries$c"))) int last[1] = {0};
+    #define ENTRIES "entries$b"
+    #elif defined __APPLE__
+    extern int first[] __asm("section$start$__DATA$__entries"), last[] __asm("section$end$__DATA$__entries");
+    #define ENTRIES "__DATA,__entries"
+    #else
+    extern int first[] __asm("__start_entries"), last[] __asm("__stop_entries");
+    #define ENTRIES "entries"
+    #endif
+    __attribute__((section(ENTRIES), used)) static int entry = N;
+    int from_table(void) {
+        int sum = 0;
+        for (int *at = first; at != last; at++) sum += *at;
+        return sum;
+    }"#;
+
 const BUNDLED: &str = "
+    #ifdef _WIN32
+    __declspec(dllexport) extern int variable;
+    __declspec(dllexport) int plain(void);
+    #endif
     int variable = N, common;
+    __attribute__((aligned(256))) char wide[8];
+    int is_aligned(void) { char *volatile at = wide; return (__UINTPTR_TYPE__)at % 256 == 0; }
     int optional(void) __attribute__((weak));
     __attribute__((weak)) int weak(void) { return N; }
-    int from_weak(void) { return weak(); }
+    int from_weak(void) { return is_aligned() * weak(); }
     int plain(void) { return optional ? N * optional() : 0; }";
 
 const BUNDLED_CXX: &str = r#"
@@ -42,7 +70,7 @@ const MAIN: &str = "
     int weak(void) { return 9; }
     int helper(void) { return 7; }
     int own(void);
-    int main(void) { return p1_answer() != 71111111 || p2_answer() != 72222222 || own() != 2; }";
+    int main(void) { return p1_answer() != 711111111 || p2_answer() != 722222222 || own() != 2; }";
 
 /// A cgo file of the second package.
 const OWN: &str = r#"
@@ -99,8 +127,13 @@ impl Bench {
         let objcopy = toolchain.llvm_tool("rust-objcopy", "llvm-objcopy").unwrap();
         let (scratch, builtins) = (self.folder.path(), BTreeSet::from(["builtin.c.o".to_owned()]));
         let builtin = "int helper(void) { return 0; }";
-        let sources =
-            [("crate.c", CRATE), ("c.c", BUNDLED), ("cxx.cc", BUNDLED_CXX), ("builtin.c", builtin)];
+        let sources = [
+            ("crate.c", CRATE),
+            ("c.c", BUNDLED),
+            ("cxx.cc", BUNDLED_CXX),
+            ("table.c", TABLE),
+            ("builtin.c", builtin),
+        ];
         for n in [1, 2] {
             let bytes = self.archive(&sources, n);
             let symbols = symbols::find(&bytes, &builtins).unwrap();
@@ -151,6 +184,13 @@ fn bundled_code_stays_apart_on_macos() {
     for symbol in ["plain", "variable", "weak", "common", "_Z7inlinedv", "_ZZ7countervE5count"] {
         assert!([1, 2].iter().all(|n| map.contains(&format!(" _p{n}_{symbol}\n"))), "{map}");
     }
+    let program = fs::read(bench.folder.path().join("a.out")).unwrap();
+    let program = object::File::parse(&*program).unwrap();
+    let tables = program.sections().filter(|section| section.name().unwrap().len() == 16);
+    let tables: Vec<_> = tables.map(|section| section.data().unwrap()).collect();
+    assert_eq!(tables, [[1, 0, 0, 0], [2, 0, 0, 0]]);
+    // The linker would make an empty one, if code still asked for its ends.
+    assert!(program.section_by_name("__entries").is_none());
 }
 
 #[test]
@@ -159,11 +199,19 @@ fn an_allocator_keeps_its_names() {
     let bundled = bench.bundled(&[
         ("arena.c", "void *arena(void) { return 0; }"),
         ("malloc.c", "void *arena(void); void *malloc(unsigned long n) { return arena(); }"),
+        ("valloc.c", "void *valloc(unsigned long n) { return 0; }"),
         ("delete.cc", "void operator delete(void *, unsigned long) noexcept {}"),
         ("placed.cc", "void *operator new(unsigned long, int &at) { return &at; }"),
         ("user.c", "void *malloc(unsigned long); void *user(void) { return malloc(1); }"),
     ]);
     assert_eq!(bundled, ["_ZnwmRi", "user"]);
+}
+
+#[test]
+fn a_stand_in_for_a_heap_function_is_no_allocator() {
+    let Some(bench) = linux() else { return };
+    let library = "int own = 1; void *reallocarray(void *old, long n, long size) { return 0; }";
+    assert_eq!(bench.bundled(&[("library.c", library)]), ["own", "reallocarray"]);
 }
 
 #[test]
