@@ -306,7 +306,8 @@ pub fn tidy(discard: bool) {
             continue;
         }
         let Some(mut locked) = arena.try_lock() else { continue };
-        let untidy = arena.untidy.swap(false, Relaxed);
+        // Taking the lock has freed the deferred blocks, which may have emptied a segment.
+        let untidy = arena.untidy.swap(false, Relaxed) || locked.emptied;
         if locked.live == 0 && (waiting || discard) {
             // SAFETY: no block of this arena is allocated.
             unsafe { core::mem::replace(locked.heap(), empty_heap(arena)).destroy() };
