@@ -3,6 +3,15 @@
 
 failed=
 
+# Most of the time goes to compilers, so rustc gets huge pages and Go's collect less often.
+# A command that starts with $untuned collects as users' programs do.
+untuned=
+if [ "$(uname)" = Linux ] && [ -z "${GOGC:-}" ]; then
+	export MALLOC_CONF=thp:always,metadata_thp:always GOGC=400
+	# shellcheck disable=SC2034 # scripts/test uses it
+	untuned="env -u GOGC"
+fi
+
 # These take minutes to compile, so they get a second architecture only in a thorough run.
 largest='examples/tokenizers|tests/crates'
 

@@ -15,6 +15,8 @@ import (
 
 	"golang.org/x/mod/module"
 	"golang.org/x/mod/zip"
+
+	"github.com/rustgo/rustgo/tests/internal/suite"
 )
 
 const release = "v0.1.0"
@@ -164,12 +166,8 @@ func byGoInstall(u *user) {
 	t := u.t
 	u.run(`
 		rm -rf lib
-		GOBIN="$HERE/bin" go install $M/cmd/rustgo@` + release + `
-		# Compiling its dependencies, and optimizing it, would only cost time.
-		built="${RUSTGO_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/rustgo}/generator/target"
-		mkdir -p cache/generator/target cache/.cargo
-		echo 'profile.launcher.package.cargo-rustgo = { opt-level = 0, incremental = false }' >cache/.cargo/config.toml
-		[ ! -d "$built" ] || tar -c -C "$built" --exclude=incremental --exclude='*cargo?rustgo*' . | tar -x -C cache/generator/target`)
+		GOBIN="$HERE/bin" go install $M/cmd/rustgo@` + release)
+	suite.PrepareCache(t, filepath.Join(u.home, "cache"))
 
 	var outputs [2]string
 	var group sync.WaitGroup

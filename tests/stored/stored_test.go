@@ -31,6 +31,9 @@ func TestStoredPackagesWork(t *testing.T) {
 	// Cargo's folder is not the other tests', whose builds an older generator would clear out.
 	t.Setenv("CARGO_TARGET_DIR", filepath.Join(today, "crates", "target", "stored"))
 	t.Setenv("RUSTGO_GENERATOR", "")
+	cache := t.TempDir()
+	suite.PrepareCache(t, cache)
+	t.Setenv("RUSTGO_CACHE", cache)
 	t.Setenv("CGO_ENABLED", "0")
 	t.Setenv("GOWORK", "off")
 
