@@ -36,9 +36,12 @@ impl Naming<'_> {
     }
 
     fn section(&self, name: &str) -> Option<String> {
-        let (group, rest) = name.split_once('$')?;
-        (self.symbol(rest).is_some() || tables::is_custom(group))
-            .then(|| format!("{group}${}{rest}", self.prefix))
+        // A cold function's is `.text$unlikely$symbol`.
+        let mut splits = name.match_indices('$').map(|(at, _)| (&name[..at], &name[at + 1..]));
+        let first = splits.clone().next().filter(|(group, _)| tables::is_custom(group));
+        let (group, rest) =
+            first.or_else(|| splits.find(|(_, rest)| self.symbol(rest).is_some()))?;
+        Some(format!("{group}${}{rest}", self.prefix))
     }
 
     /// Rewrites options such as `-aligncomm:"symbol",5`. What is private is exported no more.

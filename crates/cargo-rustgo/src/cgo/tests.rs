@@ -57,7 +57,8 @@ const BUNDLED: &str = "
     int plain(void) { return optional ? N * optional() : 0; }";
 
 const BUNDLED_CXX: &str = r#"
-    inline int inlined() { return N; }
+    __attribute__((cold)) inline int rare() { return N; }
+    inline int inlined() { return rare(); }
     inline int &counter() { static int count; return count; }
     template <class T> struct Box { T value; Box() : value(N) {} };
     template struct Box<int>;
@@ -104,7 +105,7 @@ impl Bench {
     /// Returns the object's name.
     fn compile(&self, name: &str, source: &str, n: u8) -> String {
         fs::write(self.folder.path().join(name), source).unwrap();
-        let flags = "-fPIC -fcommon -fno-exceptions -fno-stack-protector";
+        let flags = "-O1 -fno-inline -fPIC -fcommon -fno-exceptions -fno-stack-protector";
         self.run(&format!(
             "clang-19 --target={} {flags} -DN={n} -c {name} -o {name}.o",
             self.target
