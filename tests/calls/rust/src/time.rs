@@ -1,6 +1,6 @@
 //! Calls that last as long as a test wants.
 
-use std::hint::black_box;
+use std::hint::{black_box, spin_loop};
 use std::ptr;
 use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicU32, AtomicU64, Ordering::SeqCst};
 
@@ -73,7 +73,9 @@ fn hold_until_late() -> bool {
     let Some(signals) = (unsafe { SIGNALS.load(SeqCst).as_ref() }) else { return false };
     let before = signals.load(SeqCst);
     RUNNING.fetch_add(1, SeqCst);
-    while !RELEASED.load(SeqCst) && signals.load(SeqCst).wrapping_sub(before) < LATE {}
+    while !RELEASED.load(SeqCst) && signals.load(SeqCst).wrapping_sub(before) < LATE {
+        spin_loop();
+    }
     RUNNING.fetch_sub(1, SeqCst);
     RELEASED.load(SeqCst)
 }
