@@ -30,6 +30,25 @@ use syn::Item;
 /// | `brief` | the same | never does |
 ///
 /// An `impl` block exports its `pub` functions, and the items that have this attribute themselves.
+///
+/// ```
+/// pub struct Counter(u64);
+///
+/// // Go gets `NewCounter() *Counter`, and the methods `Inc() uint64` and `Close() error`.
+/// #[rustgo::export]
+/// impl Counter {
+///     pub fn new() -> Self {
+///         Self(0)
+///     }
+///
+///     #[rustgo::export(name = "Inc", brief)]
+///     pub fn increment(&mut self) -> u64 {
+///         self.0 += 1;
+///         self.0
+///     }
+/// }
+/// # assert_eq!(Counter::new().increment(), 1);
+/// ```
 #[proc_macro_attribute]
 pub fn export(options: TokenStream, item: TokenStream) -> TokenStream {
     let mut item = syn::parse_macro_input!(item as Item);
