@@ -76,8 +76,8 @@ impl Platform {
         );
         ensure!(
             triple != "powerpc64-unknown-linux-gnu",
-            "{triple} has the ELFv1 convention, and Go has ELFv2: \
-             use powerpc64-unknown-linux-musl in `cgo-targets`"
+            "{triple} has the ELFv1 convention, and cgo needs ELFv2: \
+             use powerpc64-unknown-linux-musl in `cgo-targets`, with Go 1.27 or later"
         );
         Ok(Platform { triple: triple.to_owned(), os, arch })
     }
