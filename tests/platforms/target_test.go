@@ -30,7 +30,7 @@ type target struct {
 var (
 	native  = target{os: "linux", arch: "amd64", cc: "cc", tools: []string{"cc"}}
 	arm64   = target{os: "linux", arch: "arm64", cc: "aarch64-linux-gnu-gcc", emulator: []string{"qemu-aarch64"}, tools: []string{"qemu", "arm64-cc", "arm64-libc", "rust-targets"}}
-	windows = target{os: "windows", arch: "amd64", cc: "x86_64-w64-mingw32-gcc", emulator: []string{"wine"}, tools: []string{"wine", "wine-prefix", "mingw"}}
+	windows = target{os: "windows", arch: "amd64", cc: "x86_64-w64-mingw32-gcc", emulator: []string{"steady-wine"}, tools: []string{"wine", "wine-prefix", "mingw"}}
 
 	runnable = []target{native, arm64, windows}
 )

@@ -37,7 +37,7 @@ const linuxARM64 = "GOARCH=arm64 CC=aarch64-linux-gnu-gcc"
 var platforms = []platform{
 	{"SystemV", "CC=gcc", "gcc", "", ""},
 	{"SystemV-clang", "CC=gcc", "clang-19", "", ""},
-	{"Win64", "GOOS=windows CC=x86_64-w64-mingw32-gcc", "x86_64-w64-mingw32-gcc", "wine", ""},
+	{"Win64", "GOOS=windows CC=x86_64-w64-mingw32-gcc", "x86_64-w64-mingw32-gcc", "steady-wine", ""},
 	{"AAPCS64", linuxARM64, "aarch64-linux-gnu-gcc", "qemu-aarch64", ""},
 	{"Apple", linuxARM64, "clang-19 --target=arm64-apple-macos-elf", "qemu-aarch64", "darwin"},
 	{"WinARM64", linuxARM64, "clang-19 --target=aarch64-linux-gnu -DWINDOWS_CONVENTION", "qemu-aarch64", "windows"},
