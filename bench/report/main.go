@@ -18,7 +18,7 @@ import (
 
 var (
 	layouts = flag.Int("layouts", 5, "link each benchmark this many ways")
-	rounds  = flag.Int("rounds", 20, "run each binary this many times")
+	rounds  = flag.Int("rounds", 100, "run each binary this many times")
 	only    = flag.String("only", "", "run only the packages that match this `pattern`, and draw no chart")
 	chart   = flag.String("chart", "../docs/performance.svg", "write the chart to this `file`")
 )
