@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::model::{Body, Exports, Func, Hold, Type};
+use super::model::{Body, Exports, Func, Function, Hold, Type};
 
 /// A set of facts about a type and everything in it.
 pub type Facts = u8;
@@ -30,6 +30,14 @@ fn holds_one_way(ty: &Type) -> bool {
     ty.contains(|part| {
         matches!(part, Type::Context | Type::Func(_) | Type::Reader { .. } | Type::Writer { .. })
     })
+}
+
+/// Rust allows any chain of references to `Self` as a receiver, and Go one pointer at most.
+fn receiver_fault(exports: &Exports, function: &Function) -> Option<&'static str> {
+    let owner = function.owner.as_ref().filter(|_| function.is_method)?;
+    let receiver = exports.go_type(&function.arguments[0].ty);
+    (receiver.strip_prefix('*').unwrap_or(&receiver) != exports.types[owner].label.go)
+        .then_some("cannot be a receiver in Go: take `self`, `&self` or `&mut self`")
 }
 
 /// The facts about each named type.
@@ -234,10 +242,11 @@ pub fn check<'a>(exports: &'a Exports, problems: &mut Vec<String>) -> Traits<'a>
         problems.extend(fault.map(|fault| format!("`{id}` {fault}")));
     }
     for function in &exports.functions {
+        let mut receiver = receiver_fault(exports, function);
         for argument in &function.arguments {
             let lasting = (traits.of(&argument.ty) & LASTING != 0)
                 .then_some("holds a `'static` reference, but Go lends an argument only for the call: use an owned type such as `String` in it");
-            let fault = traits.first_fault(&argument.ty).or(lasting);
+            let fault = traits.first_fault(&argument.ty).or(lasting).or(receiver.take());
             problems.extend(fault.map(|fault| {
                 format!("argument `{}` of `{}` {fault}", argument.name, function.path())
             }));

@@ -244,6 +244,22 @@ fn types_that_cannot_work_are_reported() {
 }
 
 #[test]
+fn a_receiver_is_its_type_or_one_pointer_to_it() {
+    let on = |ty| [structure("S", &[]), method("f", named("S"), &[("self", ty)], unit())];
+    let (value, shared) = (named("S"), list!["ref", named("S")]);
+    for ty in [list!["mut", shared.clone()], list!["tuple", value.clone()], "u8".into()] {
+        refused(&on(ty), &[], "cannot be a receiver in Go");
+    }
+    for (ty, heading) in [
+        (list!["box", value.clone()], "func (s S) F()"),
+        (list!["mut", list!["box", value]], "func (s *S) F()"),
+        (list!["ref", shared], "func (s *S) F()"),
+    ] {
+        assert!(run(&on(ty), &[]).unwrap().files[0].text.contains(heading), "{heading}");
+    }
+}
+
+#[test]
 fn a_destructor_cannot_see_a_borrow_that_an_export_changed() {
     let span = |drops: u64| {
         list!["struct", label("Span"), "display", 1, drops, list![list![label("text"), "str"]]]
