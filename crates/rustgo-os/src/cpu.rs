@@ -58,7 +58,7 @@ unsafe extern "C" fn getauxval(kind: c_ulong) -> usize {
     match kind {
         libc::AT_HWCAP => CAPABILITIES[0],
         libc::AT_HWCAP2 => CAPABILITIES[1],
-        libc::AT_PAGESZ => crate::system::PAGE_SIZE,
+        libc::AT_PAGESZ => crate::kernel::process::PAGE_SIZE,
         _ => 0,
     }
 }

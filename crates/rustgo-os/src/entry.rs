@@ -2,7 +2,8 @@
 
 use core::ffi::{c_char, c_int};
 
-use crate::{cpu, env, heap, host, stack, thread};
+use crate::library::{env, heap, thread};
+use crate::{cpu, host, stack};
 
 const START: u64 = 0;
 const RUN_THREAD: u64 = 1;

@@ -1,4 +1,4 @@
-//! The C library inside a rustgo image.
+//! The [`kernel`] and the C [`library`] inside a rustgo image.
 //!
 //! `std` and ordinary crates are compiled for Linux, and call these functions in place of glibc's.
 //! Nothing here makes a system call or reads a thread register: what needs the operating system
@@ -23,21 +23,11 @@ macro_rules! aliases {
     )*};
 }
 
-mod abort;
 mod cpu;
 mod entry;
-mod env;
 mod errno;
-mod fs;
-mod heap;
 mod host;
-mod math;
-mod mem;
+mod kernel;
+mod library;
 mod service;
 mod stack;
-mod syscall;
-mod system;
-mod thread;
-mod time;
-mod unsupported;
-mod unwind;

@@ -3,7 +3,8 @@
 use core::ffi::c_int;
 
 use crate::errno::{Errno, Result};
-use crate::{heap, host, stack};
+use crate::library::heap;
+use crate::{host, stack};
 
 /// What Go can be asked for. internal/services documents the arguments of those from 16 up.
 #[derive(Clone, Copy)]

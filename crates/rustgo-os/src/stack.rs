@@ -2,7 +2,7 @@
 
 use core::arch::asm;
 
-use crate::{heap, thread};
+use crate::library::{heap, thread};
 
 const AREA_SIZE: usize = 2048;
 

@@ -3,8 +3,9 @@
 use core::ffi::{c_int, c_uint};
 
 use super::{HERE, Path};
+use crate::errno;
+use crate::library::heap;
 use crate::service::{Service, words};
-use crate::{errno, heap};
 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn mkdirat(directory: c_int, path: Path, mode: c_uint) -> c_int {

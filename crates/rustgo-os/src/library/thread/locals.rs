@@ -3,7 +3,7 @@
 use core::ffi::{c_int, c_void};
 
 use super::state;
-use crate::heap;
+use crate::library::heap;
 
 /// Written by the linker script.
 #[repr(C)]

@@ -4,8 +4,10 @@
 use core::ffi::c_int;
 use core::sync::atomic::{AtomicI32, AtomicU32, Ordering::*};
 
-use super::{futex, gettid};
-use crate::{host, time};
+use super::gettid;
+use crate::host;
+use crate::kernel::clock;
+use crate::kernel::futex;
 
 const OPEN: u32 = 0;
 const HELD: u32 = 1;
@@ -94,13 +96,13 @@ unsafe extern "C" fn pthread_cond_timedwait(
     mutex: &Mutex,
     deadline: Option<&libc::timespec>,
 ) -> c_int {
-    let (Ok(deadline), clock) = (deadline.map(time::nanoseconds).transpose(), condition.clock)
+    let (Ok(deadline), clock) = (deadline.map(clock::nanoseconds).transpose(), condition.clock)
     else {
         return libc::EINVAL;
     };
     let left = || {
         deadline.map_or(futex::FOR_EVER, |deadline| {
-            (deadline - time::now(clock).unwrap_or(deadline)).max(0)
+            (deadline - clock::now(clock).unwrap_or(deadline)).max(0)
         })
     };
     let seen = condition.signals.load(Relaxed);

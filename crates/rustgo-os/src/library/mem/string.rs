@@ -7,7 +7,7 @@ use core::ptr::null;
 use super::amd64_compare::{memchr, strlen};
 #[cfg(target_arch = "aarch64")]
 use super::arm64::{memchr, strlen};
-use crate::{abort, heap};
+use crate::library::{abort, heap};
 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn strnlen(text: *const u8, limit: usize) -> usize {

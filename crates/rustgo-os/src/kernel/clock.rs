@@ -1,4 +1,4 @@
-//! Clocks, sleeping and the local time zone.
+//! Clocks and sleeping.
 
 use core::ffi::{c_int, c_uint};
 
@@ -99,28 +99,3 @@ unsafe extern "C" fn usleep(microseconds: c_uint) -> c_int {
 unsafe extern "C" fn sleep(seconds: c_uint) -> c_int {
     errno::int(Service::Sleep.call(words![i64::from(seconds) * SECOND]))
 }
-
-/// Go fills the nine `int`s at the start of `out`. The zone has an offset, and no name.
-unsafe fn split(time: time_t, local: bool, out: *mut libc::tm) -> *mut libc::tm {
-    let [status, offset, ..] = Service::TimeZone.ask(words![time, local, out]);
-    if status != 0 {
-        return errno::fail_null(libc::EOVERFLOW);
-    }
-    (*out).tm_gmtoff = offset as i64;
-    (*out).tm_zone = c"".as_ptr();
-    out
-}
-
-#[unsafe(no_mangle)]
-unsafe extern "C" fn localtime_r(time: &time_t, out: *mut libc::tm) -> *mut libc::tm {
-    split(*time, true, out)
-}
-
-#[unsafe(no_mangle)]
-unsafe extern "C" fn gmtime_r(time: &time_t, out: *mut libc::tm) -> *mut libc::tm {
-    split(*time, false, out)
-}
-
-/// Go loads the zone by itself.
-#[unsafe(no_mangle)]
-extern "C" fn tzset() {}

@@ -67,6 +67,6 @@ unsafe extern "C" fn pthread_attr_getstacksize(attributes: &Attributes, size: *m
 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn pthread_attr_getguardsize(_: &Attributes, size: *mut usize) -> c_int {
-    *size = crate::system::PAGE_SIZE;
+    *size = crate::kernel::process::PAGE_SIZE;
     0
 }

@@ -5,9 +5,10 @@ use core::ptr::null_mut;
 
 use libc::dirent64;
 
-use super::{HERE, Path, file};
+use crate::errno;
+use crate::kernel::fs::{HERE, Path, file};
+use crate::library::heap;
 use crate::service::{Service, words};
-use crate::{errno, heap};
 
 /// A `DIR`.
 #[repr(C)]

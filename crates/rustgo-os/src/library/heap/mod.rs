@@ -18,7 +18,8 @@ use core::sync::atomic::{AtomicUsize, Ordering};
 
 pub use cache::Cache;
 
-use crate::{abort, errno, stack};
+use crate::library::abort;
+use crate::{errno, stack};
 
 /// What every block is aligned to.
 const ALIGN: usize = 16;

@@ -4,8 +4,9 @@ use core::ffi::c_int;
 use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use crate::errno::{Errno, Result};
+use crate::host;
+use crate::kernel::clock;
 use crate::service::{Service, words};
-use crate::{host, time};
 
 /// A wait without a limit.
 pub const FOR_EVER: i64 = -1;
@@ -53,7 +54,7 @@ pub unsafe fn call(
                 if wall { host::wall_clock() } else { host::monotonic_clock() }
             };
             let start = if command == libc::FUTEX_WAIT { now() } else { 0 };
-            let deadline = time::nanoseconds(limit)?.saturating_add(start);
+            let deadline = clock::nanoseconds(limit)?.saturating_add(start);
             if let left @ 1.. = deadline - now() {
                 wait(word, value, left);
             }

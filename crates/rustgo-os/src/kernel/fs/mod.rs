@@ -1,16 +1,15 @@
 //! Files and standard streams. A descriptor is an index into a table that Go keeps.
 
-mod directory;
-mod file;
+pub mod file;
 mod path;
 mod stat;
 
 use core::ffi::{c_char, c_int};
 
 /// A path that ends in NUL.
-type Path = *const c_char;
+pub type Path = *const c_char;
 
 /// Stands for the working directory where a path may be relative to a descriptor.
-const HERE: c_int = libc::AT_FDCWD;
+pub const HERE: c_int = libc::AT_FDCWD;
 /// Stands for the descriptor itself there.
 const ITSELF: Path = core::ptr::null();

@@ -6,8 +6,8 @@ use libc::iovec;
 
 use super::{HERE, Path};
 use crate::errno::{self, Result};
+use crate::library::{abort, heap};
 use crate::service::{Service, words};
-use crate::{abort, heap};
 
 /// As an offset: wherever the file is.
 const CURRENT: i64 = -1;

@@ -1,10 +1,9 @@
 //! Facts about the machine and the process, and randomness.
 
-use core::ffi::{CStr, c_char, c_int, c_long, c_void};
-use core::ptr::null_mut;
+use core::ffi::{c_int, c_long};
 
 use crate::service::{Service, words};
-use crate::{errno, host, thread};
+use crate::{errno, host};
 
 /// Only a unit for callers' arithmetic: they cannot map or protect memory.
 pub const PAGE_SIZE: usize = 4096;
@@ -52,7 +51,7 @@ pub unsafe extern "C" fn getrandom(buffer: *mut u8, size: usize) -> isize {
 }
 
 #[unsafe(no_mangle)]
-unsafe extern "C" fn getentropy(buffer: *mut u8, size: usize) -> c_int {
+pub unsafe extern "C" fn getentropy(buffer: *mut u8, size: usize) -> c_int {
     getrandom(buffer, size).min(0) as c_int
 }
 
@@ -77,61 +76,4 @@ unsafe extern "C" fn gethostname(buffer: *mut u8, size: usize) -> c_int {
         Ok(_) => errno::fail(libc::ENAMETOOLONG),
         Err(error) => errno::fail(error.0),
     }
-}
-
-/// There is no user database, so no user is found.
-#[unsafe(no_mangle)]
-unsafe extern "C" fn getpwuid_r(_: u32, _: usize, _: usize, _: usize, out: *mut usize) -> c_int {
-    *out = 0;
-    0
-}
-
-/// New enough that `std` applies no workaround.
-#[unsafe(no_mangle)]
-extern "C" fn gnu_get_libc_version() -> *const c_char {
-    c"2.36".as_ptr()
-}
-
-/// Finds the functions that crates look up because an old glibc lacks them.
-#[unsafe(no_mangle)]
-unsafe extern "C" fn dlsym(_library: *mut c_void, name: *const c_char) -> *mut c_void {
-    match CStr::from_ptr(name).to_bytes() {
-        b"getrandom" => getrandom as *mut c_void,
-        b"getentropy" => getentropy as *mut c_void,
-        b"gettid" => thread::gettid as *mut c_void,
-        _ => null_mut(),
-    }
-}
-
-#[unsafe(no_mangle)]
-extern "C" fn dlerror() -> *const c_char {
-    c"a rustgo image cannot load libraries".as_ptr()
-}
-
-/// The image is no ELF object, so there is nothing to visit.
-#[unsafe(no_mangle)]
-extern "C" fn dl_iterate_phdr() -> c_int {
-    0
-}
-
-#[unsafe(no_mangle)]
-extern "C" fn dladdr() -> c_int {
-    0
-}
-
-/// An image never forks, so the handlers would never run.
-#[unsafe(no_mangle)]
-extern "C" fn pthread_atfork() -> c_int {
-    0
-}
-
-/// Go programs end without running handlers.
-#[unsafe(no_mangle)]
-extern "C" fn atexit() -> c_int {
-    0
-}
-
-#[unsafe(no_mangle)]
-extern "C" fn __cxa_atexit() -> c_int {
-    0
 }

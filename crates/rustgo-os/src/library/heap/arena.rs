@@ -124,7 +124,7 @@ unsafe impl dlmalloc::Allocator for Source {
     }
 
     fn page_size(&self) -> usize {
-        crate::system::PAGE_SIZE
+        crate::kernel::process::PAGE_SIZE
     }
 }
 

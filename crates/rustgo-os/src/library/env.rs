@@ -5,8 +5,9 @@ use core::ptr::null_mut;
 use core::sync::atomic::{AtomicPtr, Ordering};
 
 use crate::errno::{self, Errno};
+use crate::library::{abort, heap};
 use crate::service::{Service, words};
-use crate::{abort, heap, stack};
+use crate::stack;
 
 /// `std::env::vars` reads this without calling anything, so it can only be a copy.
 #[unsafe(no_mangle)]

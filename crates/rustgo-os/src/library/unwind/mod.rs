@@ -14,7 +14,7 @@ use core::ffi::{c_int, c_void};
 
 use frame::Frame;
 
-use crate::abort;
+use crate::library::abort;
 
 type Reason = c_int;
 const NO_REASON: Reason = 0;

@@ -1,7 +1,6 @@
 //! Threads, each of which is a goroutine that makes one long call.
 
 mod attributes;
-pub mod futex;
 mod keys;
 mod locals;
 mod locks;
@@ -10,8 +9,10 @@ use core::ffi::{CStr, c_char, c_int, c_void};
 use core::ptr::null_mut;
 use core::sync::atomic::{AtomicI32, AtomicU32, Ordering::*};
 
+use crate::kernel::futex;
+use crate::library::{env, heap};
 use crate::service::{Service, words};
-use crate::{env, heap, host, stack};
+use crate::{host, stack};
 
 /// What belongs to a Rust thread. All zeros is a thread that has done nothing.
 #[repr(C)]

@@ -5,7 +5,7 @@ use core::ptr::null_mut;
 use core::sync::atomic::{AtomicUsize, Ordering::*};
 
 use super::state;
-use crate::heap;
+use crate::library::heap;
 
 const MAX_KEYS: usize = 1024;
 /// POSIX's `PTHREAD_DESTRUCTOR_ITERATIONS`.

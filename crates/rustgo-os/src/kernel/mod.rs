@@ -1,0 +1,9 @@
+//! What stands for the kernel: each function here is a system call on Linux, and asks Go or the
+//! host table instead.
+
+pub mod clock;
+pub mod fs;
+pub mod futex;
+pub mod process;
+mod syscall;
+mod unsupported;
