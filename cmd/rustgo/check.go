@@ -16,7 +16,7 @@ import (
 
 const absent = "absent"
 
-// placeholder follows the header of a file that is out of use: see the generator's output/placeholder.rs.
+// placeholder follows the header of a file that is out of use: see the generator's install/placeholder.rs.
 const placeholder = "// This file is out of use. The next `go generate` removes it.\n\n//go:build ignore\n\npackage ignore\n"
 
 var (

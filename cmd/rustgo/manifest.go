@@ -9,7 +9,7 @@ import (
 const manifestName = "rustgo_manifest.txt"
 
 // A manifest records what a package was generated from. The generator's
-// output/manifest.rs writes it, and docs/commands.md gives the format.
+// install/manifest.rs writes it, and docs/commands.md gives the format.
 type manifest struct {
 	generator       string
 	directives      []string

@@ -1,6 +1,7 @@
 //! The generator: turns a Rust crate into a Go package. `pipeline` lists the stages.
 
 mod api;
+mod arch;
 mod cgo;
 mod cli;
 mod commands;
@@ -9,12 +10,17 @@ mod files;
 #[cfg(test)]
 mod fuzz;
 mod go;
+mod install;
+#[cfg(test)]
+mod layers;
+mod llvm;
 mod machine;
 mod output;
 mod pipeline;
 mod rust;
 mod settings;
 mod terminal;
+mod watch;
 
 use std::process::ExitCode;
 

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use toml::{Table, Value};
 
-use crate::machine::Arch;
+use crate::arch::Arch;
 
 const NAMES: [&str; 7] =
     ["arch", "cpu", "backend", "cgo-targets", "stack", "features", "default-features"];

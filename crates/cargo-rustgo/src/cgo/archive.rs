@@ -14,7 +14,7 @@ use object::read::archive::ArchiveFile;
 use super::coff::{self, Renames};
 use super::symbols::{Symbols, crate_object};
 use super::tables;
-use crate::files;
+use crate::{files, llvm};
 
 /// Returns the archive at `path` without debug information, bitcode, or cargo's hash in its names.
 pub fn slim(objcopy: &Path, path: &Path, scratch: &Path) -> Result<Vec<u8>> {
@@ -101,7 +101,7 @@ pub fn rename(
 }
 
 fn copy(objcopy: &Path, options: &[String], input: &Path, scratch: &Path) -> Result<Vec<u8>> {
-    let mut command = crate::rust::toolchain::Toolchain::llvm_command(objcopy);
+    let mut command = llvm::command(objcopy);
     command.args(options).arg(input).arg("output.a").current_dir(scratch);
     let answer = command.output().with_context(|| format!("cannot run {}", objcopy.display()))?;
     let message = String::from_utf8_lossy(&answer.stderr);

@@ -18,11 +18,8 @@ pub use platform::Platform;
 
 use crate::entry::Entry;
 use crate::files;
-use crate::output::{Artifact, File};
+use crate::output::{Artifact, File, SYMBOL_PREFIX};
 use crate::rust::workbench::Archive;
-
-/// Starts the name of every symbol in a shipped archive.
-pub const SYMBOL_PREFIX: &str = "rustgo_cgo_";
 
 /// One package's worth of work.
 pub struct Job<'a> {

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 
 use crate::files;
 use crate::go::package::Package;
-use crate::output::manifest::Manifest;
+use crate::install::manifest::Manifest;
 use crate::pipeline::{self, Project};
 use crate::rust::workbench::Mode;
 

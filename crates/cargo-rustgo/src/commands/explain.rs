@@ -4,8 +4,8 @@ use std::path::Path;
 
 use anyhow::Result;
 
+use crate::install::manifest::Manifest;
 use crate::machine::{ExportReport, Report};
-use crate::output::manifest::Manifest;
 use crate::pipeline::{self, Project};
 use crate::rust::Target;
 use crate::rust::workbench::Mode;

@@ -5,13 +5,13 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use crate::output::install::install;
-use crate::output::manifest::{self, Manifest};
-use crate::output::{header, placeholder};
+use crate::install::manifest::{self, Manifest};
+use crate::install::{install, placeholder};
+use crate::output::header;
 use crate::pipeline::{self, Compiled, Project};
 use crate::rust::workbench::Mode;
 use crate::settings::Flags;
-use crate::{files, terminal};
+use crate::{files, terminal, watch};
 
 /// Builds the crate and writes the Go package in `folder`.
 pub fn run(folder: &Path, flags: Flags) -> Result<()> {
@@ -35,7 +35,7 @@ pub fn run(folder: &Path, flags: Flags) -> Result<()> {
 }
 
 fn stamp(project: &Project, compiled: &Compiled) -> Result<String> {
-    let manifest = manifest::state(&project.package.folder.join(manifest::NAME))?;
+    let manifest = watch::state(&project.package.folder.join(manifest::NAME))?;
     Ok(files::digest(compiled.key()? + &manifest))
 }
 

@@ -6,8 +6,8 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 
+use crate::arch::Arch;
 use crate::go::{MODULE, module::Module, package::Package};
-use crate::machine::Arch;
 use crate::rust::krate::{self, Crate};
 use crate::rust::toolchain::Toolchain;
 use crate::rust::{Target, support};

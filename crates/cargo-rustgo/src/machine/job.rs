@@ -4,28 +4,9 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
+use crate::arch::Arch;
 use crate::entry::Entry;
 use crate::output::File;
-
-/// A CPU architecture that images are built for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Arch {
-    /// x86-64.
-    Amd64,
-    /// AArch64.
-    Arm64,
-}
-
-impl Arch {
-    /// Its `GOARCH`.
-    pub fn name(self) -> &'static str {
-        match self {
-            Arch::Amd64 => "amd64",
-            Arch::Arm64 => "arm64",
-        }
-    }
-}
 
 /// The crate, compiled for one architecture and CPU level.
 #[derive(Clone, Debug)]

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail};
 
 use super::image::Region;
 use super::{Arch, Build, Job, placement};
-use crate::rust::toolchain::Toolchain;
+use crate::llvm;
 
 /// What the linker wrote.
 pub struct Linked {
@@ -29,7 +29,7 @@ pub fn link(job: &Job, build: &Build) -> Result<Linked> {
     std::fs::write(&script, linker_script(job, build)?)
         .with_context(|| format!("cannot write {}", script.display()))?;
 
-    let result = Toolchain::llvm_command(&job.linker)
+    let result = llvm::command(&job.linker)
         .args(["-flavor", "gnu", "-shared", "-Bsymbolic", "--gc-sections"])
         // The relocations say which bytes are addresses; relaxing would outdate them.
         .args(["--emit-relocs", "--no-relax", "--eh-frame-hdr", "--build-id=none"])

@@ -24,9 +24,10 @@ mod verify;
 use anyhow::{Context, Result};
 
 pub use emit::{SYSTEMS, entry_spec, func_type};
-pub use job::{Arch, Build, ExportReport, Job, Output, Report};
+pub use job::{Build, ExportReport, Job, Output, Report};
 pub use records::records;
 
+use crate::arch::Arch;
 use crate::output::File;
 use source_map::SourceMap;
 

@@ -1,11 +1,11 @@
-//! The last stage: from generated text to files in the package.
+//! What the stages write: generated files, their header, and those that every package has.
 
 pub mod gitattributes;
 pub mod header;
-pub mod install;
-pub mod manifest;
 pub mod notices;
-pub mod placeholder;
+
+/// Starts the name of every symbol in an archive for cgo.
+pub const SYMBOL_PREFIX: &str = "rustgo_cgo_";
 
 /// A text file of the generated package, before it becomes an [`Artifact`].
 #[derive(Clone, Debug)]

@@ -1,15 +1,10 @@
 //! The licence notices of the Rust code in a package.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
+use std::collections::BTreeMap;
 
-use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use super::File;
-use crate::files;
-use crate::rust::metadata::{Metadata, Package};
-use crate::rust::support;
 
 const INTRODUCTION: &str = "\
 The machine code in this package was compiled from its own crate and from the
@@ -20,52 +15,14 @@ distribute these notices with them. Each text is printed once, after the list.
 /// One crate's terms.
 #[derive(Deserialize, Serialize, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Notice {
-    name: String,
-    licence: String,
-    authors: Vec<String>,
-    texts: Vec<String>,
-}
-
-/// The notices of the `linked` packages, leaving out rustgo's own and the crate in `root`.
-pub fn of_packages(
-    metadata: &Metadata,
-    linked: &BTreeSet<String>,
-    root: &Path,
-) -> Result<Vec<Notice>> {
-    let root = files::resolve(root)?;
-    let theirs =
-        |package: &&Package| package.folder() != root && !support::is_ours(package.folder());
-    metadata
-        .packages
-        .iter()
-        .filter(|package| linked.contains(&package.id))
-        .filter(theirs)
-        .map(read)
-        .collect()
-}
-
-fn read(package: &Package) -> Result<Notice> {
-    let mut paths =
-        BTreeSet::from_iter(package.license_file.iter().map(|f| package.folder().join(f)));
-    for name in files::names(package.folder())? {
-        let (upper, path) = (name.to_uppercase(), package.folder().join(&name));
-        if ["LICEN", "UNLICEN", "COPYING", "COPYRIGHT", "NOTICE"]
-            .iter()
-            .any(|s| upper.starts_with(s))
-        {
-            match path.is_dir() {
-                true => paths.extend(files::names(&path)?.iter().map(|name| path.join(name))),
-                false => drop(paths.insert(path)),
-            }
-        }
-    }
-    let texts = paths.iter().filter(|path| path.is_file()).map(|path| files::read_text(path));
-    Ok(Notice {
-        name: format!("{} {}", package.name, package.version),
-        licence: package.license.clone().unwrap_or_else(|| "no licence is named".to_owned()),
-        authors: package.authors.clone(),
-        texts: texts.collect::<Result<_>>()?,
-    })
+    /// Its name and version.
+    pub name: String,
+    /// Its licence, as an SPDX expression.
+    pub licence: String,
+    /// Whom to credit if there is no text.
+    pub authors: Vec<String>,
+    /// Its licence files.
+    pub texts: Vec<String>,
 }
 
 /// Writes the notices out, after those of `std` and rustgo.

@@ -2,7 +2,7 @@
 //!
 //! ```text
 //!                                      ┌─machine─▶ assembly ─┐
-//! crate ─rust─▶ archives ─api─▶ Go API ┤                     ├─output─▶ files
+//! crate ─rust─▶ archives ─api─▶ Go API ┤                     ├─install─▶ package
 //!                                      └───cgo───▶ archives ─┘
 //! ```
 
@@ -18,13 +18,13 @@ use anyhow::Result;
 pub use project::Project;
 
 use crate::entry::Entry;
+use crate::install::manifest::{self, Manifest};
 use crate::machine::{self, Report};
-use crate::output::manifest::{self, Manifest};
 use crate::output::notices::{self, Notice};
 use crate::output::{Artifact, gitattributes, header};
 use crate::rust::workbench::{Archives, Mode, Workbench};
 use crate::rust::{inputs, os_layer, support};
-use crate::{cgo, files, terminal};
+use crate::{api, cgo, files, rust, terminal, watch};
 
 /// A project whose crate has been compiled.
 pub struct Compiled<'a> {
@@ -48,14 +48,14 @@ pub fn compile(project: &Project, mode: Mode) -> Result<Compiled<'_>> {
     let Project { krate, toolchain, settings, package, module, .. } = project;
     let recipes = project.recipes();
     let workbench = Workbench::open(krate, toolchain, settings, &recipes, &package.folder, mode)?;
-    let archives = workbench.build(&recipes)?;
+    let archives = workbench.build(&recipes, api::MAX_EXPORTS)?;
 
     let top = module.as_ref().map_or(&package.folder, |module| &module.root);
     let mut paths = krate.dependency_folder.as_deref().map_or(Ok(Vec::new()), support::paths)?;
     paths.extend(archives.inputs.iter().cloned().chain(inputs::configuration(&krate.folder, top)));
     let mut inputs = BTreeMap::new();
     for path in paths {
-        inputs.insert(files::relative(&path, &package.folder), manifest::state(&path)?);
+        inputs.insert(files::relative(&path, &package.folder), watch::state(&path)?);
     }
     Ok(Compiled { project, workbench, archives, inputs })
 }
@@ -65,7 +65,8 @@ impl Compiled<'_> {
     pub fn generate(&self) -> Result<Generated> {
         let Project { package, toolchain, krate, gofmt, .. } = self.project;
         let Archives { all, linked, .. } = &self.archives;
-        let mut licences = notices::of_packages(&self.workbench.metadata, linked, &krate.folder)?;
+        let mut licences =
+            rust::notices::of_packages(&self.workbench.metadata, linked, &krate.folder)?;
 
         terminal::step("writing the Go API");
         let (api, entries) = one_api::generate(package, all)?;
@@ -142,7 +143,7 @@ impl Compiled<'_> {
 
     fn manifest(&self, generated: &[Artifact]) -> Manifest {
         let Project { package, toolchain, overrides, .. } = self.project;
-        let output = |file: &Artifact| (file.name.clone(), manifest::state_of(&file.bytes));
+        let output = |file: &Artifact| (file.name.clone(), watch::state_of(&file.bytes));
         Manifest {
             generator: manifest::GENERATOR.to_owned(),
             rustc: toolchain.release.clone(),

@@ -4,9 +4,9 @@ use std::path::Path;
 
 use anyhow::{Result, bail};
 
+use crate::arch::Arch;
 use crate::cgo::Platform;
 use crate::go::{gofmt::Gofmt, module::Module, package::Package};
-use crate::machine::Arch;
 use crate::rust::{Recipe, Target, krate::Crate, toolchain::Toolchain};
 use crate::settings::{Backend, Overrides, Settings};
 

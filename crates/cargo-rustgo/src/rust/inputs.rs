@@ -9,7 +9,7 @@ use super::cargo::Built;
 use super::metadata::Metadata;
 use super::support;
 use crate::files;
-use crate::output::manifest::watched_names;
+use crate::watch::watched_names;
 
 /// Files that change a build by appearing in the crate's folder, or above it.
 const CONFIGURATION: [&str; 4] =

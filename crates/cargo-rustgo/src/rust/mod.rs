@@ -6,6 +6,7 @@ mod freshness;
 pub mod inputs;
 pub mod krate;
 pub mod metadata;
+pub mod notices;
 pub mod os_layer;
 mod recipe;
 pub mod support;

@@ -7,8 +7,8 @@ use anyhow::{Context, Result};
 
 use super::metadata::Metadata;
 use super::toolchain::Toolchain;
-use super::{Target, cargo, support, wrapper};
-use crate::output::notices::{self, Notice};
+use super::{Target, cargo, notices, support, wrapper};
+use crate::output::notices::Notice;
 use crate::{files, terminal};
 
 const NAME: &str = "rustgo-os";

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::machine::Arch;
+use crate::arch::Arch;
 
 /// The profile of the user's crate. Only overflow checks and debug assertions stay theirs to choose.
 pub const PROFILE: [&str; 8] = [

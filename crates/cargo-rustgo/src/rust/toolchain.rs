@@ -70,19 +70,6 @@ impl Toolchain {
         })
     }
 
-    /// A command that runs an [`llvm_tool`](Self::llvm_tool).
-    /// On macOS some find LLVM's library only through the variable that rustup would have set.
-    pub fn llvm_command(program: &Path) -> Command {
-        let mut command = Command::new(program);
-        let libraries = program.ancestors().find(|folder| folder.ends_with("lib/rustlib"));
-        if cfg!(target_os = "macos")
-            && let Some(libraries) = libraries.and_then(Path::parent)
-        {
-            command.env("DYLD_FALLBACK_LIBRARY_PATH", libraries);
-        }
-        command
-    }
-
     /// A cargo command in `folder` that uses this toolchain, whichever that folder would select.
     pub fn cargo(&self, folder: &Path) -> Command {
         let own = |name: &str| {

@@ -97,8 +97,9 @@ impl<'a> Workbench<'a> {
         Ok(Workbench { krate, toolchain, options, mode, folder, _lock, metadata, scratch })
     }
 
-    /// Builds a static library from each recipe.
-    pub fn build(&self, recipes: &[Recipe]) -> Result<Archives> {
+    /// Builds a static library from each recipe. The macro refuses more than `max_exports` at
+    /// once, rather than the generator after the whole build.
+    pub fn build(&self, recipes: &[Recipe], max_exports: usize) -> Result<Archives> {
         let mut ledger = Ledger::read(&self.folder);
         let suspect = |package: &&Package| {
             ledger.suspects(package)
@@ -114,7 +115,7 @@ impl<'a> Workbench<'a> {
             let user_flags =
                 flags::user_flags(self.toolchain, &self.krate.folder, &same_triple[0].triple)?;
             for recipe in same_triple {
-                let (archive, built) = self.build_one(recipe, &user_flags)?;
+                let (archive, built) = self.build_one(recipe, &user_flags, max_exports)?;
                 inputs::collect(&self.metadata, &self.krate.folder, &built, &mut inputs)?;
                 ledger.record(&self.metadata, &self.krate.folder, &inputs);
                 ledger.write(&self.folder)?;
@@ -125,7 +126,12 @@ impl<'a> Workbench<'a> {
         Ok(Archives { all, linked, inputs })
     }
 
-    fn build_one(&self, recipe: &Recipe, user_flags: &[String]) -> Result<(Archive, cargo::Built)> {
+    fn build_one(
+        &self,
+        recipe: &Recipe,
+        user_flags: &[String],
+        max_exports: usize,
+    ) -> Result<(Archive, cargo::Built)> {
         let Recipe { name, triple, .. } = recipe;
         terminal::step(format_args!("building the crate for {name}"));
         let mut command = self.toolchain.cargo(&self.krate.folder);
@@ -137,8 +143,7 @@ impl<'a> Workbench<'a> {
         );
         cargo::add_c_flags(&mut command, triple, &recipe.c_flags);
         wrapper::attach(&mut command, self.toolchain, &self.metadata.twins())?;
-        // With this the macro refuses too many exports at once, and not after the whole build.
-        command.env("RUSTGO_MAX_EXPORTS", crate::api::MAX_EXPORTS.to_string());
+        command.env("RUSTGO_MAX_EXPORTS", max_exports.to_string());
         command.args(&self.options);
         command.args(PROFILE.map(|setting| format!("--config=profile.release.{setting}")));
 

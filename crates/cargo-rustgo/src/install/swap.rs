@@ -11,8 +11,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use super::manifest::{self, Manifest};
-use super::{Artifact, File, header};
 use crate::files;
+use crate::output::{Artifact, File, header};
 
 const DRAFT: &str = ".rustgo-draft-";
 const BARRIER: &str = "rustgo_incomplete.go";

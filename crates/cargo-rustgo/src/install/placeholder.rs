@@ -10,8 +10,8 @@ use std::process::Command;
 
 use anyhow::Result;
 
-use super::{Artifact, File, header};
 use crate::files;
+use crate::output::{Artifact, File, header};
 
 /// All that follows the header. `cmd/rustgo` knows it too.
 const TEXT: &str = "\

@@ -8,16 +8,17 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 
-use super::{File, header, placeholder};
+use super::placeholder;
 use crate::files;
 use crate::go::package::Package;
+use crate::output::{File, header};
 use crate::settings::Overrides;
+use crate::watch::{ABSENT, state};
 
 /// The manifest's name in the package.
 pub const NAME: &str = "rustgo_manifest.txt";
 /// The version of this generator, and a digest of its sources.
 pub const GENERATOR: &str = concat!(env!("CARGO_PKG_VERSION"), " ", env!("RUSTGO_FINGERPRINT"));
-const ABSENT: &str = "absent";
 
 /// What went into a generated package, and what came out.
 #[derive(Debug, Default, PartialEq)]
@@ -121,32 +122,10 @@ impl Manifest {
     }
 }
 
-/// Identifies what is at `path`: a file by its contents, a folder by its names, or nothing.
-pub fn state(path: &Path) -> Result<String> {
-    if path.is_dir() {
-        return Ok(files::digest(watched_names(path)?.join("\n")));
-    }
-    if !path.exists() {
-        return Ok(ABSENT.to_owned());
-    }
-    Ok(files::read_if_present(path)?.map_or(ABSENT.to_owned(), |bytes| state_of(&bytes)))
-}
-
-/// Identifies a file's contents, however git and editors on Windows have saved them.
-pub fn state_of(bytes: &[u8]) -> String {
-    files::digest(files::plain(bytes))
-}
-
-/// The names in a watched folder, without those that building and editing leave there.
-pub fn watched_names(folder: &Path) -> Result<Vec<String>> {
-    let mut names = files::names(folder)?;
-    names.retain(|name| !name.starts_with('.') && !name.starts_with("rustgo_") && name != "target");
-    Ok(names)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::watch::state_of;
 
     fn sample() -> Manifest {
         Manifest {
