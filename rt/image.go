@@ -2,119 +2,45 @@
 // have no use for it: see package rustgo.
 //
 // Its API and the layouts that generated assembly relies on are a stored
-// format, described in docs/contract.md. They only grow.
+// format, described in docs/contract.md. They only grow. The work is done in
+// internal packages, which document the types that are aliases here.
 package rt
 
-import (
-	"runtime"
-	"strconv"
-	"sync"
-	"unsafe"
+import "github.com/rustgo/rustgo/internal/call"
 
-	"github.com/rustgo/rustgo/internal/host"
-	"github.com/rustgo/rustgo/internal/services"
-	"github.com/rustgo/rustgo/internal/stack"
-	"github.com/rustgo/rustgo/internal/symbols"
-)
-
-// SupportsContract1 is defined by every runtime that can run packages generated
-// for version 1 of the contract.
-const SupportsContract1 = true
-
-// SupportsContract2 is the same for version 2, whose wrappers call [Written].
+// SupportsContract2 is defined by every runtime that can run packages generated
+// for version 2 of the contract, whose wrappers call [Written].
 const SupportsContract2 = true
 
-// ImageSpec describes a generated package's Rust code.
-type ImageSpec struct {
-	// Package is the Go package's name.
-	Package string
-	// Stack is the size of each Rust stack, in bytes.
-	Stack uint64
-	// Tables holds the images by CPU level. Those that are not in the build are zero.
-	Tables map[int]*Table
-}
+type (
+	// ImageSpec describes a generated package's Rust code.
+	ImageSpec = call.ImageSpec
+	// An Image is a generated package's Rust code. It starts at its first call.
+	Image = call.Image
+	// A Table is defined by an image's assembly, and says where its parts are.
+	Table = call.Table
+	// EntrySpec describes a Rust function that Go can call.
+	EntrySpec = call.EntrySpec
+	// An Entry is what the func values of Bind point to.
+	Entry = call.Entry
+	// A Param is one or two words of an entry's arguments.
+	Param = call.Param
+	// A Kind says what the words of a parameter hold.
+	Kind = call.Kind
+)
 
-// An Image is a generated package's Rust code. It starts at its first call.
-type Image struct {
-	spec ImageSpec
-
-	started sync.Once
-	// table is nil if the CPU can run none of the images.
-	table *table
-	pool  *stack.Pool
-
-	// osMain is the OS layer's entry.
-	osMain Entry
-
-	// raceToken orders all calls for the race detector, which cannot see Rust's locks.
-	raceToken byte
-}
+// The kinds of parameters.
+const (
+	Bits    = call.Bits    // a word that is no Go pointer
+	Count   = call.Count   // an integer
+	Pointer = call.Pointer // a Go pointer to Size bytes
+	Slice   = call.Slice   // a Go pointer, and a number of elements of Size bytes
+)
 
 // NewImage returns an image that has not started.
-func NewImage(spec ImageSpec) *Image {
-	return &Image{spec: spec, pool: stack.NewPool(uintptr(spec.Stack))}
-}
+func NewImage(spec ImageSpec) *Image { return call.NewImage(spec) }
 
-// hostTable is never collected or moved, so images may keep its address.
-var hostTable = sync.OnceValue(func() *[8]uintptr {
-	table := host.Table()
-	table[0] = routines.pause
-	return &table
-})
-
-// opStart is the operation of rustgo_os_main that starts an image.
-const opStart = 0
-
-func (im *Image) start() {
-	for level := cpuLevel(); level > 0 && im.table == nil; level-- {
-		if t := im.spec.Tables[level]; t != nil {
-			im.table = t.address
-		}
-	}
-	if im.table == nil {
-		return
-	}
-	im.table.alignStatics()
-	*im.table.markOffset = markOffset
-	im.pool.Advice = "If the Rust code does not recurse without end, raise the `stack` setting of package " +
-		im.spec.Package + " under [package.metadata.rustgo] in its Cargo.toml."
-	stack.RegisterCode(im.table.text, im.table.text+im.table.textSize, symbols.Describe)
-	im.pool.Task = adopt
-
-	words := []Param{{Kind: Bits}, {Kind: Bits}, {Kind: Bits}, {Kind: Bits}}
-	im.osMain.describe(im, EntrySpec{Name: "the OS layer", Params: words, Results: 1, Blocking: true})
-	im.osMain.shim = im.table.osMain
-	guest{im}.Call(opStart, uint64(uintptr(unsafe.Pointer(hostTable()))), uint64(im.pool.Mask()), 0)
-	// An arm64 stub takes a free stack as proof that it sees all that the start wrote.
-	// A constructor's thread may have freed one sooner, so then every P is made to wait.
-	if im.pool.Len() > 1 {
-		runtime.ReadMemStats(new(runtime.MemStats))
-	}
-	services.Register(guest{im})
-}
-
-// unsupportedCPU is the value with which calls panic when no image can run.
-type unsupportedCPU struct{ im *Image }
-
-func (e unsupportedCPU) Error() string {
-	lowest := 4
-	for level, t := range e.im.spec.Tables {
-		if t.address != nil {
-			lowest = min(lowest, level)
-		}
-	}
-	return "rustgo: package " + e.im.spec.Package + " needs a CPU of level x86-64-v" + strconv.Itoa(lowest) +
-		", and this one is v" + strconv.Itoa(cpuLevel()) + "; its author can add that level to the `cpu` setting"
-}
-
-// guest lets the services call an image's OS layer.
-type guest struct{ im *Image }
-
-func (g guest) Call(op, a, b, c uint64) uint64 {
-	words := [registerWords]uint64{op, a, b, c}
-	call := call{entry: &g.im.osMain, registers: &words, results: &words}
-	call.run(nil)
-	return words[0]
-}
-
-func (g guest) Thread(op, a uint64) { g.Call(op, a, 0, 0) }
+// Bind returns the func that calls the image's entry number index. F takes a
+// uint64 for each Bits or Count, a uintptr for each Pointer, and a uintptr and
+// an int for each Slice; it returns a uint64 for each result.
+func Bind[F any](im *Image, index int, spec EntrySpec) F { return call.Bind[F](im, index, spec) }

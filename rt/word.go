@@ -1,6 +1,10 @@
 package rt
 
-import "unsafe"
+import (
+	"unsafe"
+
+	"github.com/rustgo/rustgo/internal/codec"
+)
 
 // These run while a wrapper holds Go pointers as integers, so they must not
 // grow the stack even when they are not inlined.
@@ -23,18 +27,9 @@ func Float32(f float32) uint64 { return uint64(*(*uint32)(unsafe.Pointer(&f))) }
 //go:norace
 func Float64(f float64) uint64 { return *(*uint64)(unsafe.Pointer(&f)) }
 
-var escape struct {
-	enabled bool // never set, which the compiler cannot know
-	to      unsafe.Pointer
-}
-
 // Escape keeps what p points to off the goroutine's stack, so that callbacks
 // are free to move that.
-func Escape[T any](p *T) {
-	if escape.enabled {
-		escape.to = unsafe.Pointer(p)
-	}
-}
+func Escape[T any](p *T) { codec.Escape(p) }
 
 // Written tells the compiler that Rust may write to what p points to, and costs nothing. Where it
 // sees no write, the compiler makes []byte(s) without a copy, and Rust would change the string.

@@ -68,7 +68,7 @@ func linesAt(location *profile.Location) []profile.Line {
 // isLost reports whether a line is where the unwinder gives up in foreign code.
 func isLost(line profile.Line) bool {
 	name := line.Function.Name
-	return name == "rust" || strings.HasPrefix(name, "rust_") || name == "runtime._ExternalCode" || strings.HasSuffix(name, "rt.switchTo")
+	return name == "rust" || strings.HasPrefix(name, "rust_") || name == "runtime._ExternalCode" || strings.HasSuffix(name, "call.switchTo")
 }
 
 var burners = map[string]func(uint64) uint64{"direct": BurnDirect, "switched": BurnSwitched, "blocking": BurnBlocking}

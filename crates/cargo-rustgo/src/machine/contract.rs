@@ -1,5 +1,5 @@
 //! The numbers that generated assembly shares with the Go package `rt`.
-//! `rt/contract_test.go` pins the other side.
+//! `internal/call/contract_test.go` pins the other side.
 
 /// The first word of an image's table: "rustgo", then the contract's version.
 pub const TABLE_MAGIC: u64 = u64::from_le_bytes(*b"rustgo\x00\x01");

@@ -8,7 +8,7 @@ use crate::wire::{Decoder, Header};
 use std::io::ErrorKind;
 use std::mem::MaybeUninit;
 
-/// `rt/callback.go` has the same numbers.
+/// `internal/codec/callback.go` has the same numbers.
 #[derive(Clone, Copy)]
 pub(super) enum Op {
     Call,

@@ -8,7 +8,7 @@ use crate::host;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release, SeqCst};
 use std::sync::atomic::{AtomicU32, AtomicUsize};
 
-// The bits of the state. `rt/lockwait.go` reads them, and sets `SLEEPER` and `GATE`.
+// The bits of the state. `internal/lock` reads them, and sets `SLEEPER` and `GATE`.
 const WRITER: u32 = 1;
 /// Go wants to be woken when the lock is free.
 const SLEEPER: u32 = 2;

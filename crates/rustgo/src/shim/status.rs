@@ -33,7 +33,7 @@ impl Status {
     }
 }
 
-/// Why an argument is refused. `rt/refusal.go` has the same numbers, and those that only Go finds.
+/// Why an argument is refused. `internal/status/refusal.go` has the same numbers, and those that only Go finds.
 #[derive(Clone, Copy)]
 pub enum Reason {
     /// A nil pointer.

@@ -1,4 +1,4 @@
-//! Writes the table through which `rt` finds an image: see `rt/table.go`.
+//! Writes the table through which `rt` finds an image: see `internal/call/table.go`.
 
 use anyhow::Result;
 

@@ -1,0 +1,103 @@
+package call
+
+import (
+	"fmt"
+	"runtime"
+	"strconv"
+
+	"github.com/rustgo/rustgo/internal/codec"
+	"github.com/rustgo/rustgo/internal/foreign"
+	"github.com/rustgo/rustgo/internal/goruntime"
+	"github.com/rustgo/rustgo/internal/services"
+	"github.com/rustgo/rustgo/internal/stack"
+	"github.com/rustgo/rustgo/internal/unwind"
+	"github.com/rustgo/rustgo/internal/wait"
+)
+
+// drive answers call-outs until the shim on s has returned. Rust holds no
+// pointer into this goroutine's stack, so ordinary Go code can run meanwhile.
+func (c *call) drive(s *stack.Stack) {
+	for !c.done && s.Request != 0 {
+		c.paused = true
+		r := (*services.Request)(foreign.Pointer(s.Request))
+		if r.Service == services.Callback && hasRelay && !c.blocking && markOffset != 0 && !goruntime.Race {
+			relay(c, s)
+			continue
+		}
+		if r.Service != services.Callback {
+			c.serve(r)
+		} else if finished := c.callback(s, r); finished {
+			return
+		}
+		c.step(s, 0)
+	}
+}
+
+func (c *call) serve(r *services.Request) {
+	switch {
+	case r.Service == services.Wait:
+		wait.Sleep(uintptr(r.Args[0]), uint32(r.Args[1]), int64(r.Args[2]))
+	case r.Service == services.Abort:
+		stack.Fatal(string(foreign.Bytes(foreign.Pointer(uintptr(r.Args[0])), uintptr(r.Args[1]))))
+	case r.Service == services.Forget:
+		unwind.Forget(r.Args[0])
+	case r.Service == services.Yield:
+		runtime.Gosched()
+	case r.Service >= services.FirstOfSystem:
+		c.serveSystem(r)
+	default:
+		stack.Fatal(c.entry.spec.Name + " asked for the unknown service " + strconv.FormatUint(r.Service, 10))
+	}
+}
+
+// serveSystem answers one of the operating system's services. Rust cannot unwind from those,
+// so no panic may get past its frames. os.Exit(0) is one, under go test.
+func (c *call) serveSystem(r *services.Request) {
+	defer func() {
+		if value := recover(); value != nil {
+			stack.Fatal(c.entry.spec.Name + " cannot go on: " + fmt.Sprint(value))
+		}
+	}()
+	services.Serve(guest{c.entry.image}, r)
+}
+
+// callback runs Go code for Rust. If that panics or exits its goroutine, the
+// Rust frames must unwind before the Go frames above them do: callback then sees
+// the call through from a deferred function, and reports that it has finished.
+func (c *call) callback(s *stack.Stack, r *services.Request) (finished bool) {
+	returned := false
+	defer func() {
+		if returned {
+			return
+		}
+		if r.Unwind == 0 {
+			r.Unwind = unwind.Token(recover())
+		}
+		c.unwinding, finished = true, true
+		c.advance(s, 0)
+		if c.drive(s); !c.done && !c.adopted {
+			c.conclude(s)
+		}
+	}()
+	// Panicking again from the deferred function keeps the callback's frames in the crash
+	// report. That nests, so it is not worth it once Rust has swallowed a panic.
+	if c.unwinding {
+		serveCatching(r)
+	} else {
+		codec.Serve(&r.Args, wait.Sleep)
+	}
+	returned = true
+	return false
+}
+
+// serveCatching turns a callback's panic into its answer. A Goexit gets one too, but goes on.
+func serveCatching(r *services.Request) {
+	returned := false
+	defer func() {
+		if !returned {
+			r.Unwind = unwind.Token(recover())
+		}
+	}()
+	codec.Serve(&r.Args, wait.Sleep)
+	returned = true
+}

@@ -1,0 +1,108 @@
+package call
+
+import (
+	"runtime"
+	"strconv"
+	"sync"
+	"unsafe"
+
+	"github.com/rustgo/rustgo/internal/host"
+	"github.com/rustgo/rustgo/internal/services"
+	"github.com/rustgo/rustgo/internal/stack"
+	"github.com/rustgo/rustgo/internal/symbols"
+)
+
+// ImageSpec describes a generated package's Rust code.
+type ImageSpec struct {
+	// Package is the Go package's name.
+	Package string
+	// Stack is the size of each Rust stack, in bytes.
+	Stack uint64
+	// Tables holds the images by CPU level. Those that are not in the build are zero.
+	Tables map[int]*Table
+}
+
+// An Image is a generated package's Rust code. It starts at its first call.
+type Image struct {
+	spec ImageSpec
+
+	started sync.Once
+	// table is nil if the CPU can run none of the images.
+	table *table
+	pool  *stack.Pool
+
+	// osMain is the OS layer's entry.
+	osMain Entry
+
+	// raceToken orders all calls for the race detector, which cannot see Rust's locks.
+	raceToken byte
+}
+
+// NewImage returns an image that has not started.
+func NewImage(spec ImageSpec) *Image {
+	return &Image{spec: spec, pool: stack.NewPool(uintptr(spec.Stack))}
+}
+
+// hostTable is never collected or moved, so images may keep its address.
+var hostTable = sync.OnceValue(func() *[8]uintptr {
+	table := host.Table()
+	table[0] = routines.pause
+	return &table
+})
+
+// opStart is the operation of rustgo_os_main that starts an image.
+const opStart = 0
+
+func (im *Image) start() {
+	for level := cpuLevel(); level > 0 && im.table == nil; level-- {
+		if t := im.spec.Tables[level]; t != nil {
+			im.table = t.address
+		}
+	}
+	if im.table == nil {
+		return
+	}
+	im.table.alignStatics()
+	*im.table.markOffset = markOffset
+	im.pool.Advice = "If the Rust code does not recurse without end, raise the `stack` setting of package " +
+		im.spec.Package + " under [package.metadata.rustgo] in its Cargo.toml."
+	stack.RegisterCode(im.table.text, im.table.text+im.table.textSize, symbols.Describe)
+	im.pool.Task = adopt
+
+	words := []Param{{Kind: Bits}, {Kind: Bits}, {Kind: Bits}, {Kind: Bits}}
+	im.osMain.describe(im, EntrySpec{Name: "the OS layer", Params: words, Results: 1, Blocking: true})
+	im.osMain.shim = im.table.osMain
+	guest{im}.Call(opStart, uint64(uintptr(unsafe.Pointer(hostTable()))), uint64(im.pool.Mask()), 0)
+	// An arm64 stub takes a free stack as proof that it sees all that the start wrote.
+	// A constructor's thread may have freed one sooner, so then every P is made to wait.
+	if im.pool.Len() > 1 {
+		runtime.ReadMemStats(new(runtime.MemStats))
+	}
+	services.Register(guest{im})
+}
+
+// unsupportedCPU is the value with which calls panic when no image can run.
+type unsupportedCPU struct{ im *Image }
+
+func (e unsupportedCPU) Error() string {
+	lowest := 4
+	for level, t := range e.im.spec.Tables {
+		if t.address != nil {
+			lowest = min(lowest, level)
+		}
+	}
+	return "rustgo: package " + e.im.spec.Package + " needs a CPU of level x86-64-v" + strconv.Itoa(lowest) +
+		", and this one is v" + strconv.Itoa(cpuLevel()) + "; its author can add that level to the `cpu` setting"
+}
+
+// guest lets the services call an image's OS layer.
+type guest struct{ im *Image }
+
+func (g guest) Call(op, a, b, c uint64) uint64 {
+	words := [registerWords]uint64{op, a, b, c}
+	call := call{entry: &g.im.osMain, registers: &words, results: &words}
+	call.run(nil)
+	return words[0]
+}
+
+func (g guest) Thread(op, a uint64) { g.Call(op, a, 0, 0) }

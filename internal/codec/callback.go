@@ -1,0 +1,140 @@
+package codec
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"sync/atomic"
+	"unsafe"
+
+	"github.com/rustgo/rustgo"
+	"github.com/rustgo/rustgo/internal/goruntime"
+	"github.com/rustgo/rustgo/internal/lock"
+	"github.com/rustgo/rustgo/internal/status"
+	"github.com/rustgo/rustgo/internal/wait"
+)
+
+// What Rust can ask of a handle.
+const (
+	opCall      = iota
+	opRelease   // drop it
+	opDuplicate // answer with another handle to the same error
+	opDescribe  // reply with the error's kind and text
+	opSettle    // wait for an object in a reply, or panic with the reply's refusal
+	opRefuse    // answer with an error for the reply's refusal
+)
+
+// A scope holds what lasts for one call that takes callbacks or contexts.
+type scope struct {
+	goroutine uint64
+	// lent are dropped when the call ends, and kept only if Rust never got them.
+	lent, kept []uint64
+	watches    []*watch
+	lastError  atomic.Pointer[error]
+	first      [2]uint64
+}
+
+func (e *Encoder) needScope() *scope {
+	if e.scope == nil {
+		e.scope = &scope{goroutine: goruntime.Goroutine()}
+		e.scope.lent = e.scope.first[:0]
+	}
+	return e.scope
+}
+
+func (s *scope) end(accepted bool) {
+	for _, handle := range s.lent {
+		dropHandle(handle)
+	}
+	if !accepted {
+		for _, handle := range s.kept {
+			dropHandle(handle)
+		}
+	}
+	for _, w := range s.watches {
+		w.stop()
+	}
+}
+
+// Callback writes a func that serves Rust's calls. If kept, Rust may call it
+// until it drops it, and otherwise only during this call.
+func (e *Encoder) Callback(kept bool, serve func(*Frame)) {
+	s, t := e.needScope(), &target{serve: serve, function: e.function, name: e.name}
+	if kept {
+		s.kept = append(s.kept, newHandle(t))
+	} else {
+		t.scope = s
+		s.lent = append(s.lent, newHandle(t))
+	}
+	Put(e, t.handle)
+}
+
+// Serve answers the service "callback". A panic of the user's passes through.
+func Serve(args *[6]uint64, sleep wait.Sleeper) {
+	f := (*Frame)(unsafe.Pointer(args))
+	t := lookUp(f.handle)
+	switch f.op {
+	case opCall, opSettle:
+		v := lock.Visit{Goroutine: goruntime.Goroutine(), Held: f.held}
+		if t.scope != nil && t.scope.goroutine != v.Goroutine {
+			v.Origin = t.scope.goroutine
+		}
+		if v.Held|v.Origin != 0 {
+			v.Begin()
+			defer v.End()
+		}
+		if f.op == opSettle {
+			t.settle(f.words[0], f.words[1], sleep)
+			return
+		}
+		t.serve(f)
+		if t.scope != nil {
+			for _, w := range t.scope.watches {
+				// Another goroutine than the caller's may be outside its bubble.
+				if !w.bubbled || v.Origin == 0 {
+					w.refresh()
+				}
+			}
+		}
+	case opRelease:
+		dropHandle(f.handle)
+	case opDuplicate:
+		f.words[wordError] = newHandle(&target{err: t.err})
+	case opRefuse:
+		f.fail(t.refusal(f.words[0], f.words[1]))
+	case opDescribe:
+		e := f.Encoder()
+		Put(&e, errorKind(t.err))
+		e.Bytes(t.err.Error())
+		f.Return(&e)
+	}
+}
+
+// settle waits for an object that a callback returned, or refuses it.
+func (t *target) settle(word, value uint64, sleep wait.Sleeper) {
+	if word&0xff == status.Wait {
+		waiter := lock.Waiter{Sleep: sleep}
+		word = waiter.Await(value, word)
+	}
+	if word != 0 {
+		panic(t.refusal(word, value))
+	}
+}
+
+// refusal returns the error for a result that Rust's type forbids.
+func (t *target) refusal(word, value uint64) error {
+	err := fmt.Errorf("in its result: %w", status.Explain(word, value, "another part of it"))
+	return &rustgo.ArgumentError{Function: t.function, Argument: t.name, Err: err}
+}
+
+// errorKind numbers the kinds of std::io::ErrorKind that Go errors can be told to have.
+func errorKind(err error) uint8 {
+	for i, known := range []error{io.ErrUnexpectedEOF, fs.ErrNotExist, fs.ErrPermission, os.ErrDeadlineExceeded, io.ErrClosedPipe, io.ErrShortWrite} {
+		if errors.Is(err, known) {
+			return uint8(i + 1)
+		}
+	}
+	return 0
+}

@@ -1,0 +1,156 @@
+// Package lock waits for objects' locks, which Rust takes and frees, and tells when a
+// wait would never end.
+package lock
+
+import (
+	"cmp"
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/rustgo/rustgo/internal/foreign"
+	"github.com/rustgo/rustgo/internal/status"
+	"github.com/rustgo/rustgo/internal/wait"
+)
+
+// The bits of an object's lock, which is in the rustgo crate.
+const (
+	lockWriter  = 1
+	lockSleeper = 2 // Rust is to wake us when the lock is free
+	lockGate    = 4 // Rust is to let no new call in
+	lockReader  = 16
+)
+
+// firstPatience is how long a call waits before it holds up newer ones.
+const firstPatience = time.Millisecond
+
+// A Waiter waits, holding no Rust stack, for the objects that one call has
+// found busy. The shim takes all its locks or none, so the waiter's job is to
+// try again at a moment when all are free, and to bring that moment about.
+type Waiter struct {
+	wanted []wantedLock // in order of address
+	Sleep  wait.Sleeper
+}
+
+type wantedLock struct {
+	address   uintptr
+	exclusive bool
+}
+
+func (l wantedLock) state() *atomic.Uint32 { return (*atomic.Uint32)(foreign.Pointer(l.address)) }
+
+func (l wantedLock) admits(state uint32) bool {
+	return state&lockWriter == 0 && (!l.exclusive || state < lockReader)
+}
+
+// Await returns 0 when it is time to try again, or else the status that refuses
+// the call. The arguments are those of the status "wait".
+func (w *Waiter) Await(address, word uint64) (refused uint64) {
+	lock := wantedLock{uintptr(address), word&status.WaitExclusive != 0}
+	if held, exclusive := heldByCaller(address); held {
+		if exclusive || lock.exclusive {
+			return status.Refuse(status.ReasonReentry, int(word>>32))
+		}
+		// Whoever closed the gate waits for our caller, which waits for us.
+		lock.state().And(^uint32(lockGate))
+		return 0
+	}
+
+	// Most calls are short.
+	for range 4 {
+		if state := lock.state().Load(); state&lockGate != 0 {
+			break
+		} else if lock.admits(state) && len(w.wanted) == 0 {
+			w.wanted = append(w.wanted, lock)
+			return 0
+		}
+		runtime.Gosched()
+	}
+
+	at, known := slices.BinarySearchFunc(w.wanted, lock, func(a, b wantedLock) int { return cmp.Compare(a.address, b.address) })
+	if !known {
+		w.wanted = slices.Insert(w.wanted, at, lock)
+	}
+	for patience := firstPatience; !w.takeTurn(patience); {
+		patience *= 2
+	}
+	return 0
+}
+
+// takeTurn goes to the head of each lock's queue, and reports whether the locks
+// then became free. It waits politely first, and then as long again with the
+// gates closed. It never keeps them closed for good, as a call that is inside
+// may depend on one that is not.
+func (w *Waiter) takeTurn(patience time.Duration) bool {
+	for _, lock := range w.wanted {
+		defer joinQueue(lock.address).leave(lock.address)
+	}
+	if w.sleepUntilFree(patience) {
+		return true
+	}
+	for _, lock := range w.wanted {
+		lock.state().Or(lockGate)
+		defer lock.state().And(^uint32(lockGate))
+	}
+	return w.sleepUntilFree(patience)
+}
+
+func (w *Waiter) sleepUntilFree(limit time.Duration) bool {
+	deadline := time.Now().Add(limit)
+	for i := 0; i < len(w.wanted); i++ {
+		lock := w.wanted[i]
+		state := lock.state().Load()
+		if lock.admits(state) {
+			continue
+		}
+		left := time.Until(deadline)
+		if left <= 0 {
+			return false
+		}
+		if lock.state().CompareAndSwap(state, state|lockSleeper) {
+			w.Sleep(lock.address, state|lockSleeper, int64(left))
+		}
+		i = -1
+	}
+	return true
+}
+
+// A lockQueue lets the waiters for one lock take turns.
+type lockQueue struct {
+	// head is no channel, which would belong to the first waiter's synctest bubble.
+	head    sync.Mutex
+	members int
+}
+
+var lockQueues struct {
+	sync.Mutex
+	byAddress map[uintptr]*lockQueue
+}
+
+// joinQueue returns once the caller is at the head.
+func joinQueue(address uintptr) *lockQueue {
+	lockQueues.Lock()
+	q := lockQueues.byAddress[address]
+	if q == nil {
+		if lockQueues.byAddress == nil {
+			lockQueues.byAddress = map[uintptr]*lockQueue{}
+		}
+		q = new(lockQueue)
+		lockQueues.byAddress[address] = q
+	}
+	q.members++
+	lockQueues.Unlock()
+	q.head.Lock()
+	return q
+}
+
+func (q *lockQueue) leave(address uintptr) {
+	q.head.Unlock()
+	lockQueues.Lock()
+	defer lockQueues.Unlock()
+	if q.members--; q.members == 0 {
+		delete(lockQueues.byAddress, address)
+	}
+}

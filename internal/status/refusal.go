@@ -1,0 +1,80 @@
+package status
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/rustgo/rustgo"
+)
+
+// The reasons for a refusal. Rust knows those up to ReasonMisaligned.
+const (
+	ReasonNil = 1 + iota
+	ReasonUTF8
+	ReasonNegative
+	ReasonChar
+	ReasonVariant
+	ReasonOverlap
+	ReasonClosed
+	ReasonTwice
+	ReasonMisaligned
+	ReasonReentry
+	ReasonDepth
+	ReasonForeign
+)
+
+// MaxDepth limits how deep a value of a recursive type may nest.
+const MaxDepth = 10_000
+
+// Refuse returns the status that refuses an argument.
+func Refuse(reason uint64, argument int) uint64 {
+	return Refused | reason<<8 | uint64(argument)<<32
+}
+
+// Refusal returns the error for a status of the kind "refused".
+func Refusal(arguments []string, function string, status, value uint64) error {
+	name := func(index uint64) string {
+		if index < uint64(len(arguments)) {
+			return arguments[index]
+		}
+		return fmt.Sprint("#", index+1)
+	}
+	index := status >> 32
+	other := "argument " + name(value)
+	if value == index {
+		other = "another part of it"
+	}
+	return &rustgo.ArgumentError{Function: function, Argument: name(index), Err: Explain(status, value, other)}
+}
+
+// Explain says what is wrong. If the reason involves a second argument, other names it.
+func Explain(status, value uint64, other string) error {
+	switch reason := status >> 8 & 0xffffff; reason {
+	case ReasonNil:
+		return errors.New("nil where Rust needs a value")
+	case ReasonUTF8:
+		return fmt.Errorf("invalid UTF-8 at byte %d", value)
+	case ReasonNegative:
+		return fmt.Errorf("%d is negative", int64(value))
+	case ReasonChar:
+		return fmt.Errorf("%#x is not a valid char", int32(value))
+	case ReasonVariant:
+		return fmt.Errorf("%d is not a value of the enum", int64(value))
+	case ReasonOverlap:
+		return fmt.Errorf("overlaps %s, and Rust writes to both", other)
+	case ReasonClosed:
+		return rustgo.ErrClosed
+	case ReasonTwice:
+		return fmt.Errorf("the same object is in %s, and Rust needs it alone", other)
+	case ReasonMisaligned:
+		return fmt.Errorf("not aligned to %d bytes", value)
+	case ReasonReentry:
+		return errors.New("the object is in use by the call that this callback serves")
+	case ReasonDepth:
+		return fmt.Errorf("cyclic, or nested more than %d deep", MaxDepth)
+	case ReasonForeign:
+		return errors.New("not one of the enum's variant structs, passed by value")
+	default:
+		return fmt.Errorf("refused for reason %d", reason)
+	}
+}

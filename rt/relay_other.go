@@ -1,9 +1,0 @@
-//go:build !(amd64 && (linux || darwin || windows || freebsd))
-
-package rt
-
-import "github.com/rustgo/rustgo/internal/stack"
-
-const hasRelay = false
-
-func relay(*call, *stack.Stack) {}
