@@ -1,0 +1,22 @@
+package rt
+
+// offerBodies is never called. Generated code imports only this package, and the compiler passes
+// on another package's function for inlining only if it has inlined that function here.
+//
+//lint:ignore U1000 it is there to be compiled
+func offerBodies(e *Encoder, d *Decoder, f *Frame) {
+	e.Argument(0, "")
+	e.Bytes("")
+	e.Enter()
+	e.Later(nil)
+	e.Leave()
+	e.RefuseForeign()
+	e.RefuseNil()
+	e.RefuseVariant(0)
+	f.Arguments()
+	f.Encoder()
+	f.ReturnWord(f.Word(0))
+	f.ReturnWordError(0, nil)
+	d.Close(nil)
+	Get[int](d)
+}
