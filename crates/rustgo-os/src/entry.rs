@@ -3,12 +3,8 @@
 use core::ffi::{c_char, c_int};
 
 use crate::library::{env, heap, thread};
+use crate::numbers::Op;
 use crate::{cpu, host, stack};
-
-const START: u64 = 0;
-const RUN_THREAD: u64 = 1;
-const HEAP_STATS: u64 = 2;
-const HEAP_SCAVENGE: u64 = 3;
 
 type Constructor = unsafe extern "C" fn(c_int, *mut *mut c_char, *mut *mut c_char);
 
@@ -28,17 +24,17 @@ struct Outcome {
 ///
 /// # Safety
 ///
-/// It runs on one of the runtime's stacks, with the arguments that `op` takes. `START` comes
+/// It runs on one of the runtime's stacks, with the arguments that `op` takes. `Start` comes
 /// first, and only once.
 #[unsafe(no_mangle)]
 unsafe extern "C" fn rustgo_os_main(op: u64, a: usize, b: usize, _c: usize) -> Outcome {
     let mut value = 0;
-    match op {
-        START => start(a as *const host::Table, b),
-        RUN_THREAD => thread::run(a as *mut thread::Thread),
-        HEAP_STATS => value = heap::stats::publish() as u64,
-        HEAP_SCAVENGE => heap::scavenge(a as i64),
-        _ => value = u64::MAX,
+    match Op::from_number(op) {
+        Some(Op::Start) => start(a as *const host::Table, b),
+        Some(Op::Thread) => thread::run(a as *mut thread::Thread),
+        Some(Op::Stats) => value = heap::stats::publish() as u64,
+        Some(Op::Scavenge) => heap::scavenge(a as i64),
+        None => value = u64::MAX,
     }
     Outcome { value, status: 0 }
 }

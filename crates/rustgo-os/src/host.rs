@@ -1,11 +1,14 @@
 //! The runtime's host table: the few things that can be had without running Go code.
 
+use core::mem::offset_of;
+
+use crate::numbers::HostFunction;
 use crate::service::Request;
 
 /// Mappings are multiples of this.
 pub const GRANULE: usize = 64 << 10;
 
-/// The functions, in the order that docs/contract.md fixes.
+/// The functions, which docs/contract.md describes.
 #[repr(C)]
 pub struct Table {
     pub pause: unsafe extern "C" fn(top: usize, request: *mut Request),
@@ -17,6 +20,17 @@ pub struct Table {
     pub random: unsafe extern "C" fn(address: *mut u8, size: usize) -> bool,
     pub wake: extern "C" fn(address: *const u32, all: usize),
 }
+
+const _: () = {
+    assert!(offset_of!(Table, pause) == 8 * HostFunction::Pause as usize);
+    assert!(offset_of!(Table, map) == 8 * HostFunction::Map as usize);
+    assert!(offset_of!(Table, unmap) == 8 * HostFunction::Unmap as usize);
+    assert!(offset_of!(Table, discard) == 8 * HostFunction::Discard as usize);
+    assert!(offset_of!(Table, remap) == 8 * HostFunction::Remap as usize);
+    assert!(offset_of!(Table, clock) == 8 * HostFunction::Clock as usize);
+    assert!(offset_of!(Table, random) == 8 * HostFunction::Random as usize);
+    assert!(offset_of!(Table, wake) == 8 * HostFunction::Wake as usize);
+};
 
 /// The stack analysis never calls a function directly that refers to this.
 #[unsafe(no_mangle)]

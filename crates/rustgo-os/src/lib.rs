@@ -29,5 +29,6 @@ mod errno;
 mod host;
 mod kernel;
 mod library;
+mod numbers;
 mod service;
 mod stack;

@@ -4,57 +4,8 @@ use core::ffi::c_int;
 
 use crate::errno::{Errno, Result};
 use crate::library::heap;
+pub use crate::numbers::Service;
 use crate::{host, stack};
-
-/// What Go can be asked for. internal/services documents the arguments of those from 16 up.
-#[derive(Clone, Copy)]
-pub enum Service {
-    Wait = 1,
-    Abort = 3,
-    Yield = 5,
-
-    Arguments = 16,
-    Environment,
-    GetEnv,
-    SetEnv,
-    Exit,
-    Processors,
-    #[cfg_attr(target_arch = "x86_64", expect(dead_code))]
-    Capabilities,
-    Identity,
-    HostName,
-    Sleep,
-    Spawn,
-    TimeZone,
-
-    Open = 32,
-    Close,
-    Duplicate,
-    Pipe,
-    Read,
-    Write,
-    Seek,
-    Truncate,
-    Sync,
-    Lock,
-    IsTerminal,
-    OpenFlags,
-    ReadDirectory,
-
-    Stat = 48,
-    SetMode,
-    SetOwner,
-    SetTimes,
-    MakeDirectory,
-    Remove,
-    Rename,
-    Link,
-    Symlink,
-    ReadLink,
-    RealPath,
-    GetDirectory,
-    SetDirectory,
-}
 
 /// A call-out as Go sees it.
 #[repr(C)]

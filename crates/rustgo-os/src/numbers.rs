@@ -1,0 +1,147 @@
+// Code generated from internal/numbers/numbers.go. DO NOT EDIT.
+
+//! The numbers that this crate shares with Go.
+
+// Only Go uses some of them.
+#![allow(dead_code)]
+
+/// The functions of the host table, by index.
+#[derive(Clone, Copy)]
+pub enum HostFunction {
+    /// Makes a call-out.
+    Pause = 0,
+    /// Maps zeros.
+    Map = 1,
+    /// Frees a whole mapping.
+    Unmap = 2,
+    /// Gives pages back.
+    Discard = 3,
+    /// Resizes a whole mapping.
+    Remap = 4,
+    /// Reads a clock.
+    Clock = 5,
+    /// Fills a buffer from the system's generator.
+    Random = 6,
+    /// Wakes the waiters on a word.
+    Wake = 7,
+}
+
+/// The operations of `rustgo_os_main`.
+#[derive(Clone, Copy)]
+pub enum Op {
+    /// Starts the image.
+    Start = 0,
+    /// Runs a Rust thread.
+    Thread = 1,
+    /// Returns the address of the heap's statistics.
+    Stats = 2,
+    /// Unmaps what the heap has not used for a while.
+    Scavenge = 3,
+}
+
+impl Op {
+    /// Looks up a number from Go.
+    pub fn from_number(number: u64) -> Option<Self> {
+        match number {
+            0 => Some(Self::Start),
+            1 => Some(Self::Thread),
+            2 => Some(Self::Stats),
+            3 => Some(Self::Scavenge),
+            _ => None,
+        }
+    }
+}
+
+/// What a call-out asks of Go. Each comment gives the arguments.
+///
+/// Strings end in NUL. "out" is a buffer and its size; the result is then the size that the whole
+/// answer needs. "at" is a directory's descriptor and a path from it, or a file's descriptor and 0.
+#[derive(Clone, Copy)]
+pub enum Service {
+    /// address, value, nanoseconds
+    Wait = 1,
+    /// handle, operation, and that operation's words
+    Callback = 2,
+    /// message, its length
+    Abort = 3,
+    /// unwind token
+    Forget = 4,
+    /// none
+    Yield = 5,
+    /// out
+    Arguments = 16,
+    /// out
+    Environment = 17,
+    /// out, name
+    GetEnv = 18,
+    /// name, value or 0 to remove it
+    SetEnv = 19,
+    /// status
+    Exit = 20,
+    /// answers GOMAXPROCS
+    Processors = 21,
+    /// answers AT_HWCAP and AT_HWCAP2
+    Capabilities = 22,
+    /// answers pid, ppid, uid, euid, gid and egid
+    Identity = 23,
+    /// out
+    HostName = 24,
+    /// nanoseconds
+    Sleep = 25,
+    /// thread
+    Spawn = 26,
+    /// seconds, whether local, struct tm; answers 0 and the zone's offset
+    TimeZone = 27,
+    /// at, flags, mode
+    Open = 32,
+    /// descriptor
+    Close = 33,
+    /// descriptor
+    Duplicate = 34,
+    /// answers two descriptors
+    Pipe = 35,
+    /// descriptor, buffer, size, offset or -1
+    Read = 36,
+    /// descriptor, buffer, size, offset or -1
+    Write = 37,
+    /// descriptor, offset, whence
+    Seek = 38,
+    /// descriptor, size
+    Truncate = 39,
+    /// descriptor
+    Sync = 40,
+    /// descriptor, flock's operation
+    Lock = 41,
+    /// descriptor; succeeds for a terminal
+    IsTerminal = 42,
+    /// descriptor
+    OpenFlags = 43,
+    /// descriptor, buffer, size
+    ReadDirectory = 44,
+    /// at, whether not to follow a link, attributes
+    Stat = 48,
+    /// at, mode
+    SetMode = 49,
+    /// at, whether not to follow a link, user, group
+    SetOwner = 50,
+    /// at, whether not to follow a link, two timespecs
+    SetTimes = 51,
+    /// at, mode
+    MakeDirectory = 52,
+    /// at, whether it is a directory
+    Remove = 53,
+    /// at, at
+    Rename = 54,
+    /// at, at
+    Link = 55,
+    /// at, target
+    Symlink = 56,
+    /// out, at
+    ReadLink = 57,
+    /// out, path
+    RealPath = 58,
+    /// out
+    GetDirectory = 59,
+    /// path
+    SetDirectory = 60,
+}

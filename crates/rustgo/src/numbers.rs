@@ -1,0 +1,113 @@
+// Code generated from internal/numbers/numbers.go. DO NOT EDIT.
+
+//! The numbers that this crate shares with Go.
+
+// Only Go uses some of them.
+#![allow(dead_code)]
+
+/// The kinds of status that a shim returns.
+#[derive(Clone, Copy)]
+pub enum StatusKind {
+    /// The value is the result.
+    Done = 0,
+    /// An argument is refused, for a reason.
+    Refused = 1,
+    /// A read-only parameter must be copied first.
+    Overlap = 2,
+    /// The value is the address of a panic report.
+    Panic = 3,
+    /// The value is the unwind token of a callback's panic.
+    GoPanic = 4,
+    /// The value is the address of a lock that is taken.
+    Wait = 5,
+}
+
+/// The reasons for which an argument is refused.
+#[derive(Clone, Copy)]
+pub enum Reason {
+    /// A nil pointer.
+    Nil = 1,
+    /// Not UTF-8, from the offset in the value.
+    Utf8 = 2,
+    /// The value is negative.
+    Negative = 3,
+    /// The value is no Unicode scalar value.
+    Char = 4,
+    /// The value is no discriminant of the enum.
+    Variant = 5,
+    /// A `&mut` overlaps the `&mut` argument whose index is the value.
+    Overlap = 6,
+    /// A closed object.
+    Closed = 7,
+    /// The object is also in the argument whose index is the value.
+    Twice = 8,
+    /// The address is no multiple of the value.
+    Misaligned = 9,
+    /// The object is in use by the call that this callback serves.
+    Reentry = 10,
+    /// Cyclic, or nested too deeply.
+    Depth = 11,
+    /// None of the enum's variant structs.
+    Foreign = 12,
+}
+
+/// What Rust can ask of a Go handle.
+#[derive(Clone, Copy)]
+pub enum CallbackOp {
+    /// Call it.
+    Call = 0,
+    /// Drop it.
+    Release = 1,
+    /// Answer with another handle to the same error.
+    Duplicate = 2,
+    /// Reply with the error's kind and text.
+    Describe = 3,
+    /// Wait for an object in a reply, or panic with the reply's refusal.
+    Settle = 4,
+    /// Answer with an error for the reply's refusal.
+    Refuse = 5,
+}
+
+/// The operations of `rustgo_cgo_main`.
+#[derive(Clone, Copy)]
+pub enum LibraryOp {
+    /// Starts the archive.
+    Start = 0,
+    /// Waits for a call-out.
+    Next = 1,
+    /// Answers one.
+    Answer = 2,
+    /// Waits on a word.
+    Wait = 3,
+}
+
+impl LibraryOp {
+    /// Looks up a number from Go.
+    pub fn from_number(number: u64) -> Option<Self> {
+        match number {
+            0 => Some(Self::Start),
+            1 => Some(Self::Next),
+            2 => Some(Self::Answer),
+            3 => Some(Self::Wait),
+            _ => None,
+        }
+    }
+}
+
+/// What a call-out asks of Go. Each comment gives the arguments.
+///
+/// Strings end in NUL. "out" is a buffer and its size; the result is then the size that the whole
+/// answer needs. "at" is a directory's descriptor and a path from it, or a file's descriptor and 0.
+#[derive(Clone, Copy)]
+pub enum Service {
+    /// address, value, nanoseconds
+    Wait = 1,
+    /// handle, operation, and that operation's words
+    Callback = 2,
+    /// message, its length
+    Abort = 3,
+    /// unwind token
+    Forget = 4,
+    /// none
+    Yield = 5,
+}

@@ -1,0 +1,129 @@
+// Package numbers is the one table of the numbers that Go, Rust and assembly share.
+//
+// Go and its assembly use these constants. Each crate's src/numbers.rs is written from them:
+//
+//	go test ./internal/numbers -update
+//
+// A name starts with its group, and has a literal value and a comment. Generated packages store
+// the values, so those in testdata/released.txt can never change.
+package numbers
+
+// The kinds of status that a shim returns.
+const (
+	StatusDone    = 0 // The value is the result.
+	StatusRefused = 1 // An argument is refused, for a reason.
+	StatusOverlap = 2 // A read-only parameter must be copied first.
+	StatusPanic   = 3 // The value is the address of a panic report.
+	StatusGoPanic = 4 // The value is the unwind token of a callback's panic.
+	StatusWait    = 5 // The value is the address of a lock that is taken.
+)
+
+// The reasons for which an argument is refused.
+const (
+	ReasonNil        = 1  // A nil pointer.
+	ReasonUtf8       = 2  // Not UTF-8, from the offset in the value.
+	ReasonNegative   = 3  // The value is negative.
+	ReasonChar       = 4  // The value is no Unicode scalar value.
+	ReasonVariant    = 5  // The value is no discriminant of the enum.
+	ReasonOverlap    = 6  // A `&mut` overlaps the `&mut` argument whose index is the value.
+	ReasonClosed     = 7  // A closed object.
+	ReasonTwice      = 8  // The object is also in the argument whose index is the value.
+	ReasonMisaligned = 9  // The address is no multiple of the value.
+	ReasonReentry    = 10 // The object is in use by the call that this callback serves.
+	ReasonDepth      = 11 // Cyclic, or nested too deeply.
+	ReasonForeign    = 12 // None of the enum's variant structs.
+)
+
+// What Rust can ask of a Go handle.
+const (
+	CallbackCall      = 0 // Call it.
+	CallbackRelease   = 1 // Drop it.
+	CallbackDuplicate = 2 // Answer with another handle to the same error.
+	CallbackDescribe  = 3 // Reply with the error's kind and text.
+	CallbackSettle    = 4 // Wait for an object in a reply, or panic with the reply's refusal.
+	CallbackRefuse    = 5 // Answer with an error for the reply's refusal.
+)
+
+// The functions of the host table, by index.
+const (
+	HostPause   = 0 // Makes a call-out.
+	HostMap     = 1 // Maps zeros.
+	HostUnmap   = 2 // Frees a whole mapping.
+	HostDiscard = 3 // Gives pages back.
+	HostRemap   = 4 // Resizes a whole mapping.
+	HostClock   = 5 // Reads a clock.
+	HostRandom  = 6 // Fills a buffer from the system's generator.
+	HostWake    = 7 // Wakes the waiters on a word.
+)
+
+// The operations of `rustgo_os_main`.
+const (
+	OpStart    = 0 // Starts the image.
+	OpThread   = 1 // Runs a Rust thread.
+	OpStats    = 2 // Returns the address of the heap's statistics.
+	OpScavenge = 3 // Unmaps what the heap has not used for a while.
+)
+
+// The operations of `rustgo_cgo_main`.
+const (
+	LibraryStart  = 0 // Starts the archive.
+	LibraryNext   = 1 // Waits for a call-out.
+	LibraryAnswer = 2 // Answers one.
+	LibraryWait   = 3 // Waits on a word.
+)
+
+// FirstSystemService is the lowest of the services that package services answers.
+const FirstSystemService = 16
+
+// What a call-out asks of Go. Each comment gives the arguments.
+//
+// Strings end in NUL. "out" is a buffer and its size; the result is then the size that the whole
+// answer needs. "at" is a directory's descriptor and a path from it, or a file's descriptor and 0.
+const (
+	ServiceWait     = 1 // address, value, nanoseconds
+	ServiceCallback = 2 // handle, operation, and that operation's words
+	ServiceAbort    = 3 // message, its length
+	ServiceForget   = 4 // unwind token
+	ServiceYield    = 5 // none
+
+	ServiceArguments    = 16 // out
+	ServiceEnvironment  = 17 // out
+	ServiceGetEnv       = 18 // out, name
+	ServiceSetEnv       = 19 // name, value or 0 to remove it
+	ServiceExit         = 20 // status
+	ServiceProcessors   = 21 // answers GOMAXPROCS
+	ServiceCapabilities = 22 // answers AT_HWCAP and AT_HWCAP2
+	ServiceIdentity     = 23 // answers pid, ppid, uid, euid, gid and egid
+	ServiceHostName     = 24 // out
+	ServiceSleep        = 25 // nanoseconds
+	ServiceSpawn        = 26 // thread
+	ServiceTimeZone     = 27 // seconds, whether local, struct tm; answers 0 and the zone's offset
+
+	ServiceOpen          = 32 // at, flags, mode
+	ServiceClose         = 33 // descriptor
+	ServiceDuplicate     = 34 // descriptor
+	ServicePipe          = 35 // answers two descriptors
+	ServiceRead          = 36 // descriptor, buffer, size, offset or -1
+	ServiceWrite         = 37 // descriptor, buffer, size, offset or -1
+	ServiceSeek          = 38 // descriptor, offset, whence
+	ServiceTruncate      = 39 // descriptor, size
+	ServiceSync          = 40 // descriptor
+	ServiceLock          = 41 // descriptor, flock's operation
+	ServiceIsTerminal    = 42 // descriptor; succeeds for a terminal
+	ServiceOpenFlags     = 43 // descriptor
+	ServiceReadDirectory = 44 // descriptor, buffer, size
+
+	ServiceStat          = 48 // at, whether not to follow a link, attributes
+	ServiceSetMode       = 49 // at, mode
+	ServiceSetOwner      = 50 // at, whether not to follow a link, user, group
+	ServiceSetTimes      = 51 // at, whether not to follow a link, two timespecs
+	ServiceMakeDirectory = 52 // at, mode
+	ServiceRemove        = 53 // at, whether it is a directory
+	ServiceRename        = 54 // at, at
+	ServiceLink          = 55 // at, at
+	ServiceSymlink       = 56 // at, target
+	ServiceReadLink      = 57 // out, at
+	ServiceRealPath      = 58 // out, path
+	ServiceGetDirectory  = 59 // out
+	ServiceSetDirectory  = 60 // path
+)
