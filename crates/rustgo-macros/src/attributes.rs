@@ -4,7 +4,7 @@ use proc_macro2::{Span, TokenStream};
 use quote::quote;
 use syn::parse::Parser;
 use syn::spanned::Spanned;
-use syn::{Attribute, LitStr, Meta};
+use syn::{Attribute, LitStr, Meta, Path};
 
 /// The attribute that carries options to the derive.
 pub const HELPER: &str = "rustgo_export";
@@ -58,18 +58,23 @@ impl Options {
     }
 }
 
-/// Removes `#[rustgo::export]` from a method, field or variant, and returns its options.
+pub fn is_export(path: &Path) -> bool {
+    let names: Vec<_> = path.segments.iter().map(|segment| segment.ident.to_string()).collect();
+    names == ["rustgo", "export"] || names == ["export"]
+}
+
+/// Removes each `#[rustgo::export]` from a method, field or variant, and returns their options.
 pub fn take_options(attributes: &mut Vec<Attribute>) -> Option<TokenStream> {
-    let is_export = |attribute: &Attribute| {
-        let names: Vec<_> =
-            attribute.path().segments.iter().map(|segment| segment.ident.to_string()).collect();
-        names == ["rustgo", "export"] || names == ["export"]
-    };
-    Some(match attributes.remove(attributes.iter().position(is_export)?).meta {
+    let taken = attributes.extract_if(.., |attribute| is_export(attribute.path()));
+    let options = taken.map(|attribute| match attribute.meta {
         Meta::Path(_) => TokenStream::new(),
         Meta::List(list) => list.tokens,
         // Not an option, so it is reported as such.
         Meta::NameValue(pair) => quote!(#pair),
+    });
+    options.reduce(|first, second| {
+        let is_open = first.clone().into_iter().last().is_some_and(|last| last.to_string() != ",");
+        if is_open { quote!(#first, #second) } else { quote!(#first #second) }
     })
 }
 

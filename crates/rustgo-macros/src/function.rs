@@ -3,8 +3,8 @@
 use crate::attributes::{Options, label};
 use crate::callback::{Adapter, Finder};
 use crate::shim::{Shim, shim, symbol};
-use crate::spelling::{Owner, bare, find_impl, respell};
-use proc_macro2::{TokenStream, TokenTree};
+use crate::spelling::{Owner, bare, find_impl, mentions, respell};
+use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote};
 use syn::ext::IdentExt;
 use syn::{Attribute, Error, FnArg, GenericParam, Pat, ReturnType, Signature, Type, parse_quote};
@@ -35,10 +35,9 @@ pub fn expand(
         signature.inputs.iter().enumerate().map(|(index, input)| argument(index, input, &finder));
     let arguments = arguments.collect::<syn::Result<Vec<_>>>()?;
     check_generics(signature, &arguments)?;
+    let diverges = matches!(&signature.output, ReturnType::Type(_, written) if matches!(bare(written), Type::Never(_)));
     let result = match &signature.output {
-        ReturnType::Type(_, written) if !matches!(bare(written), Type::Never(_)) => {
-            respell(written, owner)
-        }
+        ReturnType::Type(_, written) if !diverges => respell(written, owner),
         _ => parse_quote!(()),
     };
     if let Some(opaque) = find_impl(&result) {
@@ -55,10 +54,12 @@ pub fn expand(
         symbol(&name.unraw().to_string(), &quote!(#callee #(#attributes)* #signature), options);
     let by_value =
         |receiver: &syn::Receiver| receiver.reference.is_none() && receiver.colon_token.is_none();
+    let call = quote!(#callee(#(#passed),*));
     let shim = shim(&Shim {
         symbol: &symbol,
         taken: arguments.iter().map(|argument| argument.taken.clone()).collect(),
-        call: quote!(#callee(#(#passed),*)),
+        // The condition keeps rustc from reporting the rest of the shim as unreachable.
+        call: if diverges { quote!(if true { #call; }) } else { call },
         result: &result,
         closes: name == "close" && signature.receiver().is_some_and(by_value),
     });
@@ -99,7 +100,7 @@ fn check_generics(signature: &Signature, arguments: &[Argument]) -> syn::Result<
             .inputs
             .iter()
             .zip(arguments)
-            .filter(|(input, _)| mentions(input.to_token_stream(), name));
+            .filter(|(input, _)| mentions(input.to_token_stream(), &name.to_string()));
         matches!((users.next(), users.next()), (Some((_, user)), None) if user.adapted)
     };
     let other = signature.generics.params.iter().find(|parameter| match parameter {
@@ -110,14 +111,6 @@ fn check_generics(signature: &Signature, arguments: &[Argument]) -> syn::Result<
     let message =
         "a generic function cannot be exported: export one function for each type that Go needs";
     other.map_or(Ok(()), |parameter| Err(Error::new_spanned(parameter, message)))
-}
-
-fn mentions(tokens: TokenStream, name: &syn::Ident) -> bool {
-    tokens.into_iter().any(|token| match token {
-        TokenTree::Ident(word) => word == *name,
-        TokenTree::Group(group) => mentions(group.stream(), name),
-        _ => false,
-    })
 }
 
 fn check(signature: &Signature) -> syn::Result<()> {

@@ -8,9 +8,11 @@
 mod attributes;
 mod block;
 mod callback;
+mod conditions;
 mod constant;
 mod function;
 mod limit;
+mod lints;
 mod shim;
 mod spelling;
 mod value;
@@ -30,6 +32,7 @@ use syn::Item;
 /// | `brief` | the same | never does |
 ///
 /// An `impl` block exports its `pub` functions, and the items that have this attribute themselves.
+/// It may be written inside `cfg_attr` anywhere, and arguments may have a `#[cfg]`.
 ///
 /// ```
 /// pub struct Counter(u64);
@@ -52,7 +55,12 @@ use syn::Item;
 #[proc_macro_attribute]
 pub fn export(options: TokenStream, item: TokenStream) -> TokenStream {
     let mut item = syn::parse_macro_input!(item as Item);
-    let added = expand(options.into(), &mut item).unwrap_or_else(syn::Error::into_compile_error);
+    let options = options.into();
+    if let Some(copies) = conditions::split(&options, &item) {
+        return copies.into();
+    }
+    let added = expand(options, &mut item).unwrap_or_else(syn::Error::into_compile_error);
+    let added = lints::excuse(&item, added);
     // The item stays even after an error, so that its uses do not fail too.
     quote!(#item #added).into()
 }
@@ -61,9 +69,16 @@ pub fn export(options: TokenStream, item: TokenStream) -> TokenStream {
 #[doc(hidden)]
 #[proc_macro_derive(Export, attributes(rustgo_export))]
 pub fn derive(item: TokenStream) -> TokenStream {
-    value::derive(&syn::parse_macro_input!(item))
-        .unwrap_or_else(syn::Error::into_compile_error)
-        .into()
+    let item = syn::parse_macro_input!(item);
+    let added = value::derive(&item).unwrap_or_else(syn::Error::into_compile_error);
+    if lints::concerns_deprecation(&item) { lints::adopt(added) } else { added }.into()
+}
+
+/// Writes out the code in its attribute, which may then use what is deprecated.
+#[doc(hidden)]
+#[proc_macro_derive(Excused, attributes(rustgo_export))]
+pub fn excused(carrier: TokenStream) -> TokenStream {
+    lints::unpack(&syn::parse_macro_input!(carrier)).into()
 }
 
 /// Counts a record. [`macro@export`] cannot, as it sees methods that `#[cfg]` later removes.
@@ -94,7 +109,6 @@ fn expand(options: Tokens, item: &mut Item) -> syn::Result<Tokens> {
 /// Puts generated items where their names clash with nothing.
 fn anonymous(items: Tokens) -> Tokens {
     quote! {
-        #[allow(deprecated)]
         const _: () = {
             use ::rustgo::__private::{self as __rustgo, Fallback as _};
             #items

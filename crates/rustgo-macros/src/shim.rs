@@ -3,6 +3,8 @@
 use crate::attributes::Options;
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
+use std::collections::BTreeMap;
+use std::sync::{Mutex, PoisonError};
 use syn::Type;
 
 /// Beside its arguments a shim may take three pointers to results, a message's two words, and `out`.
@@ -30,7 +32,18 @@ pub fn symbol(name: &str, identity: &TokenStream, options: &Options) -> String {
         (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
     });
     let name: String = name.chars().filter(char::is_ascii).collect();
-    format!("rustgo_{name}_{hash:016x}")
+    format!("rustgo_{name}_{:016x}", hash.wrapping_add(repeats(hash)))
+}
+
+/// How often `hash` has been asked about before.
+///
+/// A `macro_rules!` can write the same tokens into several modules, and a macro cannot see which
+/// it is in. rustc expands a crate in the same order every time, so a count tells them apart.
+fn repeats(hash: u64) -> u64 {
+    static COUNTS: Mutex<BTreeMap<u64, u64>> = Mutex::new(BTreeMap::new());
+    let mut counts = COUNTS.lock().unwrap_or_else(PoisonError::into_inner);
+    let count = counts.entry(hash).or_default();
+    std::mem::replace(count, *count + 1)
 }
 
 /// Respells a type for use inside the shim, where its faults have already been reported.
@@ -63,7 +76,6 @@ pub fn shim(Shim { symbol, taken: written, call, result, closes }: &Shim) -> Tok
 
         __rustgo::shim! {
             #symbol,
-            #[allow(improper_ctypes_definitions, unreachable_code, clippy::diverging_sub_expression)]
             extern "C" fn __rustgo_shim(#(#words: __rustgo::Word<{ __RUSTGO_PLAN.words > #word_indices }>),*) -> __rustgo::Status {
                 let __rustgo_check = __rustgo::checker::<__RustgoSignature, #count, #word_count, _>(#[inline(always)] |__rustgo_arguments| {
                     // SAFETY: the plan was made from these types, in this order.
@@ -88,5 +100,7 @@ pub fn shim(Shim { symbol, taken: written, call, result, closes }: &Shim) -> Tok
                 unsafe { __rustgo::run([#(__rustgo::WordValue::value(#words)),*], __rustgo_check, __rustgo_body) }
             }
         }
+        // Marks the export as used, also in a build that gives the shim no symbol.
+        const _: () = { let _ = __rustgo_shim; };
     }
 }

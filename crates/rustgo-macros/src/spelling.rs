@@ -1,6 +1,6 @@
 //! Respells a signature's types so that they mean the same inside a shim.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{TokenStream, TokenTree};
 use quote::quote;
 use syn::visit_mut::{self, VisitMut};
 use syn::{Ident, Lifetime, Path, Type, parse_quote};
@@ -38,6 +38,15 @@ pub fn lifetimes(written: &Type) -> Vec<Ident> {
     let mut found = Collect(Vec::new());
     found.visit_type_mut(&mut written.clone());
     found.0
+}
+
+/// Whether `name` is among the tokens, at any depth.
+pub fn mentions(tokens: TokenStream, name: &str) -> bool {
+    tokens.into_iter().any(|token| match token {
+        TokenTree::Ident(word) => word == name,
+        TokenTree::Group(group) => mentions(group.stream(), name),
+        _ => false,
+    })
 }
 
 /// Returns the first `impl Trait` in a type.

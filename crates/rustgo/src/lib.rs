@@ -42,7 +42,7 @@ pub mod __private {
     pub use crate::object::export as object;
     pub use crate::probe::{Fallback, Probe};
     pub use crate::record::Node;
-    pub use rustgo_macros::{Export, count_record};
+    pub use rustgo_macros::{Excused, Export, count_record};
     // For crates without `std`.
     pub use crate::shim::*;
     pub use crate::types::*;

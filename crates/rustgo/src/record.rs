@@ -111,13 +111,12 @@ macro_rules! __shim {
     };
 }
 
-/// Checks a shim, which also marks its export as used.
+/// Checks a shim, and gives it no symbol.
 #[cfg(not(feature = "image"))]
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __shim {
     ($symbol:literal, $shim:item) => {
-        #[allow(dead_code)]
         $shim
     };
 }

@@ -4,6 +4,7 @@
 #![deny(warnings)]
 
 pub mod callbacks;
+pub mod conditions;
 pub mod errors;
 pub mod naming;
 pub mod objects;
