@@ -23,6 +23,8 @@ mod verify;
 
 use anyhow::{Context, Result};
 
+#[cfg(test)]
+pub use emit::go_files;
 pub use emit::{SYSTEMS, entry_spec, func_type};
 pub use job::{Build, ExportReport, Job, Output, Report};
 pub use records::records;

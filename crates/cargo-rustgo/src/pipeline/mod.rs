@@ -6,6 +6,8 @@
 //!                                      └───cgo───▶ archives ─┘
 //! ```
 
+#[cfg(test)]
+mod golden;
 mod one_api;
 mod project;
 
