@@ -5,7 +5,8 @@
 //	go test ./internal/numbers -update
 //
 // A name starts with its group, and has a literal value and a comment. Generated packages store
-// the values, so those in testdata/released.txt can never change.
+// the values, so those in testdata/released.txt can never change. Error
+// numbers are Linux's: see package services/errno.
 package numbers
 
 // The kinds of status that a shim returns.
@@ -92,12 +93,12 @@ const (
 	ServiceSetEnv       = 19 // name, value or 0 to remove it
 	ServiceExit         = 20 // status
 	ServiceProcessors   = 21 // answers GOMAXPROCS
-	ServiceCapabilities = 22 // answers AT_HWCAP and AT_HWCAP2
+	ServiceCapabilities = 22 // answers AT_HWCAP, AT_HWCAP2 and the size of a page
 	ServiceIdentity     = 23 // answers pid, ppid, uid, euid, gid and egid
 	ServiceHostName     = 24 // out
 	ServiceSleep        = 25 // nanoseconds
 	ServiceSpawn        = 26 // thread
-	ServiceTimeZone     = 27 // seconds, whether local, struct tm; answers 0 and the zone's offset
+	ServiceTimeZone     = 27 // seconds, whether local, struct tm; answers 0, the zone's offset, and two words of its name
 
 	ServiceOpen          = 32 // at, flags, mode
 	ServiceClose         = 33 // descriptor
@@ -107,7 +108,7 @@ const (
 	ServiceWrite         = 37 // descriptor, buffer, size, offset or -1
 	ServiceSeek          = 38 // descriptor, offset, whence
 	ServiceTruncate      = 39 // descriptor, size
-	ServiceSync          = 40 // descriptor
+	ServiceSync          = 40 // descriptor, whether its data is enough
 	ServiceLock          = 41 // descriptor, flock's operation
 	ServiceIsTerminal    = 42 // descriptor; succeeds for a terminal
 	ServiceOpenFlags     = 43 // descriptor
@@ -126,4 +127,10 @@ const (
 	ServiceRealPath      = 58 // out, path
 	ServiceGetDirectory  = 59 // out
 	ServiceSetDirectory  = 60 // path
+
+	ServiceReadMany      = 64 // descriptor, iovecs, their number, offset or -1
+	ServiceWriteMany     = 65 // descriptor, iovecs, their number, offset or -1
+	ServiceSetFlags      = 66 // descriptor, flags
+	ServiceDuplicateTo   = 67 // descriptor, the number that it is to have too
+	ServiceProcessorTime = 68 // answers the nanoseconds that the process has run for
 )

@@ -80,7 +80,7 @@ pub enum Service {
     Exit = 20,
     /// answers GOMAXPROCS
     Processors = 21,
-    /// answers AT_HWCAP and AT_HWCAP2
+    /// answers AT_HWCAP, AT_HWCAP2 and the size of a page
     Capabilities = 22,
     /// answers pid, ppid, uid, euid, gid and egid
     Identity = 23,
@@ -90,7 +90,7 @@ pub enum Service {
     Sleep = 25,
     /// thread
     Spawn = 26,
-    /// seconds, whether local, struct tm; answers 0 and the zone's offset
+    /// seconds, whether local, struct tm; answers 0, the zone's offset, and two words of its name
     TimeZone = 27,
     /// at, flags, mode
     Open = 32,
@@ -108,7 +108,7 @@ pub enum Service {
     Seek = 38,
     /// descriptor, size
     Truncate = 39,
-    /// descriptor
+    /// descriptor, whether its data is enough
     Sync = 40,
     /// descriptor, flock's operation
     Lock = 41,
@@ -144,4 +144,14 @@ pub enum Service {
     GetDirectory = 59,
     /// path
     SetDirectory = 60,
+    /// descriptor, iovecs, their number, offset or -1
+    ReadMany = 64,
+    /// descriptor, iovecs, their number, offset or -1
+    WriteMany = 65,
+    /// descriptor, flags
+    SetFlags = 66,
+    /// descriptor, the number that it is to have too
+    DuplicateTo = 67,
+    /// answers the nanoseconds that the process has run for
+    ProcessorTime = 68,
 }

@@ -10,7 +10,7 @@ use crate::service::{Service, words};
 
 const SECOND: i64 = 1_000_000_000;
 
-/// Reads `clock`, in nanoseconds. There are no clocks of processor time.
+/// Reads `clock`, in nanoseconds. A thread has no clock of processor time: it may move at any call-out.
 pub fn now(clock: clockid_t) -> Result<i64> {
     match clock {
         libc::CLOCK_REALTIME | libc::CLOCK_REALTIME_COARSE => Ok(host::wall_clock()),
@@ -18,6 +18,10 @@ pub fn now(clock: clockid_t) -> Result<i64> {
         | libc::CLOCK_MONOTONIC_RAW
         | libc::CLOCK_MONOTONIC_COARSE
         | libc::CLOCK_BOOTTIME => Ok(host::monotonic_clock()),
+        libc::CLOCK_PROCESS_CPUTIME_ID => {
+            // SAFETY: the service takes no address.
+            unsafe { Service::ProcessorTime.call(&[]) }.map(|time| time as i64)
+        }
         _ => Err(Errno(libc::EINVAL)),
     }
 }

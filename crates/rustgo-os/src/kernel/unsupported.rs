@@ -23,9 +23,9 @@ constant! { isize = errno::fail(libc::ENOSYS);
 
 // Processes and signals, which belong to Go.
 constant! { isize = errno::fail(libc::ENOSYS);
-    fork execv execve execvp waitid waitpid kill killpg raise pause chroot dup2 dup3 setgid
+    fork execv execve execvp waitid waitpid kill killpg raise pause chroot setgid
     setgroups setpgid setsid setuid prctl getrlimit getrlimit64 setrlimit setrlimit64 getrusage
-    sigaction sigaltstack sigprocmask signal sched_setaffinity sched_getcpu uname sysinfo
+    system pclose sigaction sigaltstack sigprocmask signal sched_setaffinity sched_getcpu uname sysinfo
 }
 
 // Memory maps, special files, and the shortcuts that `io::copy` can do without.
@@ -48,7 +48,7 @@ constant! { c_int = 0;
     freeifaddrs dlclose posix_fadvise posix_fadvise64
 }
 
-constant! { *mut c_void = errno::fail_null(libc::ENOSYS); dlopen }
+constant! { *mut c_void = errno::fail_null(libc::ENOSYS); dlopen popen }
 constant! { *const c_char = c"Function not implemented".as_ptr(); gai_strerror }
 
 #[unsafe(no_mangle)]

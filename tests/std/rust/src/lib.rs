@@ -12,6 +12,7 @@ macro_rules! checks {
     };
 }
 
+mod descriptors;
 mod files;
 mod heap;
 mod locks;
@@ -25,6 +26,7 @@ type Check = (&'static str, fn(&Path));
 
 fn all_checks() -> impl Iterator<Item = Check> {
     [
+        descriptors::CHECKS,
         files::CHECKS,
         heap::CHECKS,
         locks::CHECKS,

@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::time::{Instant, SystemTime};
 use std::{env, thread};
 
-checks!(randomness, hash_seeds, monotonic_clock, constructor, calendar);
+checks!(randomness, hash_seeds, monotonic_clock, processor_clock, constructor, calendar);
 
 fn randomness(_: &Path) {
     let (mut new, mut old) = ([0u8; 1000], [0u8; 1000]);
@@ -28,6 +28,20 @@ fn hash_seeds(_: &Path) {
 fn monotonic_clock(_: &Path) {
     let times: Vec<_> = (0..1000).map(|_| Instant::now()).collect();
     assert!(times.is_sorted());
+}
+
+fn processor_clock(_: &Path) {
+    let read = || {
+        let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
+        // SAFETY: the call fills `time`.
+        assert_eq!(unsafe { libc::clock_gettime(libc::CLOCK_PROCESS_CPUTIME_ID, &mut time) }, 0);
+        time.tv_sec * 1000 + time.tv_nsec / 1_000_000
+    };
+    let (start, first) = (Instant::now(), read());
+    while read() < first + 20 {
+        assert!(start.elapsed().as_secs() < 60, "the clock stands still");
+    }
+    assert!(first < 3_600_000);
 }
 
 static CONSTRUCTED: AtomicU32 = AtomicU32::new(0);

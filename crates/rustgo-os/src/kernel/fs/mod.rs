@@ -1,8 +1,10 @@
 //! Files and standard streams. A descriptor is an index into a table that Go keeps.
 
 pub mod file;
+mod flags;
 mod path;
 mod stat;
+mod transfer;
 
 use core::ffi::{c_char, c_int};
 

@@ -1,0 +1,133 @@
+//go:build amd64 || arm64
+
+package files
+
+import (
+	"io"
+	"sync"
+	"syscall"
+	"unsafe"
+
+	"github.com/rustgo/rustgo/internal/services/errno"
+	"github.com/rustgo/rustgo/internal/services/kernel"
+	"github.com/rustgo/rustgo/internal/services/native"
+)
+
+var readFile, writeFile = native.Kernel32.NewProc("ReadFile"), native.Kernel32.NewProc("WriteFile")
+
+// A cursor is the position of a file on a disk. Windows' own is no use, since a transfer at an
+// offset moves it.
+type cursor struct {
+	// regular is false for a directory, a device, a pipe and a stream, which have no cursor.
+	regular  bool
+	moving   sync.Mutex
+	position int64
+}
+
+// atEnd is the offset with which Windows appends.
+const atEnd = -1
+
+// transfer is one call of ReadFile or WriteFile. Only a regular file has offsets.
+func (f *file) transfer(function *syscall.LazyProc, address, size uint64, offset int64) (int64, error) {
+	var done uint32
+	var at *syscall.Overlapped
+	if f.regular {
+		at = &syscall.Overlapped{Offset: uint32(offset), OffsetHigh: uint32(offset >> 32)}
+	}
+	ok, _, err := syscall.SyscallN(function.Addr(), f.native, uintptr(address), uintptr(size),
+		uintptr(unsafe.Pointer(&done)), uintptr(unsafe.Pointer(at)))
+	ended := function == readFile && (err == syscall.ERROR_HANDLE_EOF || err == syscall.ERROR_BROKEN_PIPE)
+	if uint32(ok) == 0 && done == 0 && !ended {
+		return 0, err
+	}
+	return int64(done), nil
+}
+
+// move makes a transfer at offset or, if that is negative, at the cursor.
+func (f *file) move(function *syscall.LazyProc, address, size uint64, offset int64) (int64, error) {
+	if offset >= 0 || !f.regular {
+		return f.transfer(function, address, size, offset)
+	}
+	f.moving.Lock()
+	defer f.moving.Unlock()
+	n, err := f.transfer(function, address, size, f.position)
+	f.position += n
+	return n, err
+}
+
+func (f *file) Read(to kernel.Buffer, offset int64) (int64, error) {
+	switch {
+	case !f.readable():
+		return 0, errno.EBADF
+	case !f.regular && (place{from: f, itself: true}).kind(true) == modeDirectory:
+		return 0, errno.EISDIR
+	}
+	return to.Fill(func(address, size uint64) (int64, error) { return f.move(readFile, address, size, offset) })
+}
+
+func (f *file) Write(from kernel.Buffer, offset int64) (int64, error) {
+	if !f.writable() {
+		return 0, errno.EBADF
+	}
+	return from.Drain(func(address, size uint64) (int64, error) {
+		if !f.regular || !f.has(openAppend) {
+			return f.move(writeFile, address, size, offset)
+		}
+		// Linux appends even when it is given an offset, but then leaves the position.
+		n, err := f.transfer(writeFile, address, size, atEnd)
+		if n > 0 && offset < 0 {
+			_, _ = f.seek(0, io.SeekEnd) // the bytes are written, whatever this says
+		}
+		return n, err
+	})
+}
+
+func (f *file) seek(offset int64, whence int) (int64, error) {
+	if !f.regular {
+		return f.os.Seek(offset, whence)
+	}
+	f.moving.Lock()
+	defer f.moving.Unlock()
+	switch whence {
+	case io.SeekCurrent:
+		offset += f.position
+	case io.SeekEnd:
+		_, size, err := native.Describe(f.native)
+		if err != nil {
+			return 0, err
+		}
+		offset += size
+	}
+	if offset < 0 {
+		return 0, errno.EINVAL
+	}
+	f.position = offset
+	return offset, nil
+}
+
+// Sync also serves a directory, and a file that is open for reading, as Linux does. Windows
+// flushes only through a handle that can write.
+func (f *file) Sync(bool) error {
+	if f.writable() {
+		return f.os.Sync()
+	}
+	handle, err := createFile(f.os.Name(), syscall.GENERIC_WRITE, syscall.OPEN_EXISTING, 0)
+	if err != nil {
+		return nil // what cannot be written has nothing of ours to flush
+	}
+	defer syscall.CloseHandle(handle)
+	const invalidFunction = syscall.Errno(1) // a file system that has no such thing for directories
+	if err := syscall.FlushFileBuffers(handle); err != invalidFunction {
+		return err
+	}
+	return nil
+}
+
+func (f *file) Terminal() error {
+	return f.control(func(handle uintptr) error {
+		if syscall.GetConsoleMode(syscall.Handle(handle), new(uint32)) != nil {
+			return errno.ENOTTY
+		}
+		return nil
+	})
+}

@@ -1,0 +1,77 @@
+//go:build (linux || darwin || freebsd || windows) && (amd64 || arm64)
+
+// Package files provides the services on paths, and the descriptors of files, pipes and the
+// standard streams.
+package files
+
+import (
+	"os"
+
+	"github.com/rustgo/rustgo/internal/numbers"
+	"github.com/rustgo/rustgo/internal/services/kernel"
+)
+
+func init() {
+	kernel.Standard = standardStream
+	kernel.Provide(numbers.ServiceOpen, open)
+	kernel.Provide(numbers.ServicePipe, pipe)
+	kernel.Provide(numbers.ServiceStat, stat)
+	kernel.Provide(numbers.ServiceReadLink, func(c kernel.Call) (int64, error) { return c.Answer(readLink(c)) })
+	kernel.Provide(numbers.ServiceRealPath, func(c kernel.Call) (int64, error) { return c.Answer(realPath(pathOf(c, 2))) })
+	kernel.Provide(numbers.ServiceGetDirectory, func(c kernel.Call) (int64, error) { return c.Answer(workingDirectory()) })
+	kernel.Provide(numbers.ServiceSetDirectory, func(c kernel.Call) (int64, error) { return 0, os.Chdir(pathOf(c, 0)) })
+
+	provideAt(numbers.ServiceSetMode, func(at place, c kernel.Call) error { return at.setMode(modeOf(c, 2)) })
+	provideAt(numbers.ServiceSetOwner, func(at place, c kernel.Call) error { return at.setOwner(c.Words[2] == 0, c.Int(3), c.Int(4)) })
+	provideAt(numbers.ServiceSetTimes, func(at place, c kernel.Call) error {
+		return setTimes(at, c.Words[2] == 0, kernel.Load[[2]kernel.Time](c.Words[3]))
+	})
+	provideAt(numbers.ServiceMakeDirectory, func(at place, c kernel.Call) error { return at.makeDirectory(modeOf(c, 2)) })
+	provideAt(numbers.ServiceRemove, func(at place, c kernel.Call) error { return at.remove(c.Words[2] != 0) })
+	provideAt(numbers.ServiceSymlink, func(at place, c kernel.Call) error { return at.symlink(pathOf(c, 2)) })
+	provideAt(numbers.ServiceRename, between(place.rename))
+	provideAt(numbers.ServiceLink, between(place.link))
+}
+
+// provideAt provides a service whose first two arguments are a place.
+func provideAt(number int, serve func(place, kernel.Call) error) {
+	kernel.Provide(number, func(c kernel.Call) (int64, error) {
+		at, err := placeOf(c, 0)
+		if err != nil {
+			return 0, err
+		}
+		return 0, serve(at, c)
+	})
+}
+
+// between is for a service whose next two are another.
+func between(serve func(from, to place) error) func(place, kernel.Call) error {
+	return func(from place, c kernel.Call) error {
+		to, err := placeOf(c, 2)
+		if err != nil {
+			return err
+		}
+		return serve(from, to)
+	}
+}
+
+func modeOf(c kernel.Call, i int) uint32 { return uint32(c.Words[i]) & modePermissions }
+
+// stat also serves descriptors that are no files.
+func stat(c kernel.Call) (_ int64, err error) {
+	var found kernel.Attributes
+	if c.Words[1] == 0 && c.Int(0) != here {
+		var open *kernel.Open
+		if open, err = kernel.Acquire(c.Int(0)); err == nil {
+			found, err = open.Stat()
+			open.Release()
+		}
+	} else {
+		var at place
+		if at, err = placeOf(c, 0); err == nil {
+			found, err = at.stat(c.Words[2] == 0)
+		}
+	}
+	kernel.Store(c.Words[3], found)
+	return 0, err
+}
