@@ -7,7 +7,6 @@ package host
 
 //go:cgo_import_dynamic libc_mmap mmap "/usr/lib/libSystem.B.dylib"
 //go:cgo_import_dynamic libc_munmap munmap "/usr/lib/libSystem.B.dylib"
-//go:cgo_import_dynamic libc_madvise madvise "/usr/lib/libSystem.B.dylib"
 //go:cgo_import_dynamic libc_clock_gettime_nsec_np clock_gettime_nsec_np "/usr/lib/libSystem.B.dylib"
 //go:cgo_import_dynamic libc_getentropy getentropy "/usr/lib/libSystem.B.dylib"
 //go:cgo_import_dynamic libc_ulock_wait __ulock_wait "/usr/lib/libSystem.B.dylib"

@@ -22,9 +22,13 @@ TEXT map<>(SB), FOREIGN, $0
 TEXT unmap<>(SB), FOREIGN, $0
 	JMP libc_munmap(SB)
 
+// discard maps fresh pages over the old. See discardPages in internal/stack.
 TEXT discard<>(SB), FOREIGN, $0
-	MOVL $MADV_FREE_REUSABLE, DX
-	JMP  libc_madvise(SB)
+	MOVL $PROT_READ_WRITE, DX
+	MOVL $MAP_OVER, CX
+	MOVQ $-1, R8
+	XORL R9, R9
+	JMP  libc_mmap(SB)
 
 TEXT remap<>(SB), FOREIGN, $0
 	XORL AX, AX

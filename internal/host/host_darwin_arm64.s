@@ -23,9 +23,13 @@ TEXT map<>(SB), FOREIGN, $0
 TEXT unmap<>(SB), FOREIGN, $0
 	JMP libc_munmap(SB)
 
+// discard maps fresh pages over the old. See discardPages in internal/stack.
 TEXT discard<>(SB), FOREIGN, $0
-	MOVD $MADV_FREE_REUSABLE, R2
-	JMP  libc_madvise(SB)
+	MOVD $PROT_READ_WRITE, R2
+	MOVD $MAP_OVER, R3
+	MOVD $-1, R4
+	MOVD $0, R5
+	JMP  libc_mmap(SB)
 
 TEXT remap<>(SB), FOREIGN, $0
 	MOVD $0, R0

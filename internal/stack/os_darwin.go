@@ -16,11 +16,10 @@ const (
 
 //go:cgo_import_dynamic libc_mmap mmap "/usr/lib/libSystem.B.dylib"
 //go:cgo_import_dynamic libc_munmap munmap "/usr/lib/libSystem.B.dylib"
-//go:cgo_import_dynamic libc_madvise madvise "/usr/lib/libSystem.B.dylib"
 //go:cgo_import_dynamic libc_sigaction sigaction "/usr/lib/libSystem.B.dylib"
 
 // The addresses of jumps to those functions.
-var mmapAddress, munmapAddress, madviseAddress, sigactionAddress uintptr
+var mmapAddress, munmapAddress, sigactionAddress uintptr
 
 // callInt and callPointer call a C function whose result has that type. Go
 // keeps them linkable for golang.org/x/sys.
@@ -39,13 +38,15 @@ func mmap(address, size, protection, flags uintptr) (uintptr, error) {
 	return address, nil
 }
 
-// A failure of munmap or madvise only leaves memory in use.
+// A failure of munmap or discardPages only leaves memory in use.
 
 func munmap(address, size uintptr) { _, _, _ = callInt(munmapAddress, address, size, 0, 0, 0, 0) }
 
+// discardPages maps fresh pages over the old. The one advice that lowers the footprint,
+// MADV_FREE_REUSABLE, needs MADV_FREE_REUSE before the pages are used again, and a stub that
+// takes an idle stack can make no call.
 func discardPages(address, size uintptr) {
-	const reusable = 7 // MADV_FREE_REUSABLE, the one advice that lowers the footprint
-	_, _, _ = callInt(madviseAddress, address, size, reusable, 0, 0, 0)
+	_, _ = mmap(address, size, syscall.PROT_READ|syscall.PROT_WRITE, syscall.MAP_PRIVATE|syscall.MAP_ANON|syscall.MAP_FIXED)
 }
 
 // macOS has no transparent huge pages.

@@ -10,9 +10,6 @@ TEXT mmap<>(SB), NOSPLIT, $0-0
 TEXT munmap<>(SB), NOSPLIT, $0-0
 	JMP libc_munmap(SB)
 
-TEXT madvise<>(SB), NOSPLIT, $0-0
-	JMP libc_madvise(SB)
-
 TEXT sigaction<>(SB), NOSPLIT, $0-0
 	JMP libc_sigaction(SB)
 
@@ -20,7 +17,5 @@ DATA ·mmapAddress(SB)/8, $mmap<>(SB)
 GLOBL ·mmapAddress(SB), RODATA, $8
 DATA ·munmapAddress(SB)/8, $munmap<>(SB)
 GLOBL ·munmapAddress(SB), RODATA, $8
-DATA ·madviseAddress(SB)/8, $madvise<>(SB)
-GLOBL ·madviseAddress(SB), RODATA, $8
 DATA ·sigactionAddress(SB)/8, $sigaction<>(SB)
 GLOBL ·sigactionAddress(SB), RODATA, $8
