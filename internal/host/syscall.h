@@ -1,5 +1,10 @@
 // The numbers of the systems whose kernel is called directly.
 
+// Go builds Linux's files for Android, but its assembler defines only one name.
+#ifdef GOOS_android
+#define GOOS_linux
+#endif
+
 #define EINTR 4
 #define PROT_READ_WRITE 3
 

@@ -1,5 +1,13 @@
 // What a fault handler is told, on either architecture.
 
+// Go builds Linux's files for Android and macOS's for iOS, but its assembler defines only one name.
+#ifdef GOOS_android
+#define GOOS_linux
+#endif
+#ifdef GOOS_ios
+#define GOOS_darwin
+#endif
+
 #ifdef GOOS_windows
 #define POINTERS_RECORD 0
 #define POINTERS_CONTEXT 8

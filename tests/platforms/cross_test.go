@@ -67,10 +67,18 @@ func TestEveryLinkerReproducesTheImage(t *testing.T) {
 }
 
 func TestUnservedPlatformsFailReadably(t *testing.T) {
-	for _, p := range []target{{os: "linux", arch: "386"}, {os: "netbsd", arch: "amd64"}} {
+	for _, p := range []target{
+		{os: "linux", arch: "386"}, {os: "netbsd", arch: "amd64"},
+		// These have the build tags of Linux and macOS, but not their names in assembly.
+		{os: "android", arch: "arm64"}, {os: "android", arch: "amd64"},
+		{os: "ios", arch: "arm64"}, {os: "ios", arch: "amd64"},
+	} {
 		t.Run(p.String(), func(t *testing.T) {
 			t.Parallel()
 			p.must(t, "go", "build", "github.com/rustgo/rustgo/rt")
+			if p.os == "android" || p.os == "ios" {
+				p.must(t, "go", "build", "github.com/rustgo/rustgo/asmcall", "github.com/rustgo/rustgo/directcgo")
+			}
 			output, status := p.try(t, "go", "build", "./sample")
 			_, errors, _ := strings.Cut(strings.TrimSpace(output), "\n") // after the package's name
 			if status == 0 || strings.Contains(errors, "\n") || !strings.Contains(errors, "platform") {

@@ -86,9 +86,7 @@ fn platforms(
         false => Platform::all(&settings.cgo_targets)?,
     };
     for Platform { triple, os, arch } in &platforms {
-        // Assembly for Linux and macOS is also built on Android and iOS.
-        let has_assembly =
-            crate::machine::SYSTEMS.iter().chain(&["android", "ios"]).any(|s| s == os);
+        let has_assembly = crate::machine::SYSTEMS.contains(os);
         if has_assembly && images.iter().any(|image| image.arch.name() == *arch) {
             bail!(
                 "{triple} is in `cgo-targets`, but `arch` already covers {os}/{arch}: \

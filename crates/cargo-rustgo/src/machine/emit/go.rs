@@ -183,7 +183,7 @@ package {package}
 
 const _ int = \"package {package} has code only for {} on {}: its author can add platforms with the arch and cgo-targets settings\"
 ",
-        any(&SYSTEMS),
+        super::on_systems(),
         any(&arches),
         arches.join(" and "),
         SYSTEMS.join(", "),

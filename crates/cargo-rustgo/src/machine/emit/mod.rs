@@ -24,6 +24,11 @@ use crate::output::File;
 /// The systems that an image runs on.
 pub const SYSTEMS: [&str; 4] = ["linux", "darwin", "windows", "freebsd"];
 
+/// The build constraint for [`SYSTEMS`]. Go also sets `linux` on Android, and `darwin` on iOS.
+fn on_systems() -> String {
+    format!("({}) && !android && !ios", SYSTEMS.join(" || "))
+}
+
 /// Go assembly being written.
 #[derive(Default)]
 pub struct Assembly {
@@ -102,13 +107,12 @@ pub fn assembly(
     sources: &SourceMap,
 ) -> Result<File> {
     let mut out = Assembly::default();
-    let mut constraint = format!("({})", SYSTEMS.join(" || "));
+    let mut constraint = on_systems();
     let levels =
         job.builds.iter().filter(|other| other.arch == build.arch).map(|other| other.level);
-    match levels.filter(|&level| level > build.level).min() {
-        // GOAMD64 promises the next level, so this one could never be chosen.
-        Some(next) => write!(constraint, " && !amd64.v{next}")?,
-        None => constraint = SYSTEMS.join(" || "),
+    // GOAMD64 promises the next level, so this one could never be chosen.
+    if let Some(next) = levels.filter(|&level| level > build.level).min() {
+        write!(constraint, " && !amd64.v{next}")?;
     }
     let (macros, name) = match build.arch {
         Arch::Amd64 => (amd64::MACROS.to_owned(), format!("rustgo_v{}_amd64.s", build.level)),
