@@ -4,6 +4,8 @@
 
 pub mod state;
 mod tables;
+#[cfg(test)]
+mod tests;
 mod walk;
 
 use std::collections::{BTreeSet, HashMap};
