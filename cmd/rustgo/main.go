@@ -41,9 +41,9 @@ func run(args []string) error {
 		return become(generator, args)
 	}
 	// Plain check has no steps to show.
-	quiet := slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return arg == "-v" || arg == "--verbose" })
+	quiet := slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return arg == "-v" || isFlag(arg, "verbose") })
 	switch {
-	case len(args) == 1 && (args[0] == "--version" || args[0] == "-V"):
+	case len(args) == 1 && (isFlag(args[0], "version") || args[0] == "-V"):
 		_, err := fmt.Println("rustgo", crates.Version())
 		return err
 	case len(quiet) == 1 && quiet[0] == "check":
@@ -57,6 +57,9 @@ func run(args []string) error {
 	}
 	return become(generator, args)
 }
+
+// isFlag reports whether arg is the long flag name, after two dashes or after Go's one.
+func isFlag(arg, name string) bool { return arg == "--"+name || arg == "-"+name }
 
 func note(format string, args ...any) {
 	fmt.Fprintf(os.Stderr, "rustgo: "+format+"\n", args...)

@@ -1,6 +1,7 @@
 //! The command line.
 
 use std::env;
+use std::ffi::OsString;
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -66,7 +67,7 @@ pub fn run() -> Result<()> {
     if through_cargo {
         words.remove(1);
     }
-    let arguments = Arguments::parse_from(words);
+    let arguments = Arguments::parse_from(with_two_dashes(words));
     if arguments.verbose {
         terminal::be_verbose();
     }
@@ -75,5 +76,29 @@ pub fn run() -> Result<()> {
         Command::Generate { dir, flags } => commands::generate::run(&dir, flags),
         Command::Check { dir, rebuild } => commands::check::run(&dir, rebuild),
         Command::Explain { dir, json, flags } => commands::explain::run(&dir, flags, json),
+    }
+}
+
+/// Go's tools take a long flag after one dash, and so their users type it.
+fn with_two_dashes(mut words: Vec<OsString>) -> Vec<OsString> {
+    for word in words.iter_mut().skip(1).take_while(|word| *word != "--") {
+        let name = word.to_str().and_then(|word| word.strip_prefix('-')).unwrap_or_default();
+        let are_short_flags = name.len() == 1 || name.chars().all(|c| "hvV".contains(c));
+        if name.starts_with(|c: char| c.is_ascii_alphabetic()) && !are_short_flags {
+            *word = format!("--{name}").into();
+        }
+    }
+    words
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn long_flags_may_have_one_dash() {
+        let words = |line: &str| line.split(' ').map(Into::into).collect();
+        assert_eq!(
+            super::with_two_dashes(words("rustgo -arch=amd64 -cpu v3 -v -vh --json - -- -dir")),
+            words("rustgo --arch=amd64 --cpu v3 -v -vh --json - -- -dir")
+        );
     }
 }

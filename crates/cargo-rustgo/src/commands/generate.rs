@@ -31,7 +31,7 @@ pub fn run(folder: &Path, flags: Flags) -> Result<()> {
     install(&package.folder, &package.name, &generated, rustc)?;
     // The package is complete, and the stamp only saves time: a full disk is no failure now.
     let _ = files::update(&path, stamp(&project, &compiled)?.as_bytes());
-    Ok(())
+    compiled.note_edits()
 }
 
 fn stamp(project: &Project, compiled: &Compiled) -> Result<String> {

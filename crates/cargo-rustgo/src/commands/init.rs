@@ -115,12 +115,13 @@ fn arch_setting(toolchain: &Toolchain) -> Result<String> {
         all.iter().partition(|t| toolchain.has_target(t.triple()));
     let triples: Vec<_> = missing.iter().map(|target: &&Target| target.triple()).collect();
     let add = format!("rustup target add {}", triples.join(" "));
+    let whereabouts = toolchain.whereabouts();
     Ok(match (&present[..], &missing[..]) {
         ([present], [missing]) => {
             let (present, missing) = (present.arch.name(), missing.arch.name());
             terminal::note(format_args!(
                 "the package will build for {present} only. To add {missing}, run `{add}` \
-                 and remove `arch` from rust/Cargo.toml"
+                 and remove `arch` from rust/Cargo.toml\n{whereabouts}"
             ));
             format!(
                 "# To build for {missing} too, run `{add}` and remove this.\narch = [\"{present}\"]\n"
@@ -128,7 +129,7 @@ fn arch_setting(toolchain: &Toolchain) -> Result<String> {
         }
         ([], _) => {
             terminal::note(format_args!(
-                "rustgo builds with Rust's Linux targets on every OS: run `{add}`"
+                "rustgo builds with Rust's Linux targets on every OS: run `{add}`\n{whereabouts}"
             ));
             String::new()
         }

@@ -27,7 +27,7 @@ use anyhow::{Context, Result};
 pub use emit::go_files;
 pub use emit::{SYSTEMS, entry_spec, func_type};
 pub use job::{Build, ExportReport, Job, Output, Report};
-pub use records::records;
+pub use records::{exporters, has_records, records};
 
 use crate::arch::Arch;
 use crate::output::File;

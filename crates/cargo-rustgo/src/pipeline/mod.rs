@@ -10,6 +10,7 @@
 mod golden;
 mod one_api;
 mod project;
+mod unnamed;
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -33,7 +34,7 @@ pub struct Compiled<'a> {
     project: &'a Project,
     workbench: Workbench<'a>,
     archives: Archives,
-    /// The state of each source when cargo finished.
+    /// The state of each source as cargo read it.
     inputs: BTreeMap<String, String>,
 }
 
@@ -50,14 +51,17 @@ pub fn compile(project: &Project, mode: Mode) -> Result<Compiled<'_>> {
     let Project { krate, toolchain, settings, package, module, .. } = project;
     let recipes = project.recipes();
     let workbench = Workbench::open(krate, toolchain, settings, &recipes, &package.folder, mode)?;
-    let archives = workbench.build(&recipes, api::MAX_EXPORTS)?;
 
     let top = module.as_ref().map_or(&package.folder, |module| &module.root);
     let mut paths = krate.dependency_folder.as_deref().map_or(Ok(Vec::new()), support::paths)?;
-    paths.extend(archives.inputs.iter().cloned().chain(inputs::configuration(&krate.folder, top)));
+    paths.extend(inputs::configuration(&krate.folder, top)?);
     let mut inputs = BTreeMap::new();
     for path in paths {
         inputs.insert(files::relative(&path, &package.folder), watch::state(&path)?);
+    }
+    let archives = workbench.build(&recipes, api::MAX_EXPORTS)?;
+    for (path, state) in &archives.inputs {
+        inputs.entry(files::relative(path, &package.folder)).or_insert_with(|| state.clone());
     }
     Ok(Compiled { project, workbench, archives, inputs })
 }
@@ -71,6 +75,7 @@ impl Compiled<'_> {
             rust::notices::of_packages(&self.workbench.metadata, linked, &krate.folder)?;
 
         terminal::step("writing the Go API");
+        unnamed::note(&self.workbench.metadata, &self.archives)?;
         let (api, entries) = one_api::generate(package, all)?;
         let assembly = self.assembly(&api.entries, &mut licences)?;
         let cgo = self.cgo(&entries)?;
@@ -171,6 +176,18 @@ impl Compiled<'_> {
             key += &format!(" {} {:?}", file.len(), file.modified()?);
         }
         Ok(key)
+    }
+
+    /// Says which sources have been saved since the build began.
+    pub fn note_edits(&self) -> Result<()> {
+        for (path, state) in &self.inputs {
+            if watch::state(&self.project.package.folder.join(path))? != *state {
+                terminal::note(format_args!(
+                    "{path} changed during the build: run `go generate` again"
+                ));
+            }
+        }
+        Ok(())
     }
 
     /// A folder for this package that lasts between runs.

@@ -102,7 +102,8 @@ fn require(toolchain: &Toolchain, triple: &str, name: &str, setting: &str) -> Re
     anyhow::ensure!(
         toolchain.has_target(triple),
         "Rust's standard library for {name} is not installed: run `rustup target add {triple}`, \
-         or leave {name} out of `{setting}` in [package.metadata.rustgo]"
+         or leave {name} out of `{setting}` in [package.metadata.rustgo]\n{}",
+        toolchain.whereabouts()
     );
     Ok(())
 }

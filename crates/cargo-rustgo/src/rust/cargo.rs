@@ -1,47 +1,35 @@
 //! One run of cargo that builds a static library.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::env;
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::time::SystemTime;
 
 use anyhow::{Result, ensure};
-use serde::Deserialize;
+use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel};
+use cargo_metadata::{Message, PackageId};
 
+use super::config::Config;
+use super::script::Script;
 use super::toolchain::not_started;
 use crate::terminal;
 
-/// What a build made and used. Packages go by cargo's identifiers.
+/// What a build made and used.
 #[derive(Default)]
 pub struct Built {
     /// The static library. The next build may replace it.
     pub archive: PathBuf,
     /// Every package that was compiled.
-    pub used: BTreeSet<String>,
+    pub used: BTreeSet<PackageId>,
     /// Those compiled for the target, rather than to run during the build.
-    pub linked: BTreeSet<String>,
-    /// The `OUT_DIR` of each build script.
-    pub scripts: BTreeMap<String, PathBuf>,
+    pub linked: BTreeSet<PackageId>,
+    /// The Rust library of each dependency among those.
+    pub rlibs: BTreeMap<PackageId, PathBuf>,
+    /// The runs of build scripts.
+    pub scripts: Vec<Script>,
     /// The linker flags of the system libraries that the archive needs.
     pub libraries: String,
-}
-
-/// The fields of cargo's JSON messages that matter here.
-#[derive(Deserialize)]
-struct Message {
-    package_id: String,
-    #[serde(default)]
-    filenames: Vec<PathBuf>,
-    out_dir: Option<PathBuf>,
-    message: Option<Diagnostic>,
-}
-
-#[derive(Deserialize)]
-struct Diagnostic {
-    level: String,
-    message: String,
-    rendered: Option<String>,
 }
 
 /// Starts a command that builds the library in the working directory for `triple`.
@@ -61,10 +49,11 @@ pub fn build_in(cargo: &mut Command, folder: &Path) {
 }
 
 /// Adds to the flags that the `cc` crate passes for `triple`.
-pub fn add_c_flags(cargo: &mut Command, triple: &str, flags: &str) {
+pub fn add_c_flags(cargo: &mut Command, config: &Config, triple: &str, flags: &str) {
     for language in ["CFLAGS", "CXXFLAGS"] {
         let name = format!("{language}_{}", triple.replace('-', "_"));
-        cargo.env(&name, format!("{} {flags}", env::var(&name).unwrap_or_default()));
+        let own = config.variable(&name).unwrap_or_default();
+        config.set_variable(cargo, &name, &format!("{} {flags}", own.display()));
     }
 }
 
@@ -89,22 +78,34 @@ pub fn build(mut cargo: Command, triple: &str, folder: &Path) -> Result<Built> {
 
 impl Built {
     fn note(&mut self, message: Message, for_target: &Path) {
-        if let Some(Diagnostic { level, message, rendered }) = message.message {
-            match message.strip_prefix("native-static-libs:") {
-                Some(libraries) => self.libraries = libraries.trim().to_owned(),
-                // A note by itself only introduces that list.
-                None if level == "note" => {}
-                None => terminal::diagnostic(rendered.unwrap_or(message)),
+        match message {
+            Message::CompilerMessage(said) => self.note_diagnostic(said.message),
+            Message::BuildScriptExecuted(run) => {
+                self.scripts.push(Script { run, reported: SystemTime::now() });
             }
-        }
-        for file in message.filenames.into_iter().filter(|file| file.starts_with(for_target)) {
-            self.linked.insert(message.package_id.clone());
-            // The crate itself comes last, after any dependency that is also a static library.
-            if file.extension().is_some_and(|extension| extension == "a") {
-                self.archive = file;
+            Message::CompilerArtifact(artifact) => {
+                let id = artifact.package_id;
+                for file in artifact.filenames.into_iter().filter(|f| f.starts_with(for_target)) {
+                    self.linked.insert(id.clone());
+                    match file.extension() {
+                        // The crate itself comes last, after any dependency that is also one.
+                        Some("a") => self.archive = file.into(),
+                        Some("rlib") => drop(self.rlibs.insert(id.clone(), file.into())),
+                        _ => {}
+                    }
+                }
+                self.used.insert(id);
             }
+            _ => {}
         }
-        self.scripts.extend(message.out_dir.map(|out| (message.package_id.clone(), out)));
-        self.used.insert(message.package_id);
+    }
+
+    fn note_diagnostic(&mut self, Diagnostic { level, message, rendered, .. }: Diagnostic) {
+        match message.strip_prefix("native-static-libs:") {
+            Some(libraries) => self.libraries = libraries.trim().to_owned(),
+            // A note by itself only introduces that list.
+            None if level == DiagnosticLevel::Note => {}
+            None => terminal::diagnostic(rendered.unwrap_or(message)),
+        }
     }
 }

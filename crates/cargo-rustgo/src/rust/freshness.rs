@@ -4,16 +4,18 @@
 //! their dates. In a shared target folder it can take one project's crate for another's, and it
 //! misses a file that is replaced by an older one.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use cargo_metadata::Package;
 use serde::{Deserialize, Serialize};
 
-use super::metadata::{Metadata, Package};
+use super::metadata::{Folder, Metadata};
+use super::sources::UNSETTLED;
 use super::support;
-use crate::files;
+use crate::{files, watch};
 
 /// What the local packages in a target folder were last built from, by name.
 #[derive(Default, Deserialize, Serialize)]
@@ -40,7 +42,7 @@ impl Ledger {
 
     /// Whether what cargo has for `package` may come from other sources.
     pub fn suspects(&self, package: &Package) -> bool {
-        self.0.get(&package.name).is_none_or(|record| {
+        self.0.get(package.name.as_str()).is_none_or(|record| {
             record.origin != origin(package)
                 || record.sources.iter().any(|(path, known)| digest(path) != *known)
         })
@@ -49,27 +51,34 @@ impl Ledger {
     /// Notes that cargo has nothing for `package`.
     pub fn reset(&mut self, package: &Package) {
         let record = Record { origin: origin(package), sources: BTreeMap::new() };
-        self.0.insert(package.name.clone(), record);
+        self.0.insert(package.name.to_string(), record);
     }
 
     /// Notes the sources of a build. Each belongs to the innermost package around it, or to `root`.
-    pub fn record(&mut self, metadata: &Metadata, root: &Path, inputs: &BTreeSet<PathBuf>) {
-        // Cargo compares the contents of its own files.
-        let source =
-            |path: &&PathBuf| !path.ends_with("Cargo.toml") && !path.ends_with("Cargo.lock");
-        for path in inputs.iter().filter(source) {
+    pub fn record(&mut self, metadata: &Metadata, root: &Path, states: &BTreeMap<PathBuf, String>) {
+        for (path, state) in states {
+            // Cargo compares the contents of its own files.
+            if path.ends_with("Cargo.toml") || path.ends_with("Cargo.lock") {
+                continue;
+            }
             let around = metadata.local().filter(|package| path.starts_with(package.folder()));
             let owner = around.max_by_key(|package| package.folder().as_os_str().len());
             let owner = owner.or_else(|| metadata.local().find(|package| package.folder() == root));
-            if let Some(record) = owner.and_then(|package| self.0.get_mut(&package.name)) {
-                record.sources.insert(path.clone(), digest(path));
+            if let Some(record) = owner.and_then(|package| self.0.get_mut(package.name.as_str())) {
+                let has_it = watch::state(path).is_ok_and(|now| now == *state);
+                let built_from = if has_it { digest(path) } else { UNSETTLED.to_owned() };
+                record.sources.insert(path.clone(), built_from);
             }
         }
     }
 }
 
+/// Unlike a [`watch::state`], this tells line ends apart, as `include_bytes!` does.
 fn digest(path: &Path) -> String {
-    fs::read(path).map(files::short_digest).unwrap_or_default()
+    match path.is_dir() {
+        true => watch::state(path).unwrap_or_default(),
+        false => fs::read(path).map(files::short_digest).unwrap_or_default(),
+    }
 }
 
 fn origin(package: &Package) -> String {

@@ -4,68 +4,70 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use cargo_metadata::Package;
 
 use super::cargo::Built;
-use super::metadata::Metadata;
-use super::support;
+use super::metadata::{Folder, Metadata};
+use super::script::Script;
+use super::{config, support};
 use crate::files;
 use crate::watch::watched_names;
 
-/// Files that change a build by appearing in the crate's folder, or above it.
-const CONFIGURATION: [&str; 4] =
-    [".cargo/config", ".cargo/config.toml", "rust-toolchain", "rust-toolchain.toml"];
-
 /// The files that could configure a build in `folder`, up to and including the folder `top`.
-pub fn configuration(folder: &Path, top: &Path) -> impl Iterator<Item = PathBuf> {
-    let folders =
-        folder.ancestors().take_while(move |above| *above == folder || above.starts_with(top));
-    folders.flat_map(|folder| CONFIGURATION.map(|name| folder.join(name)))
+/// They change a build by appearing, too.
+pub fn configuration(folder: &Path, top: &Path) -> Result<Vec<PathBuf>> {
+    let mut paths = Vec::new();
+    for above in folder.ancestors().take_while(|above| *above == folder || above.starts_with(top)) {
+        paths.extend(["rust-toolchain", "rust-toolchain.toml"].map(|name| above.join(name)));
+        for name in [".cargo/config", ".cargo/config.toml"] {
+            paths.extend(config::with_includes(&above.join(name))?);
+        }
+    }
+    Ok(paths)
 }
 
-/// Adds the files and folders that the crate in `root` was `built` from. Some matter by being absent.
-pub fn collect(
-    metadata: &Metadata,
-    root: &Path,
-    built: &Built,
-    inputs: &mut BTreeSet<PathBuf>,
-) -> Result<()> {
-    // The lock file and the tool's own version stand for the other packages.
-    let (own, others): (Vec<_>, Vec<_>) = metadata
-        .packages
-        .iter()
-        .partition(|package| package.source.is_none() && !support::is_ours(package.folder()));
-    let watched = |path: &PathBuf| {
+/// The lock file and the tool's own version stand for the other packages.
+fn is_own(package: &Package) -> bool {
+    package.source.is_none() && !support::is_ours(package.folder())
+}
+
+/// The build scripts of the user's own packages.
+pub fn own_scripts<'a>(metadata: &Metadata, built: &'a Built) -> Vec<&'a Script> {
+    let owns = |id: &_| metadata.packages.iter().any(|p| p.id == *id && is_own(p));
+    built.scripts.iter().filter(|script| owns(&script.run.package_id)).collect()
+}
+
+/// The files and folders that the crate in `root` was `built` from. Some matter by being absent.
+pub fn collect(metadata: &Metadata, root: &Path, built: &Built) -> Result<BTreeSet<PathBuf>> {
+    let (own, others): (Vec<_>, Vec<_>) = metadata.packages.iter().partition(|p| is_own(p));
+    let watched = |path: &Path| {
         !path.starts_with(&metadata.target_directory)
             && !others.iter().any(|package| path.starts_with(package.folder()))
             // Scripts that embed a commit watch these, which no two clones have alike.
             && !path.iter().any(|part| part == ".git")
     };
-    let rule = files::read_text(&built.archive.with_extension("d"))?;
-    for path in prerequisites(&rule).map(|path| root.join(path)).filter(watched) {
-        add_tree(path, inputs)?;
-    }
-    inputs.extend(["Cargo.toml", "Cargo.lock"].map(|name| metadata.workspace_root.join(name)));
+    let rule = files::read_text(&built.archive.with_extension("d")).ok();
+    let mut trees: Vec<_> =
+        rule.iter().flat_map(|r| prerequisites(r)).map(|p| root.join(p)).collect();
+    let workspace = metadata.workspace_root.as_std_path();
+    let mut inputs = BTreeSet::from(["Cargo.toml", "Cargo.lock"].map(|name| workspace.join(name)));
     for package in own.iter().filter(|package| built.used.contains(&package.id)) {
-        inputs.extend([package.manifest_path.clone(), package.folder().join("build.rs")]);
-        // Cargo takes a script that names nothing to depend on its whole package.
-        let printed = built.scripts.get(&package.id).map(|out| out.with_file_name("output"));
-        if printed
-            .is_some_and(|p| files::read_text(&p).is_ok_and(|text| !text.contains(":rerun-if-")))
-        {
-            add_tree(package.folder().to_owned(), inputs)?;
+        inputs.extend(["Cargo.toml", "build.rs"].map(|name| package.folder().join(name)));
+        // Where it is not known what a package reads, all of it is watched.
+        let mut scripts = built.scripts.iter().filter(|script| script.run.package_id == package.id);
+        if rule.is_none() || scripts.any(|script| !script.names_inputs()) {
+            trees.push(package.folder().to_owned());
         }
     }
-    Ok(())
-}
-
-fn add_tree(path: PathBuf, inputs: &mut BTreeSet<PathBuf>) -> Result<()> {
-    if path.is_dir() && !path.is_symlink() {
-        for name in watched_names(&path)? {
-            add_tree(path.join(name), inputs)?;
+    while let Some(path) = trees.pop() {
+        if watched(&path) {
+            if path.is_dir() && !path.is_symlink() {
+                trees.extend(watched_names(&path)?.iter().map(|name| path.join(name)));
+            }
+            inputs.insert(path);
         }
     }
-    inputs.insert(path);
-    Ok(())
+    Ok(inputs)
 }
 
 /// The right side of cargo's make rule, in which only spaces are escaped.

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use toml::{Table, Value};
 
-use crate::files;
+use crate::{files, watch};
 
 /// The crate behind a Go package.
 pub struct Crate {
@@ -13,6 +13,8 @@ pub struct Crate {
     pub folder: PathBuf,
     /// Its `Cargo.toml`.
     pub manifest: Table,
+    /// The state of that file before it was read.
+    pub manifest_state: String,
     /// What it calls its dependency on `rustgo`.
     pub dependency: String,
     /// Where it expects that dependency, if by path.
@@ -28,6 +30,7 @@ impl Crate {
             "there is no {}: run `rustgo init` to start a crate, or name yours with --crate",
             path.display()
         );
+        let manifest_state = watch::state(&path)?;
         let manifest = read_toml(&path)?;
         ensure!(
             manifest.contains_key("package"),
@@ -42,7 +45,13 @@ impl Crate {
                 let dependency_folder =
                     entry.get("path").and_then(Value::as_str).map(|p| base.join(p));
                 let dependency = name.clone();
-                return Ok(Crate { folder, manifest, dependency, dependency_folder });
+                return Ok(Crate {
+                    folder,
+                    manifest,
+                    manifest_state,
+                    dependency,
+                    dependency_folder,
+                });
             }
         }
         anyhow::bail!(

@@ -1,45 +1,25 @@
 //! What `cargo metadata` says about a crate's dependencies.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::ops::Deref;
+use std::path::Path;
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
-use serde::Deserialize;
+use cargo_metadata::{MetadataCommand, Package};
 
 use super::toolchain::not_started;
 use crate::terminal;
 
-/// A workspace and every package that it uses.
-#[derive(Deserialize)]
-pub struct Metadata {
-    /// The packages, whether linked or only run while building.
-    pub packages: Vec<Package>,
-    /// The folder of the lock file.
-    pub workspace_root: PathBuf,
-    /// Where cargo is configured to build.
-    pub target_directory: PathBuf,
-}
+/// A workspace and every package that it uses, whether linked or only run while building.
+pub struct Metadata(cargo_metadata::Metadata);
 
-/// One Cargo package.
-#[derive(Deserialize)]
-pub struct Package {
-    /// Cargo's identifier, which build messages repeat.
-    pub id: String,
-    /// Its name.
-    pub name: String,
-    /// Its version.
-    pub version: String,
-    /// Its registry or repository; none for a local package.
-    pub source: Option<String>,
-    /// Its `Cargo.toml`.
-    pub manifest_path: PathBuf,
-    /// Its licence, as an SPDX expression.
-    pub license: Option<String>,
-    /// The file that holds a licence with no SPDX name.
-    pub license_file: Option<PathBuf>,
-    /// Its authors.
-    pub authors: Vec<String>,
+impl Deref for Metadata {
+    type Target = cargo_metadata::Metadata;
+
+    fn deref(&self) -> &Self::Target {
+        &self.0
+    }
 }
 
 impl Metadata {
@@ -50,7 +30,8 @@ impl Metadata {
         let answer =
             cargo.stderr(Stdio::inherit()).output().map_err(|e| not_started("cargo", e))?;
         ensure!(answer.status.success(), "cargo cannot load the crate: see its message above");
-        serde_json::from_slice(&answer.stdout).context("cannot read the output of `cargo metadata`")
+        let metadata = MetadataCommand::parse(String::from_utf8_lossy(&answer.stdout));
+        metadata.map(Metadata).context("cannot read the output of `cargo metadata`")
     }
 
     /// The `name-version`s that several packages share.
@@ -68,9 +49,14 @@ impl Metadata {
     }
 }
 
-impl Package {
+/// Where a package is.
+pub trait Folder {
     /// The folder of its `Cargo.toml`.
-    pub fn folder(&self) -> &Path {
-        self.manifest_path.parent().expect("a file is in a folder")
+    fn folder(&self) -> &Path;
+}
+
+impl Folder for Package {
+    fn folder(&self) -> &Path {
+        self.manifest_path.parent().expect("a file is in a folder").as_std_path()
     }
 }

@@ -1,6 +1,7 @@
 //! The first stage: from the user's crate to static libraries.
 
 mod cargo;
+mod config;
 mod flags;
 mod freshness;
 pub mod inputs;
@@ -9,6 +10,8 @@ pub mod metadata;
 pub mod notices;
 pub mod os_layer;
 mod recipe;
+mod script;
+mod sources;
 pub mod support;
 pub mod toolchain;
 pub mod workbench;

@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use anyhow::Result;
+use cargo_metadata::{Package, PackageId};
 
-use super::metadata::{Metadata, Package};
+use super::metadata::{Folder, Metadata};
 use super::support;
 use crate::files;
 use crate::output::notices::Notice;
@@ -13,7 +14,7 @@ use crate::output::notices::Notice;
 /// The notices of the `linked` packages, leaving out rustgo's own and the crate in `root`.
 pub fn of_packages(
     metadata: &Metadata,
-    linked: &BTreeSet<String>,
+    linked: &BTreeSet<PackageId>,
     root: &Path,
 ) -> Result<Vec<Notice>> {
     let root = files::resolve(root)?;

@@ -21,8 +21,6 @@ pub struct Toolchain {
     pub host: String,
     /// Where it is installed.
     pub sysroot: PathBuf,
-    /// The folder that selects it.
-    folder: PathBuf,
 }
 
 impl Toolchain {
@@ -40,13 +38,7 @@ impl Toolchain {
             "Rust {release} is too old: run `rustup update`, or {INSTALL}"
         );
         let sysroot = ask_rustc(folder, &["--print=sysroot"])?.trim_end().into();
-        Ok(Toolchain {
-            release,
-            commit: field("commit-hash")?,
-            host: field("host")?,
-            sysroot,
-            folder: folder.to_owned(),
-        })
+        Ok(Toolchain { release, commit: field("commit-hash")?, host: field("host")?, sysroot })
     }
 
     /// Whether `std` for `triple` is installed.
@@ -54,9 +46,18 @@ impl Toolchain {
         self.rustlib(triple).join("lib").is_dir()
     }
 
-    /// The `cfg` options of `triple`, a line each.
-    pub fn cfg(&self, triple: &str) -> Result<String> {
-        ask_rustc(&self.folder, &["--print=cfg", "--target", triple])
+    /// Says which Rust this is, for a message about a missing target. `rustup target add` does
+    /// nothing for another Rust that comes before rustup's on PATH, as Homebrew's may.
+    pub fn whereabouts(&self) -> String {
+        format!(
+            "The Rust in use is the one in {}. If that is not rustup's, put rustup's first on PATH.",
+            self.sysroot.display()
+        )
+    }
+
+    /// The compiler, whichever folder it is run from.
+    pub fn rustc(&self) -> PathBuf {
+        env::var_os("RUSTC").map_or_else(|| self.program("rustc"), PathBuf::from)
     }
 
     /// An LLVM tool as Rust ships it, or else under LLVM's own name, which distributions prefer.
@@ -72,16 +73,15 @@ impl Toolchain {
 
     /// A cargo command in `folder` that uses this toolchain, whichever that folder would select.
     pub fn cargo(&self, folder: &Path) -> Command {
-        let own = |name: &str| {
-            Some(self.sysroot.join("bin").join(format!("{name}{EXE_SUFFIX}")))
-                .filter(|p| p.is_file())
-        };
-        let mut command = Command::new(own("cargo").unwrap_or_else(|| "cargo".into()));
-        if let (None, Some(rustc)) = (env::var_os("RUSTC"), own("rustc")) {
-            command.env("RUSTC", rustc);
-        }
-        command.current_dir(folder);
+        let mut command = Command::new(self.program("cargo"));
+        command.env("RUSTC", self.rustc()).current_dir(folder);
         command
+    }
+
+    /// A program of the sysroot, or else its name on PATH.
+    fn program(&self, name: &str) -> PathBuf {
+        let own = self.sysroot.join("bin").join(format!("{name}{EXE_SUFFIX}"));
+        if own.is_file() { own } else { name.into() }
     }
 
     /// The folder that holds one target's libraries, or `src`.

@@ -1,15 +1,18 @@
 //! Builds the user's crate, in a folder of its own inside cargo's target folder.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use cargo_metadata::{Package, PackageId};
 
+use super::config::Config;
 use super::freshness::Ledger;
 use super::krate::Crate;
-use super::metadata::{Metadata, Package};
+use super::metadata::{Folder, Metadata};
 use super::recipe::{PROFILE, Recipe};
+use super::sources::Sources;
 use super::toolchain::{Toolchain, not_started};
 use super::{cargo, flags, inputs, support, wrapper};
 use crate::settings::Settings;
@@ -30,6 +33,7 @@ pub enum Mode {
 pub struct Workbench<'a> {
     krate: &'a Crate,
     toolchain: &'a Toolchain,
+    config: Config,
     /// The features and lock-file flags of every cargo command.
     options: Vec<String>,
     mode: Mode,
@@ -56,9 +60,11 @@ pub struct Archives {
     /// One for each recipe, in order.
     pub all: Vec<Archive>,
     /// Cargo's identifiers of the packages in them.
-    pub linked: BTreeSet<String>,
-    /// The user's files that they came from.
-    pub inputs: BTreeSet<PathBuf>,
+    pub linked: BTreeSet<PackageId>,
+    /// The Rust libraries of the first one's dependencies.
+    pub rlibs: BTreeMap<PackageId, PathBuf>,
+    /// The state of each of the user's files that they came from.
+    pub inputs: BTreeMap<PathBuf, String>,
 }
 
 impl<'a> Workbench<'a> {
@@ -85,7 +91,7 @@ impl<'a> Workbench<'a> {
         let triples: Vec<_> = recipes.iter().map(|recipe| recipe.triple.as_str()).collect();
         let metadata = Metadata::read(toolchain.cargo(&krate.folder), &triples, &options)?;
 
-        let folder = metadata.target_directory.join("rustgo");
+        let folder = metadata.target_directory.as_std_path().join("rustgo");
         let _lock = files::lock(&folder)?;
         // Neither git nor `go build ./...` should look inside.
         files::update(&folder.join(".gitignore"), b"*\n")?;
@@ -94,7 +100,8 @@ impl<'a> Workbench<'a> {
         let scratch = folder.join("packages").join(name);
         files::create_folder(&scratch)?;
         terminal::step(format_args!("working in {}", scratch.display()));
-        Ok(Workbench { krate, toolchain, options, mode, folder, _lock, metadata, scratch })
+        let config = Config::read(&krate.folder, toolchain, &scratch.join("cargo"))?;
+        Ok(Workbench { krate, toolchain, config, options, mode, folder, _lock, metadata, scratch })
     }
 
     /// Builds a static library from each recipe. The macro refuses more than `max_exports` at
@@ -110,20 +117,26 @@ impl<'a> Workbench<'a> {
         suspects.iter().for_each(|package| ledger.reset(package));
         ledger.write(&self.folder)?;
 
-        let (mut all, mut linked, mut inputs) = (Vec::new(), BTreeSet::new(), BTreeSet::new());
+        let root = &self.krate.folder;
+        let lock_file = self.metadata.workspace_root.join("Cargo.lock").into();
+        let mut sources = Sources::start(&self.scratch, [lock_file])?;
+        // The settings were read from it long ago.
+        sources.states.insert(root.join("Cargo.toml"), self.krate.manifest_state.clone());
+        let (mut all, mut linked, mut rlibs) = (Vec::new(), BTreeSet::new(), None);
         for same_triple in recipes.chunk_by(|a, b| a.triple == b.triple) {
-            let user_flags =
-                flags::user_flags(self.toolchain, &self.krate.folder, &same_triple[0].triple)?;
+            let user_flags = flags::user_flags(&self.config, &same_triple[0].triple)?;
             for recipe in same_triple {
                 let (archive, built) = self.build_one(recipe, &user_flags, max_exports)?;
-                inputs::collect(&self.metadata, &self.krate.folder, &built, &mut inputs)?;
-                ledger.record(&self.metadata, &self.krate.folder, &inputs);
+                let paths = inputs::collect(&self.metadata, root, &built)?;
+                sources.add(paths, &inputs::own_scripts(&self.metadata, &built))?;
+                ledger.record(&self.metadata, root, &sources.states);
                 ledger.write(&self.folder)?;
                 all.push(archive);
                 linked.extend(built.linked);
+                rlibs.get_or_insert(built.rlibs);
             }
         }
-        Ok(Archives { all, linked, inputs })
+        Ok(Archives { all, linked, rlibs: rlibs.unwrap_or_default(), inputs: sources.states })
     }
 
     fn build_one(
@@ -141,8 +154,9 @@ impl<'a> Workbench<'a> {
             &[user_flags, &recipe.rust_flags].concat(),
             &self.folder,
         );
-        cargo::add_c_flags(&mut command, triple, &recipe.c_flags);
+        cargo::add_c_flags(&mut command, &self.config, triple, &recipe.c_flags);
         wrapper::attach(&mut command, self.toolchain, &self.metadata.twins())?;
+        wrapper::run_through(&mut command, self.config.rustc_wrapper());
         command.env("RUSTGO_MAX_EXPORTS", max_exports.to_string());
         command.args(&self.options);
         command.args(PROFILE.map(|setting| format!("--config=profile.release.{setting}")));

@@ -5,6 +5,7 @@
 //! `RUSTFLAGS` can replace neither crate by crate.
 
 mod argfile;
+mod shared_library;
 
 use std::env;
 use std::ffi::OsString;
@@ -33,9 +34,14 @@ pub fn attach(cargo: &mut Command, toolchain: &Toolchain, twins: &[String]) -> R
     cargo.env(STD_FOLDER, toolchain.rustlib("src").join("rust"));
     cargo.env(STD_NAME, format!("/rustc/{}", toolchain.commit));
     cargo.env(TWINS, format!(" {} ", twins.join(" ")));
-    cargo.env(INNER, env::var_os("RUSTC_WRAPPER").unwrap_or_default());
+    run_through(cargo, env::var_os("RUSTC_WRAPPER").as_deref().map(Path::new));
     cargo.env("RUSTC_WRAPPER", env::current_exe().context("cannot find the generator's own path")?);
     Ok(())
+}
+
+/// Has this program in turn run the compiler through the user's own wrapper.
+pub fn run_through(cargo: &mut Command, wrapper: Option<&Path>) {
+    cargo.env(INNER, wrapper.unwrap_or("".as_ref()));
 }
 
 /// Whether cargo started this process in place of rustc.
@@ -50,6 +56,7 @@ pub fn run() -> Result<ExitCode> {
     // Build scripts and macros get no --target, and do not reach the image.
     if words.iter().any(|word| word == "--target") {
         make_portable(&mut words);
+        shared_library::leave_out(&mut words)?;
     }
     // To the user these are dependencies, whose lints cargo would silence if they were not local.
     if env::var_os("CARGO_MANIFEST_DIR").is_some_and(|folder| support::is_ours(Path::new(&folder)))

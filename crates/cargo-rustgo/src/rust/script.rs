@@ -1,0 +1,64 @@
+//! What is known of one run of a build script.
+
+use std::fs;
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use cargo_metadata::BuildScript;
+
+use crate::files;
+
+/// A run, in this build or in an earlier one that cargo has reused.
+pub struct Script {
+    /// Cargo's account of it.
+    pub run: BuildScript,
+    /// When that account came.
+    pub reported: SystemTime,
+}
+
+impl Script {
+    /// Whether it says which files it reads. If its output cannot be read, it does not.
+    pub fn names_inputs(&self) -> bool {
+        names_inputs(self.run.out_dir.as_ref())
+    }
+
+    /// When it ran. Cargo dates the file of a script's output from the script's start.
+    pub fn period(&self) -> Option<RangeInclusive<SystemTime>> {
+        let start = fs::metadata(printed(self.run.out_dir.as_ref())?).ok()?.modified().ok()?;
+        Some(start..=self.reported)
+    }
+}
+
+/// The file in which cargo keeps what a script printed, in either layout of its build folder.
+fn printed(out_dir: &Path) -> Option<PathBuf> {
+    let paths = ["output", "run/stdout"].map(|name| out_dir.with_file_name(name));
+    paths.into_iter().find(|path| path.is_file())
+}
+
+fn names_inputs(out_dir: &Path) -> bool {
+    let text = printed(out_dir).and_then(|path| files::read_text(&path).ok()).unwrap_or_default();
+    let mut instructions = text.lines().filter_map(|line| line.trim().strip_prefix("cargo:"));
+    instructions.any(|text| text.trim_start_matches(':').starts_with("rerun-if-changed="))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_script_that_is_seen_to_name_a_file_names_inputs() {
+        for (file, text, expected) in [
+            ("output", "cargo:rerun-if-changed=a.c\n", true),
+            ("run/stdout", "note\r\ncargo::rerun-if-changed=a.c\r\n", true),
+            ("run/stdout", "cargo::rustc-cfg=a\n", false),
+            // The `cc` crate prints such lines, and names none of the files that it compiles.
+            ("output", "cargo:rerun-if-env-changed=CC\n", false),
+            ("elsewhere", "cargo:rerun-if-changed=a.c\n", false),
+        ] {
+            let folder = tempfile::tempdir().unwrap();
+            files::update(&folder.path().join(file), text.as_bytes()).unwrap();
+            assert_eq!(names_inputs(&folder.path().join("out")), expected, "{file}: {text}");
+        }
+    }
+}
