@@ -1,35 +1,48 @@
 # Each target does its own set-up, so any of them works in a fresh clone.
-# With -j, the stages of `lint` and `test` run side by side.
+# scripts/test describes the stages of the tests. STAGES picks some, and THOROUGH=true goes further.
 
-STAGES ?= cli stored native rust arm64 race windows
+.PHONY: test test-platforms test-crates lint generate demo bench soak fuzz setup
 
-.PHONY: test demo bench soak fuzz lint generate setup generate-examples generate-fixtures
+# The targets write into the same packages. Only the stages of one run side by side.
+.NOTPARALLEL:
 
-# One folder for every crate in the repository, so that shared dependencies build once.
-export CARGO_TARGET_DIR ?= $(CURDIR)/crates/target
+include scripts/tools.mk
 
-# Cargo would otherwise look for make's job server, which it is not given.
-WITH_TOOLS = unset MAKEFLAGS MFLAGS && . "$${XDG_CACHE_HOME:-$$HOME/.cache}/rustgo-dev/env"
+# More jobs than cores, since tests spend some of their time waiting.
+JOBS ?= $(shell echo $$(($$(getconf _NPROCESSORS_ONLN) + 2)))
+# The make that comes with macOS cannot keep each job's output together.
+RUN = $(MAKE) --file=scripts/stages.mk --no-print-directory --keep-going --jobs=$(JOBS) \
+	$(if $(filter output-sync,$(.FEATURES)),--output-sync=target)
 
-# Every Rust and Go test. STAGES picks some, and THOROUGH=true goes further: see scripts/test.
-test: $(STAGES:%=test-%)
+# This system. It needs only Go, Rust and a C compiler, and installs nothing.
+test:
+	@+$(RUN) $(addprefix own-,$(or $(STAGES),native rust cli))
 
-# These two generate their own packages.
-test-cli test-stored: test-%: setup
-	@$(WITH_TOOLS) && scripts/test $*
+# Other platforms, Go releases, build modes and ways of installing. ALSO=lint runs the linters alongside.
+test-platforms: setup
+	@+$(RUN) $(addprefix test-,$(or $(STAGES),cli-rest stored platforms formats arm64 race windows)) $(ALSO)
 
-test-%: generate
-	@$(WITH_TOOLS) && scripts/test $*
+# Large crates of other authors, with their linters.
+test-crates bench: export LARGE = true
+test-crates:
+	@scripts/setup >/dev/null
+	@+$(RUN) $(addprefix test-,$(or $(STAGES),native race windows $(if $(filter true,$(THOROUGH)),arm64 formats))) lint
 
-lint: generate
-	@$(WITH_TOOLS) && scripts/lint
+lint: setup
+	@+$(RUN) lint
+
+# Generates every package that has a crate or C bindings. LARGE=true adds the large ones.
+generate: setup
+	@+$(RUN) generate
 
 # Builds an example from Rust source and calls it. It needs only Go and Rust.
 demo:
 	@cd examples/edwards25519 && go tool rustgo generate --arch=$$(go env GOARCH) && go run ./demo
 
 # Measures rustgo beside its peers.
-bench: generate-examples
+bench:
+	@scripts/setup >/dev/null
+	@+$(RUN) generate-examples
 	@$(WITH_TOOLS) && scripts/generate bench && cd bench && \
 		go tool rustgo generate --backend=cgo --crate=../../../../examples/tokenizers/rust examples/tokenizers/viacgo && \
 		go run ./report
@@ -41,17 +54,6 @@ soak: setup
 # Random inputs for every parser, for FUZZ_SECONDS each. The test target tries only fixed ones.
 fuzz: setup
 	@$(WITH_TOOLS) && scripts/generate examples/regex && scripts/fuzz $(FUZZ_SECONDS)
-
-# Generates every package that has a crate or C bindings.
-generate: generate-examples generate-fixtures
-
-# LTO uses one core, and a target folder serves one build at a time. So the
-# examples, which have the large dependencies, get a folder of their own.
-generate-examples: setup
-	@$(WITH_TOOLS) && CARGO_TARGET_DIR="$$CARGO_TARGET_DIR/examples" scripts/generate examples
-
-generate-fixtures: setup
-	@$(WITH_TOOLS) && scripts/generate tests bench
 
 setup:
 	@scripts/setup >/dev/null

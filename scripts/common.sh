@@ -12,13 +12,17 @@ if [ "$(uname)" = Linux ] && [ -z "${GOGC:-}" ]; then
 	untuned="env -u GOGC"
 fi
 
-# These take minutes to compile, so they get a second architecture only in a thorough run.
-largest='examples/tokenizers|tests/crates'
+# These folders take minutes to compile, so they are left out unless LARGE=true.
+large='(^|/)(examples/tokenizers|tests/crates|bench/examples/native/rust)(/|$)'
 
 thorough() { [ "${THOROUGH:-}" = true ]; }
 
-# one_arch PACKAGE
-one_arch() { ! thorough && echo "$1" | grep -Eq "($largest)\$"; }
+only_large() { [ "${LARGE:-}" = true ]; }
+
+# in_scope reads paths or import paths, and keeps those to test: the large ones, or else the others.
+in_scope() {
+	if only_large; then grep -E "$large"; else grep -Ev "$large"; fi || true
+}
 
 # sources PATTERN... lists the repository's own files, committed yet or not.
 sources() {
@@ -32,10 +36,17 @@ folders() { while read -r file; do dirname "$file"; done | sort -u; }
 
 go_modules() { sources go.mod '*/go.mod' | folders; }
 
-cargo_workspaces() { sources '*/Cargo.lock' | folders; }
+# go_packages FLAG... lists those of the current module's packages that are in scope.
+go_packages() {
+	all=$(go list -find "$@" ./...) || return
+	echo "$all" | in_scope
+}
 
-# lacks TOOL reports whether scripts/setup could not install it.
+cargo_workspaces() { sources '*/Cargo.lock' | folders | in_scope; }
+
+# lacks TOOL reports whether scripts/setup could not install it. Without that script there is only cc.
 lacks() {
+	[ "${RUSTGO_MISSING+set}" ] || [ "$1" = cc ] || return 0
 	case " ${RUSTGO_MISSING:-} " in
 	*" $1 "*) return 0 ;;
 	*) return 1 ;;

@@ -16,7 +16,7 @@ env:
   RUSTGO_EXPECTED_SKIPS: TestOfficialVectors|Wycheproof
 
 jobs:
-  # Everything, with arm64 under qemu and Windows under Wine.
+  # All but the large crates, with arm64 under qemu and Windows under Wine.
   linux:
     runs-on: ubuntu-24.04
     timeout-minutes: 60
@@ -31,16 +31,27 @@ jobs:
       - run: xargs rustup target add armv7-unknown-linux-gnueabihf <<<"$RUST_TARGETS"
       - run: .ci/run
 
+  crates:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-go@v5
+        with:
+          go-version: "1.26"
+      - run: xargs rustup target add armv7-unknown-linux-gnueabihf <<<"$RUST_TARGETS"
+      - run: make test-crates
+
   generate:
     runs-on: ubuntu-24.04
-    timeout-minutes: 30
+    timeout-minutes: 60
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-go@v5
         with:
           go-version: "1.26"
       - run: xargs rustup target add <<<"$RUST_TARGETS"
-      - run: make -j2 generate
+      - run: make generate LARGE=true
       - run: git ls-files --others -- '*/rustgo_*' '*/directcgo_*' ':!*/rust/*' ':!*/target/*' | tar -cf generated.tar -T -
       - uses: actions/upload-artifact@v4
         with:
@@ -66,7 +77,7 @@ jobs:
         with:
           name: generated
       - run: tar -xf generated.tar && rm generated.tar
-      - run: scripts/test behaviour
+      - run: scripts/test behaviour && LARGE=true scripts/test behaviour
         env:
           # Only scripts/setup, on Linux, fetches the tokenizers' models.
           RUSTGO_EXPECTED_SKIPS: ${{ env.RUSTGO_EXPECTED_SKIPS }}|Python

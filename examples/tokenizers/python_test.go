@@ -49,7 +49,7 @@ func inBytes(e Encoding, text string) Encoding {
 func TestSameAsPython(t *testing.T) {
 	models := os.Getenv("RUSTGO_MODELS")
 	if models == "" {
-		t.Skip(`the models come from scripts/setup: run . "$(scripts/setup)"`)
+		t.Skip(`the models come from scripts/setup: run . "$(LARGE=true scripts/setup)"`)
 	}
 	for _, name := range []string{"google-bert/bert-base-uncased", "openai-community/gpt2"} {
 		t.Run(name, func(t *testing.T) {

@@ -12,10 +12,10 @@ import (
 )
 
 // Runs this package's other tests where only the cgo backend serves.
-func TestOtherArchitectures(t *testing.T) {
+func TestEmulatedOtherArchitectures(t *testing.T) {
 	releases := strings.Fields(os.Getenv("RUSTGO_GO_RELEASES"))
 	if len(releases) == 0 {
-		t.Skip(`RUSTGO_GO_RELEASES is not set: "make test" sets it`)
+		t.Skip(`RUSTGO_GO_RELEASES is not set: "make test-platforms" sets it`)
 	}
 	// Its signal handlers do the least for C.
 	oldest := releases[0]

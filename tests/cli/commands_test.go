@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
+	"github.com/rustgo/rustgo/tests/internal/suite"
 )
 
 type command = func(ts *testscript.TestScript, negated bool, args []string)
@@ -103,6 +104,7 @@ func interrupt(ts *testscript.TestScript, args []string) {
 	ts.Check(err)
 	ts.Check(generate.Start())
 	defer generate.Wait()
+	defer time.AfterFunc(suite.Deadline, func() { syscall.Kill(-generate.Process.Pid, syscall.SIGKILL) }).Stop()
 	for scanner := bufio.NewScanner(steps); scanner.Scan(); {
 		if ts.Logf("%s", scanner.Text()); strings.Contains(scanner.Text(), args[0]) {
 			ts.Check(syscall.Kill(-generate.Process.Pid, syscall.SIGKILL))

@@ -6,7 +6,6 @@ import (
 	"bytes"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -50,7 +49,7 @@ func newUser(t *testing.T) *user {
 }
 
 func (u *user) try(script string) (string, error) {
-	shell := exec.Command("sh", "-ec", script)
+	shell := suite.Command(u.t, "sh", "-ec", script)
 	shell.Dir, shell.Env = u.home, u.env
 	output, err := shell.CombinedOutput()
 	return string(output), err

@@ -4,7 +4,6 @@ package observed
 
 import (
 	"bufio"
-	"os/exec"
 	"slices"
 	"strings"
 	"testing"
@@ -15,7 +14,7 @@ import (
 // An emulator's timings mean nothing, so on arm64 the price of a call is counted in instructions.
 func TestInstructionsOnArm64(t *testing.T) {
 	suite.Need(t, "qemu", "rust-targets")
-	command := exec.Command("qemu-aarch64", "-singlestep", "-d", "exec,nochain", "-D", "/dev/stdout", build(t, "counted", "GOARCH=arm64"))
+	command := suite.Command(t, "qemu-aarch64", "-singlestep", "-d", "exec,nochain", "-D", "/dev/stdout", build(t, "counted", "GOARCH=arm64"))
 	trace, err := command.StdoutPipe()
 	if err == nil {
 		err = command.Start()

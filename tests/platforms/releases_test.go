@@ -16,7 +16,7 @@ import (
 func TestGoReleases(t *testing.T) {
 	releases := strings.Fields(os.Getenv("RUSTGO_GO_RELEASES"))
 	if len(releases) == 0 {
-		t.Skip(`RUSTGO_GO_RELEASES is not set: "make test" sets it`)
+		t.Skip(`RUSTGO_GO_RELEASES is not set: "make test-platforms" sets it`)
 	}
 	for i, release := range releases {
 		if release == runtime.Version() {

@@ -61,7 +61,7 @@ func (p target) try(t *testing.T, args ...string) (string, int) {
 	defer log.Close()
 	command.Stdout, command.Stderr = log, log
 	if err, exit := command.Run(), new(exec.ExitError); err != nil && !errors.As(err, &exit) {
-		t.Fatalf("%v (\"make test\" installs the tools)", err)
+		t.Fatalf("%v (\"make test-platforms\" installs the tools)", err)
 	}
 	output, err := os.ReadFile(log.Name())
 	if err != nil {

@@ -9,7 +9,7 @@ import (
 )
 
 // The OS layer picks its routines by the processor, and this one has nothing beyond SSE3.
-func TestOldestProcessor(t *testing.T) {
+func TestEmulatedOldestProcessor(t *testing.T) {
 	if _, err := exec.LookPath("qemu-x86_64"); err != nil {
 		t.Skip("needs qemu-x86_64")
 	}

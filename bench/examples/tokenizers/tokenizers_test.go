@@ -50,7 +50,7 @@ func compare(b *testing.B, mode, input string, work func(encoder) int) {
 			for _, binding := range bindings {
 				e, err := binding.load(path)
 				if err != nil {
-					b.Fatalf(`%v: run . "$(scripts/setup)"`, err)
+					b.Fatalf(`%v: run . "$(LARGE=true scripts/setup)"`, err)
 				}
 				if want == 0 {
 					want = work(e)

@@ -13,6 +13,8 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/rustgo/rustgo/tests/internal/suite"
 )
 
 var (
@@ -110,7 +112,7 @@ func (p platform) prove(t *testing.T, dir string, count int) {
 
 func run(t *testing.T, dir, env string, command ...string) string {
 	t.Helper()
-	cmd := exec.Command(command[0], command[1:]...)
+	cmd := suite.Command(t, command[0], command[1:]...)
 	cmd.Dir, cmd.Env = dir, append(os.Environ(), append(strings.Fields(env), "CGO_ENABLED=1", "GOFLAGS=-mod=mod -buildvcs=false")...)
 	output, err := cmd.CombinedOutput()
 	if err != nil {

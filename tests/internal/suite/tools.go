@@ -9,8 +9,10 @@ import (
 )
 
 // Has reports whether a tool is there, by the name that scripts/setup gives it.
+// Without that script there is only the C compiler.
 func Has(tool string) bool {
-	return !slices.Contains(strings.Fields(os.Getenv("RUSTGO_MISSING")), tool)
+	missing, isSetUp := os.LookupEnv("RUSTGO_MISSING")
+	return (isSetUp || tool == "cc") && !slices.Contains(strings.Fields(missing), tool)
 }
 
 // Need skips the test if one of the tools is missing.
