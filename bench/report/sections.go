@@ -61,6 +61,13 @@ var sections = []section{
 		{label: "a `&self` method of a shared object, against a cgo call", ours: "MethodOnTwoCores/rustgo", peer: "MethodOnTwoCores/cgo", target: 1},
 		{label: "a bare `sync.RWMutex` shared in that way", ours: "MethodOnTwoCores/rwmutex", peer: "MethodOnTwoCores/cgo", target: none},
 	}},
+	{title: "Waiting", folder: "waits", runs: 3, rows: []row{
+		{label: "25,000 waiters, half of them with a time limit", compare: alone, ours: "Crowd", unit: "threads", target: 50},
+		{label: "each `notify_one` among them", compare: alone, ours: "Crowd", unit: "wake-ups", target: 2},
+		{label: "a round trip between two goroutines by `Condvar`, against `sync.Cond`", ours: "PingPong/rustgo", peer: "PingPong/go", target: none},
+		{label: "the same, with time limits", ours: "PingPong/timed", peer: "PingPong/go", target: none},
+		{label: "the same, when the waker has a buffer on its stack", ours: "PingPong/stackBuffer", peer: "PingPong/go", target: none},
+	}},
 	{title: "C function pointers, against a bare trampoline", folder: "cptr", rows: []row{
 		{label: "`asmcall.CallFuncP2`", ours: "Pointers/CallFuncP2", peer: "Pointers/floor", target: 1.05},
 		{label: "`asmcall.CallFuncG0P2`", ours: "Pointers/CallFuncG0P2", peer: "Pointers/floor", target: 1.3},

@@ -8,6 +8,8 @@ import (
 	"github.com/rustgo/rustgo/internal/goruntime"
 	"github.com/rustgo/rustgo/internal/host"
 	"github.com/rustgo/rustgo/internal/lock"
+	"github.com/rustgo/rustgo/internal/numbers"
+	"github.com/rustgo/rustgo/internal/services"
 	"github.com/rustgo/rustgo/internal/stack"
 )
 
@@ -35,14 +37,22 @@ var settlePauseFunc = settlePause
 //go:nosplit
 //go:norace
 func settlePause(c *call, s *stack.Stack) {
-	if e := c.entry; c.bytesOnStack() > 0 {
-		// A hand-over holds a thread. The slow path needs none, so it serves until
-		// this one is over and calls do without.
-		atomic.AddInt32(&e.handedOver, 1)
-		atomic.StoreUintptr(&e.code, e.slow)
-		handOver(s)
-		atomic.AddInt32(&e.handedOver, -1)
+	if c.bytesOnStack() == 0 {
+		return
 	}
+	// A wake is not worth a hand-over. Left without an answer, Rust posts it instead.
+	for (*services.Request)(foreign.Pointer(s.Request)).Service == numbers.ServiceWake {
+		if c.advance(s, 0); c.done || s.Request == 0 {
+			return
+		}
+	}
+	// A hand-over holds a thread. The slow path needs none, so it serves until
+	// this one is over and calls do without.
+	e := c.entry
+	atomic.AddInt32(&e.handedOver, 1)
+	atomic.StoreUintptr(&e.code, e.slow)
+	handOver(s)
+	atomic.AddInt32(&e.handedOver, -1)
 }
 
 // handOver has another goroutine finish the call paused on s, and waits for it.

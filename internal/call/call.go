@@ -10,6 +10,7 @@ import (
 	"github.com/rustgo/rustgo/internal/goruntime"
 	"github.com/rustgo/rustgo/internal/stack"
 	"github.com/rustgo/rustgo/internal/status"
+	"github.com/rustgo/rustgo/internal/unwind"
 )
 
 // A call is one call on the slow path: every call that a stub does not see
@@ -25,6 +26,8 @@ type call struct {
 	pointers [maxPointers]unsafe.Pointer
 	// spare holds the copies of arguments that are too large for the Rust stack.
 	spare unsafe.Pointer
+	// panics is nil unless a panic has begun in Rust.
+	panics *unwind.Watch
 
 	blocking bool
 	// timed makes the call note, in longest, how long Rust runs at a stretch.

@@ -8,6 +8,7 @@ import (
 	"github.com/rustgo/rustgo/internal/codec"
 	"github.com/rustgo/rustgo/internal/foreign"
 	"github.com/rustgo/rustgo/internal/goruntime"
+	"github.com/rustgo/rustgo/internal/numbers"
 	"github.com/rustgo/rustgo/internal/services"
 	"github.com/rustgo/rustgo/internal/stack"
 	"github.com/rustgo/rustgo/internal/unwind"
@@ -31,12 +32,22 @@ func (c *call) drive(s *stack.Stack) {
 		}
 		c.step(s, 0)
 	}
+	if c.panics != nil {
+		c.printCaught(s)
+	}
 }
 
 func (c *call) serve(r *services.Request) {
+	if c.panics != nil && (r.Service == numbers.ServiceAbort || r.Service == numbers.ServiceExit) {
+		c.panics.End(nil, 0)
+	}
 	switch {
 	case r.Service == services.Wait:
-		wait.Sleep(uintptr(r.Args[0]), uint32(r.Args[1]), int64(r.Args[2]))
+		wait.ServeWait(&r.Args)
+	case r.Service == numbers.ServiceWake:
+		wait.ServeWake(&r.Args)
+	case r.Service == numbers.ServicePanicking:
+		c.notePanic(r)
 	case r.Service == services.Abort:
 		stack.Fatal(string(foreign.Bytes(foreign.Pointer(uintptr(r.Args[0])), uintptr(r.Args[1]))))
 	case r.Service == services.Forget:

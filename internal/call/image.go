@@ -7,9 +7,11 @@ import (
 	"unsafe"
 
 	"github.com/rustgo/rustgo/internal/host"
+	"github.com/rustgo/rustgo/internal/numbers"
 	"github.com/rustgo/rustgo/internal/services"
 	"github.com/rustgo/rustgo/internal/stack"
 	"github.com/rustgo/rustgo/internal/symbols"
+	"github.com/rustgo/rustgo/internal/wait"
 )
 
 // ImageSpec describes a generated package's Rust code.
@@ -44,9 +46,12 @@ func NewImage(spec ImageSpec) *Image {
 }
 
 // hostTable is never collected or moved, so images may keep its address.
-var hostTable = sync.OnceValue(func() *[8]uintptr {
-	table := host.Table()
-	table[0] = routines.pause
+var hostTable = sync.OnceValue(func() *[numbers.HostAwaited + 1]uintptr {
+	var table [numbers.HostAwaited + 1]uintptr
+	system := host.Table()
+	copy(table[:], system[:])
+	table[numbers.HostPause] = routines.pause
+	table[numbers.HostWake], table[numbers.HostAwaited] = wait.Functions(system[numbers.HostWake])
 	return &table
 })
 

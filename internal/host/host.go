@@ -14,7 +14,8 @@ var functions [8]uintptr
 
 var prepared sync.Once
 
-// Table returns the host table. Index 0, pause, is left for the caller to fill.
+// Table returns the system's part of the host table. Index 0, pause, is left for the caller to fill.
+// Its wake is for threads in [Wait]; images get package wait's, which is built on it.
 func Table() [8]uintptr {
 	prepared.Do(prepare)
 	return functions

@@ -5,8 +5,10 @@ import (
 	"github.com/rustgo/rustgo/internal/foreign"
 	"github.com/rustgo/rustgo/internal/goruntime"
 	"github.com/rustgo/rustgo/internal/lock"
+	"github.com/rustgo/rustgo/internal/numbers"
 	"github.com/rustgo/rustgo/internal/services"
 	"github.com/rustgo/rustgo/internal/unwind"
+	"github.com/rustgo/rustgo/internal/wait"
 )
 
 // A paused call could not serve its own call-outs. Rust must resume on the same
@@ -30,6 +32,11 @@ func (l *Library) work() {
 	const mostIdle = 4
 	for {
 		job := l.operate(libraryNext, 0, 0, 0)
+		if job&1 != 0 {
+			// This is the address of a lock, plus 1, and needs no answer.
+			wait.Wake(uintptr(job-1), wait.All)
+			continue
+		}
 		if l.idle.Add(-1) == 0 {
 			l.hire()
 		}
@@ -49,9 +56,12 @@ func (l *Library) serve(job uint64) {
 		}
 		l.operate(libraryAnswer, job, 0, 0)
 	}()
-	if r.Service == services.Forget {
+	switch r.Service {
+	case numbers.ServiceForget:
 		unwind.Forget(r.Args[0])
-	} else {
+	case numbers.ServicePanicking:
+		l.panics.note(r)
+	default:
 		l.callback(r)
 	}
 	returned = true

@@ -39,6 +39,9 @@ type Library struct {
 	idle atomic.Int32
 	// namesCallers reports that each call-out says which goroutine waits for it.
 	namesCallers bool
+	// queuesWakes reports that Rust sends the wakes of objects' locks to the goroutines that serve it.
+	queuesWakes bool
+	panics      watches
 }
 
 // An Invoker calls entry number index through cgo, or rustgo_cgo_main if that is negative. It is
@@ -53,7 +56,7 @@ func Start(invoke Invoker, currentCaller uintptr, specs []call.EntrySpec) *Libra
 	for i, spec := range specs {
 		l.entries[i] = call.Describe(spec)
 	}
-	l.operate(libraryStart, uint64(currentCaller), 0, 0)
+	l.queuesWakes = l.operate(libraryStart, uint64(currentCaller), 0, 0) != 0
 	l.hire()
 	return l
 }
@@ -84,6 +87,9 @@ func (l *Library) attempt(index int, words []uint64, pointers []unsafe.Pointer, 
 		report = status.ReadPanic(value)
 	}
 	runtime.UnlockOSThread()
+	if l.panics.count.Load() != 0 {
+		l.panics.end(report, value, word)
+	}
 
 	switch {
 	case report != nil:
@@ -143,6 +149,11 @@ func (l *Library) operate(op, a, b, c uint64) uint64 {
 	return value
 }
 
-func (l *Library) wait(address uintptr, value uint32, nanos int64) {
+// wait is the Library's Sleeper. Where it cannot park, it waits in Rust, which holds a thread.
+func (l *Library) wait(address uintptr, value uint32, nanos int64) (expired bool) {
+	if l.queuesWakes && !goruntime.InBubble() {
+		return wait.Park(address, value, nanos)
+	}
 	l.operate(libraryWait, uint64(address), uint64(value), uint64(nanos))
+	return false
 }

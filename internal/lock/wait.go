@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"github.com/rustgo/rustgo/internal/foreign"
+	"github.com/rustgo/rustgo/internal/goruntime"
+	"github.com/rustgo/rustgo/internal/numbers"
 	"github.com/rustgo/rustgo/internal/status"
 	"github.com/rustgo/rustgo/internal/wait"
 )
@@ -41,14 +43,27 @@ type wantedLock struct {
 
 func (l wantedLock) state() *atomic.Uint32 { return (*atomic.Uint32)(foreign.Pointer(l.address)) }
 
+// valueOffset is where a cell, which starts with its lock, points to the object's value.
+const valueOffset = 8
+
+// closed reports that Rust has taken the value out for good. It may hold the lock for long after.
+func (l wantedLock) closed() bool {
+	return atomic.LoadUintptr((*uintptr)(foreign.Pointer(l.address+valueOffset))) == 0
+}
+
+// admits reports whether there is nothing to wait for.
 func (l wantedLock) admits(state uint32) bool {
-	return state&lockWriter == 0 && (!l.exclusive || state < lockReader)
+	return state&lockWriter == 0 && (!l.exclusive || state < lockReader) || l.closed()
 }
 
 // Await returns 0 when it is time to try again, or else the status that refuses
 // the call. The arguments are those of the status "wait".
 func (w *Waiter) Await(address, word uint64) (refused uint64) {
 	lock := wantedLock{uintptr(address), word&status.WaitExclusive != 0}
+	if lock.closed() {
+		// The value's destructor may be waiting for this very call.
+		return status.Refuse(numbers.ReasonClosed, int(word>>32))
+	}
 	if held, exclusive := heldByCaller(address); held {
 		if exclusive || lock.exclusive {
 			return status.Refuse(status.ReasonReentry, int(word>>32))
@@ -98,19 +113,20 @@ func (w *Waiter) takeTurn(patience time.Duration) bool {
 }
 
 func (w *Waiter) sleepUntilFree(limit time.Duration) bool {
-	deadline := time.Now().Add(limit)
+	deadline := goruntime.Nanotime() + int64(limit)
 	for i := 0; i < len(w.wanted); i++ {
 		lock := w.wanted[i]
 		state := lock.state().Load()
 		if lock.admits(state) {
 			continue
 		}
-		left := time.Until(deadline)
+		left := deadline - goruntime.Nanotime()
 		if left <= 0 {
 			return false
 		}
-		if lock.state().CompareAndSwap(state, state|lockSleeper) {
-			w.Sleep(lock.address, state|lockSleeper, int64(left))
+		// Rust closes the object and then looks for a sleeper, so one of us sees the other.
+		if lock.state().CompareAndSwap(state, state|lockSleeper) && !lock.closed() {
+			w.Sleep(lock.address, state|lockSleeper, left)
 		}
 		i = -1
 	}

@@ -55,6 +55,7 @@ const (
 	HostClock   = 5 // Reads a clock.
 	HostRandom  = 6 // Fills a buffer from the system's generator.
 	HostWake    = 7 // Wakes the waiters on a word.
+	HostAwaited = 8 // Tells whether a word may have waiters.
 )
 
 // The operations of `rustgo_os_main`.
@@ -81,11 +82,13 @@ const FirstSystemService = 16
 // Strings end in NUL. "out" is a buffer and its size; the result is then the size that the whole
 // answer needs. "at" is a directory's descriptor and a path from it, or a file's descriptor and 0.
 const (
-	ServiceWait     = 1 // address, value, nanoseconds
-	ServiceCallback = 2 // handle, operation, and that operation's words
-	ServiceAbort    = 3 // message, its length
-	ServiceForget   = 4 // unwind token
-	ServiceYield    = 5 // none
+	ServiceWait      = 1 // address, value, nanoseconds; answers whether the time ran out
+	ServiceCallback  = 2 // handle, operation, and that operation's words
+	ServiceAbort     = 3 // message, its length
+	ServiceForget    = 4 // unwind token
+	ServiceYield     = 5 // none
+	ServiceWake      = 6 // address, how many; answers with that number, and with 0 for the address unless Go declines
+	ServicePanicking = 7 // panic report or 0, unwind token or 0, whether the program is about to abort
 
 	ServiceArguments    = 16 // out
 	ServiceEnvironment  = 17 // out

@@ -1,46 +1,83 @@
-// Package unwind keeps a Go panic, or a runtime.Goexit, while it passes through Rust's
-// frames. Rust carries a token for it, perhaps to another thread.
+// Package unwind follows panics on their way through Rust's frames, and prints those that
+// never arrive in Go.
 package unwind
 
 import (
+	"fmt"
 	"runtime"
+	"strings"
 	"sync"
+	"sync/atomic"
 )
+
+// A goPanic is a callback's panic, or its runtime.Goexit if value is nil. Rust carries a token
+// for it, perhaps to another thread.
+type goPanic struct {
+	value   any
+	callers []uintptr
+	printed atomic.Bool
+}
 
 var tokens struct {
 	sync.Mutex
 	last    uint64
-	pending map[uint64]any
+	pending map[uint64]*goPanic
 }
 
-// Token returns a token for a value that was recovered, which is nil for a Goexit.
+// Token returns a token for a value that was recovered, which is nil for a Goexit. Call it from
+// the deferred function, while the frames that panicked are still there.
 func Token(value any) uint64 {
+	const maxFrames = 64
+	p := &goPanic{value: value, callers: make([]uintptr, maxFrames)}
+	p.callers = p.callers[:runtime.Callers(3, p.callers)]
+
 	tokens.Lock()
 	defer tokens.Unlock()
 	if tokens.pending == nil {
-		tokens.pending = map[uint64]any{}
+		tokens.pending = map[uint64]*goPanic{}
 	}
 	tokens.last++
-	tokens.pending[tokens.last] = value
+	tokens.pending[tokens.last] = p
 	return tokens.last
 }
 
-func take(token uint64) any {
+func find(token uint64) *goPanic {
 	tokens.Lock()
 	defer tokens.Unlock()
-	value := tokens.pending[token]
-	delete(tokens.pending, token)
-	return value
+	return tokens.pending[token]
 }
 
-// Forget drops a token that Rust has caught.
-func Forget(token uint64) { take(token) }
+func take(token uint64) *goPanic {
+	tokens.Lock()
+	defer tokens.Unlock()
+	p := tokens.pending[token]
+	delete(tokens.pending, token)
+	return p
+}
+
+// Forget drops a token that Rust has caught, and prints its panic.
+func Forget(token uint64) { take(token).print() }
 
 // CarryOn goes on unwinding in Go.
 func CarryOn(token uint64) {
-	value := take(token)
-	if value == nil {
+	p := take(token)
+	if p.value == nil {
 		runtime.Goexit()
 	}
-	panic(value)
+	panic(p.value)
+}
+
+// print does so only once.
+func (p *goPanic) print() {
+	if p.value == nil || p.printed.Swap(true) {
+		return
+	}
+	var text strings.Builder
+	fmt.Fprintf(&text, "panic in a Go callback: %v\n", p.value)
+	for frames, more := runtime.CallersFrames(p.callers), true; more; {
+		var frame runtime.Frame
+		frame, more = frames.Next()
+		fmt.Fprintf(&text, "%s\n\t%s:%d\n", frame.Function, frame.File, frame.Line)
+	}
+	printReport(text.String())
 }

@@ -1,6 +1,7 @@
 package std
 
 import (
+	"os"
 	"runtime"
 	"sync"
 	"testing"
@@ -105,6 +106,9 @@ func TestThreadsLeaveNothing(t *testing.T) {
 }
 
 func TestCaughtPanicsLeaveNothing(t *testing.T) {
+	// Each is printed, and a nil file drops that.
+	defer func(stderr *os.File) { os.Stderr = stderr }(os.Stderr)
+	os.Stderr = nil
 	assertFlat(t, func() {
 		if caught := CatchMany(50_000); caught != 50_000 {
 			t.Errorf("caught %d panics", caught)

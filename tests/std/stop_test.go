@@ -26,6 +26,8 @@ func TestStopsNameTheirCause(t *testing.T) {
 		{"abort_after_try_reserve", func() { TryReserve(1 << 60); Abort() }, 2, []string{"Rust called abort"}},
 		{"out_of_memory", func() { Hold(1, 1<<60) }, 2, []string{"out of memory", "1152921504606846976 bytes"}},
 		{"panic_in_cleanup", PanicTwice, 2, []string{"non-unwinding panic", "Rust called abort"}},
+		{"abort_after_a_panic", func() { StopAfterPanic(true) }, 2, []string{": the cause\n", "Rust called abort"}},
+		{"exit_after_a_panic", func() { StopAfterPanic(false) }, 3, []string{": the cause\n"}},
 		{"recursion", func() { Recurse(false) }, 2, []string{"stack overflow", "stack", "Cargo.toml"}},
 		{"recursion_in_thread", func() { Recurse(true) }, 2, []string{"stack overflow", "Cargo.toml"}},
 		{"exit", func() { Exit(42) }, 42, []string{"leaving"}},

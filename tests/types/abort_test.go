@@ -39,7 +39,7 @@ func dies(t *testing.T, body func(), wanted ...string) (status int) {
 }
 
 func TestAPanicThatCannotUnwindIsPrinted(t *testing.T) {
-	dies(t, ExplodeTwice, ": in the destructor\n")
+	dies(t, ExplodeTwice, ": first\n", ": in the destructor\n")
 }
 
 // stackMiB is the crate's `stack` setting.

@@ -19,6 +19,7 @@ pub struct Table {
     pub clock: extern "C" fn(kind: usize) -> i64,
     pub random: unsafe extern "C" fn(address: *mut u8, size: usize) -> bool,
     pub wake: extern "C" fn(address: *const u32, all: usize),
+    pub awaited: extern "C" fn(address: *const u32) -> usize,
 }
 
 const _: () = {
@@ -30,6 +31,7 @@ const _: () = {
     assert!(offset_of!(Table, clock) == 8 * HostFunction::Clock as usize);
     assert!(offset_of!(Table, random) == 8 * HostFunction::Random as usize);
     assert!(offset_of!(Table, wake) == 8 * HostFunction::Wake as usize);
+    assert!(offset_of!(Table, awaited) == 8 * HostFunction::Awaited as usize);
 };
 
 /// The stack analysis never calls a function directly that refers to this.
@@ -51,10 +53,4 @@ pub fn wall_clock() -> i64 {
 /// Nanoseconds on a clock that never goes back.
 pub fn monotonic_clock() -> i64 {
     (table().clock)(1)
-}
-
-/// Wakes one or all of the waiters on `address`.
-#[unsafe(no_mangle)]
-pub extern "C" fn rustgo_wake(address: *const u32, all: bool) {
-    (table().wake)(address, all.into());
 }

@@ -24,6 +24,8 @@ pub enum HostFunction {
     Random = 6,
     /// Wakes the waiters on a word.
     Wake = 7,
+    /// Tells whether a word may have waiters.
+    Awaited = 8,
 }
 
 /// The operations of `rustgo_os_main`.
@@ -58,7 +60,7 @@ impl Op {
 /// answer needs. "at" is a directory's descriptor and a path from it, or a file's descriptor and 0.
 #[derive(Clone, Copy)]
 pub enum Service {
-    /// address, value, nanoseconds
+    /// address, value, nanoseconds; answers whether the time ran out
     Wait = 1,
     /// handle, operation, and that operation's words
     Callback = 2,
@@ -68,6 +70,10 @@ pub enum Service {
     Forget = 4,
     /// none
     Yield = 5,
+    /// address, how many; answers with that number, and with 0 for the address unless Go declines
+    Wake = 6,
+    /// panic report or 0, unwind token or 0, whether the program is about to abort
+    Panicking = 7,
     /// out
     Arguments = 16,
     /// out

@@ -28,7 +28,7 @@ struct Job {
 }
 
 struct Queue {
-    /// The addresses of the jobs that no goroutine has taken.
+    /// The addresses of the jobs that no goroutine has taken, and of words to wake, plus 1.
     jobs: VecDeque<usize>,
     /// The goroutines that will look again without being woken.
     polling: usize,
@@ -53,6 +53,17 @@ fn poll(ready: impl Fn() -> bool) {
     (0..POLLS).take_while(|_| !ready()).for_each(|_| thread::yield_now());
 }
 
+fn enqueue(job: usize) {
+    let mut queue = lock(&QUEUE);
+    queue.jobs.push_back(job);
+    QUEUED.store(queue.jobs.len(), Relaxed);
+    let unnoticed = queue.jobs.len() > queue.polling;
+    drop(queue);
+    if unnoticed {
+        JOB_ADDED.notify_one();
+    }
+}
+
 /// Waits for Go to serve a request.
 ///
 /// # Safety
@@ -65,14 +76,7 @@ pub unsafe fn rustgo_call_out(request: *mut Request) {
     let mut job =
         Job { request: copy, caller, answered: AtomicBool::new(false), thread: thread::current() };
     let job = &raw mut job;
-    let mut queue = lock(&QUEUE);
-    queue.jobs.push_back(job.expose_provenance());
-    QUEUED.store(queue.jobs.len(), Relaxed);
-    let unnoticed = queue.jobs.len() > queue.polling;
-    drop(queue);
-    if unnoticed {
-        JOB_ADDED.notify_one();
-    }
+    enqueue(job.expose_provenance());
     // SAFETY: the job is this frame's, and Go writes only its request.
     let answered = || unsafe { (*job).answered.load(Acquire) };
     poll(answered);
@@ -89,12 +93,13 @@ pub unsafe fn rustgo_call_out(request: *mut Request) {
     unsafe { request.write((&raw const (*job).request).read()) }
 }
 
-/// Wakes every waiter: one that wakes for another's word just waits again.
+/// Has Go wake those who wait on a word. The few who wait here instead all wake, and look again.
 ///
 /// # Safety
 ///
 /// None is needed. The signature is the OS layer's.
-pub unsafe fn rustgo_wake(_: *const u32, _: bool) {
+pub unsafe fn rustgo_wake(address: *const u32, _: bool) {
+    enqueue(address.expose_provenance() + 1);
     drop(lock(&WAITERS));
     WOKEN.notify_all();
 }
@@ -148,6 +153,8 @@ unsafe extern "C" fn rustgo_cgo_main(operation: u64, a: u64, b: u64, c: u64) -> 
             // SAFETY: the caller's promise that this is such a function, or null.
             CURRENT_CALLER.get_or_init(|| unsafe { std::mem::transmute(address) });
             rustgo_start();
+            // Says that wakes go through the queue.
+            return Status::done(1);
         }
         1 => return Status::done(next_job() as u64),
         // SAFETY: the caller's promise.

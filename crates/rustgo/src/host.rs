@@ -6,6 +6,7 @@
 pub enum Service {
     Callback = 2,
     Forget = 4,
+    Panicking = 7,
 }
 
 /// A call-out. The answer overwrites `unwind` and `arguments`.

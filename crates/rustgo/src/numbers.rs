@@ -100,7 +100,7 @@ impl LibraryOp {
 /// answer needs. "at" is a directory's descriptor and a path from it, or a file's descriptor and 0.
 #[derive(Clone, Copy)]
 pub enum Service {
-    /// address, value, nanoseconds
+    /// address, value, nanoseconds; answers whether the time ran out
     Wait = 1,
     /// handle, operation, and that operation's words
     Callback = 2,
@@ -110,4 +110,8 @@ pub enum Service {
     Forget = 4,
     /// none
     Yield = 5,
+    /// address, how many; answers with that number, and with 0 for the address unless Go declines
+    Wake = 6,
+    /// panic report or 0, unwind token or 0, whether the program is about to abort
+    Panicking = 7,
 }

@@ -14,16 +14,45 @@ pub const FOR_EVER: i64 = -1;
 /// A couple of microseconds: less than it costs to sleep and be woken.
 const SPINS: u32 = 64;
 
+/// The number with which [`wake`] leaves nobody asleep.
+pub const ALL: u32 = i32::MAX as u32;
+
 /// Waits while `word` holds `value`, for at most `nanoseconds`. It may return early.
 pub fn wait(word: &AtomicU32, value: u32, nanoseconds: i64) {
+    expires(word, value, nanoseconds);
+}
+
+/// [`wait`], which reports whether the time ran out by Go's clock.
+fn expires(word: &AtomicU32, value: u32, nanoseconds: i64) -> bool {
     for _ in 0..SPINS {
         if word.load(Relaxed) != value {
-            return;
+            return false;
         }
         core::hint::spin_loop();
     }
     // SAFETY: `word` outlives the call-out.
-    unsafe { Service::Wait.ask(words![word.as_ptr(), value, nanoseconds]) };
+    unsafe { Service::Wait.ask(words![word.as_ptr(), value, nanoseconds])[0] != 0 }
+}
+
+/// Wakes `most` of the waiters on a word, which may be gone by now. Returns how many it is sure
+/// of. It may call out, so no heap lock may be held.
+pub fn wake(address: *const u32, most: u32) -> usize {
+    if (host::table().awaited)(address) == 0 {
+        return 0;
+    }
+    // SAFETY: the address only names a queue.
+    let [declined, woken, ..] = unsafe { Service::Wake.ask(words![address, most]) };
+    if declined == 0 {
+        return woken;
+    }
+    (host::table().wake)(address, (most > 1).into());
+    0
+}
+
+/// [`wake`] for the `rustgo` crate.
+#[unsafe(no_mangle)]
+extern "C" fn rustgo_wake(address: *const u32, all: bool) {
+    wake(address, if all { ALL } else { 1 });
 }
 
 /// The `futex` system call. A bit set is taken to match all, which at worst wakes too many.
@@ -35,11 +64,9 @@ pub unsafe fn call(
 ) -> Result<usize> {
     let command = op & !(libc::FUTEX_PRIVATE_FLAG | libc::FUTEX_CLOCK_REALTIME);
     match command {
-        libc::FUTEX_WAKE | libc::FUTEX_WAKE_BITSET => {
-            host::rustgo_wake(address, value > 1 || command == libc::FUTEX_WAKE_BITSET);
-            // The host does not count. `std` takes 0 to mean "perhaps nobody", as it must on the BSDs.
-            Ok(0)
-        }
+        // `std` takes 0 to mean "perhaps nobody", as it must on the BSDs.
+        libc::FUTEX_WAKE => Ok(wake(address, value.clamp(1, ALL))),
+        libc::FUTEX_WAKE_BITSET => Ok(wake(address, ALL)),
         libc::FUTEX_WAIT | libc::FUTEX_WAIT_BITSET => {
             let word = AtomicU32::from_ptr(address);
             if word.load(Relaxed) != value {
@@ -55,11 +82,13 @@ pub unsafe fn call(
             };
             let start = if command == libc::FUTEX_WAIT { now() } else { 0 };
             let deadline = clock::nanoseconds(limit)?.saturating_add(start);
-            if let left @ 1.. = deadline - now() {
-                wait(word, value, left);
+            // Go's timers may follow another clock.
+            while let left @ 1.. = deadline - now() {
+                if !expires(word, value, left) {
+                    return Ok(0);
+                }
             }
-            let timed_out = word.load(Relaxed) == value && now() >= deadline;
-            if timed_out { Err(Errno(libc::ETIMEDOUT)) } else { Ok(0) }
+            Err(Errno(libc::ETIMEDOUT))
         }
         _ => Err(Errno(libc::ENOSYS)),
     }

@@ -4,6 +4,7 @@ use super::lock::Lock;
 use crate::shim::{GoWord, Reason, Refusal};
 use std::cell::UnsafeCell;
 use std::ptr;
+use std::sync::atomic::{AtomicPtr, Ordering::Relaxed};
 
 /// An object's lock and value. It is freed when Go's object is collected, so a call can always look
 /// at it; closing the object drops only the value.
@@ -11,7 +12,7 @@ use std::ptr;
 pub struct Cell {
     /// First, so that the cell's address is that of the word which Go waits on.
     pub(super) lock: Lock,
-    /// A box, or null once closed. The lock guards it.
+    /// A box, or null once closed. The lock guards it, but a call that waits in Go looks for the null.
     value: UnsafeCell<*mut ()>,
     drop: unsafe fn(*mut ()),
     /// Whether the type is `Sync`. If not, even `&` calls exclude each other.
@@ -92,7 +93,21 @@ impl Cell {
     /// The lock is held exclusively, and the cell holds a `T`.
     pub unsafe fn take<T>(&self) -> T {
         // SAFETY: the caller's promise.
-        unsafe { *Box::from_raw(self.value.get().replace(ptr::null_mut()).cast()) }
+        unsafe { *Box::from_raw(self.detach().cast()) }
+    }
+
+    /// Takes the value's box out. From now on calls are refused, rather than wait for the lock.
+    ///
+    /// # Safety
+    ///
+    /// Nothing else uses the value.
+    unsafe fn detach(&self) -> *mut () {
+        // SAFETY: the caller's promise. Go reads the word at any time, so the write is atomic.
+        let value = unsafe { AtomicPtr::from_ptr(self.value.get()) };
+        let taken = value.load(Relaxed);
+        value.store(ptr::null_mut(), Relaxed);
+        self.lock.announce_closing();
+        taken
     }
 
     /// Closes the object, if it is open.
@@ -104,7 +119,7 @@ impl Cell {
     pub unsafe fn close(&self) {
         // SAFETY: the value is taken out before its destructor, which may panic, runs.
         unsafe {
-            let value = self.value.get().replace(ptr::null_mut());
+            let value = self.detach();
             if !value.is_null() {
                 (self.drop)(value);
             }

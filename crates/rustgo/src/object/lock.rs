@@ -144,6 +144,14 @@ impl Lock {
         }
     }
 
+    /// Tells a call that waits in Go that the object is closed, though the lock is not free yet.
+    pub fn announce_closing(&self) {
+        // A write, so that a sleeper who comes later sees that the value is gone.
+        if self.state.fetch_and(!SLEEPER, Release) & SLEEPER != 0 {
+            host::wake(&self.state);
+        }
+    }
+
     #[cold]
     #[inline(never)]
     fn wake(&self) {

@@ -20,6 +20,23 @@ struct Origin {
     frames: Vec<u64>,
 }
 
+impl Origin {
+    /// The panic report, which points into this.
+    fn words(&self) -> [u64; 8] {
+        let words = [
+            self.message.as_ptr().expose_provenance(),
+            self.message.len(),
+            self.file.as_ptr().expose_provenance(),
+            self.file.len(),
+            self.line as usize,
+            self.column as usize,
+            self.frames.as_ptr().expose_provenance(),
+            self.frames.len(),
+        ];
+        words.map(|word| word as u64)
+    }
+}
+
 thread_local! {
     /// This thread's latest panic, until it is reported.
     static LATEST: RefCell<Option<Arc<Origin>>> = const { RefCell::new(None) };
@@ -38,6 +55,8 @@ impl GoPanic {
     /// Unwinds, without telling the panic hook.
     #[cold]
     pub(crate) fn resume(self) -> ! {
+        // SAFETY: the token is Go's, and is still pending.
+        unsafe { host::call_out(Service::Panicking, [0, self.0, 0, 0, 0, 0]) };
         std::panic::resume_unwind(Box::new(self))
     }
 }
@@ -86,18 +105,8 @@ fn report(payload: Box<dyn Any + Send>) -> Status {
         origin.unwrap_or_else(|| Arc::new(Origin { message: message.into(), ..Origin::default() }));
     drop_payload(payload);
 
-    let words = [
-        origin.message.as_ptr().expose_provenance(),
-        origin.message.len(),
-        origin.file.as_ptr().expose_provenance(),
-        origin.file.len(),
-        origin.line as usize,
-        origin.column as usize,
-        origin.frames.as_ptr().expose_provenance(),
-        origin.frames.len(),
-    ];
     REPORT.with_borrow_mut(|report| {
-        *report = (words.map(|word| word as u64), Some(origin));
+        *report = (origin.words(), Some(origin));
         Status::new(Status::PANIC, 0, 0, report.0.as_ptr().expose_provenance() as u64)
     })
 }
@@ -105,11 +114,12 @@ fn report(payload: Box<dyn Any + Send>) -> Status {
 #[cfg(feature = "image")]
 mod hook {
     use super::{LATEST, Origin, RECENT, message};
+    use crate::host::{self, Service};
     use std::sync::{Arc, PoisonError};
 
     const MAX_RECENT: usize = 16;
 
-    /// Installs a panic hook that prints nothing, as long as the panic can unwind.
+    /// Installs a panic hook that tells Go, which prints the panic unless it comes to end the call.
     #[unsafe(no_mangle)]
     extern "C" fn rustgo_start() {
         std::panic::set_hook(Box::new(|info| {
@@ -122,15 +132,12 @@ mod hook {
                 (origin.file, origin.line, origin.column) =
                     (location.file().into(), location.line(), location.column());
             }
-            // The program is about to abort, so Go will report nothing. Stable Rust tells only thus.
-            if format!("{info:?}").contains("can_unwind: false") {
-                let earlier = LATEST.try_with(|latest| latest.take()).ok().flatten();
-                for Origin { file, line, column, message, .. } in
-                    earlier.as_deref().into_iter().chain([&origin])
-                {
-                    eprintln!("rust panic at {file}:{line}:{column}: {message}");
-                }
-            }
+            // Stable Rust tells only thus that the program is about to abort.
+            let fatal = format!("{info:?}").contains("can_unwind: false");
+            let report = origin.words();
+            let report = (&raw const report).expose_provenance() as u64;
+            // SAFETY: the report and its origin outlive the call-out.
+            unsafe { host::call_out(Service::Panicking, [report, 0, fatal.into(), 0, 0, 0]) };
             let origin = Arc::new(origin);
             // This fails only in a thread that is exiting, which reports nothing.
             let _ = LATEST.try_with(|latest| latest.replace(Some(origin.clone())));

@@ -21,6 +21,7 @@ mod memory;
 mod process;
 mod threads;
 mod unwinding;
+mod waits;
 
 type Check = (&'static str, fn(&Path));
 

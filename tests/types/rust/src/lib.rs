@@ -11,3 +11,4 @@ pub mod objects;
 pub mod plain;
 pub mod stack;
 pub mod values;
+pub mod workers;

@@ -2,6 +2,8 @@
 
 use rustgo::export;
 
+pub mod waits;
+
 pub struct Counter(u64);
 
 #[export]

@@ -5,7 +5,6 @@ use core::ffi::c_int;
 use core::sync::atomic::{AtomicI32, AtomicU32, Ordering::*};
 
 use super::gettid;
-use crate::host;
 use crate::kernel::clock;
 use crate::kernel::futex;
 
@@ -67,7 +66,7 @@ unsafe extern "C" fn pthread_mutex_unlock(mutex: *const Mutex) -> c_int {
     if (*mutex).depth.fetch_update(Relaxed, Relaxed, |depth| depth.checked_sub(1)).is_err() {
         (*mutex).owner.store(0, Relaxed);
         if (*mutex).state.swap(OPEN, Release) == AWAITED {
-            host::rustgo_wake(mutex.cast(), false);
+            futex::wake(mutex.cast(), 1);
         }
     }
     0
@@ -110,11 +109,13 @@ unsafe extern "C" fn pthread_cond_timedwait(
     condition.waiters.fetch_add(1, Relaxed);
     pthread_mutex_unlock(mutex);
     futex::wait(&condition.signals, seen, left());
+    // A wait that reports a timeout must not have used up a signal.
+    let signalled = condition.signals.load(Relaxed) != seen;
     if condition.waiters.fetch_sub(1, Release) == DESTROYING + 1 {
-        host::rustgo_wake(waiters, true);
+        futex::wake(waiters, futex::ALL);
     }
     pthread_mutex_lock(mutex);
-    if left() == 0 { libc::ETIMEDOUT } else { 0 }
+    if !signalled && left() == 0 { libc::ETIMEDOUT } else { 0 }
 }
 
 #[unsafe(no_mangle)]
@@ -137,20 +138,20 @@ unsafe extern "C" fn pthread_cond_destroy(condition: &Condition) -> c_int {
 ///
 /// `condition` is live until `signals` has changed. A waiter may then free it, so the wake uses
 /// only its address.
-unsafe fn signal(condition: *const Condition, all: bool) -> c_int {
+unsafe fn signal(condition: *const Condition, most: u32) -> c_int {
     (*condition).signals.fetch_add(1, Relaxed);
-    host::rustgo_wake(condition.cast(), all);
+    futex::wake(condition.cast(), most);
     0
 }
 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn pthread_cond_signal(condition: *const Condition) -> c_int {
-    signal(condition, false)
+    signal(condition, 1)
 }
 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn pthread_cond_broadcast(condition: *const Condition) -> c_int {
-    signal(condition, true)
+    signal(condition, futex::ALL)
 }
 
 #[unsafe(no_mangle)]
@@ -161,7 +162,7 @@ unsafe extern "C" fn pthread_once(state: &AtomicU32, body: unsafe extern "C" fn(
             Ok(_) => {
                 body();
                 state.store(DONE, Release);
-                host::rustgo_wake(state.as_ptr(), true);
+                futex::wake(state.as_ptr(), futex::ALL);
             }
             Err(DONE) => return 0,
             Err(_) => futex::wait(state, HELD, futex::FOR_EVER),

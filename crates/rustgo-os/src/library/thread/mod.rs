@@ -12,7 +12,7 @@ use core::sync::atomic::{AtomicI32, AtomicU32, Ordering::*};
 use crate::kernel::futex;
 use crate::library::{env, heap};
 use crate::service::{Service, words};
-use crate::{host, stack};
+use crate::stack;
 
 /// What belongs to a Rust thread. All zeros is a thread that has done nothing.
 #[repr(C)]
@@ -103,7 +103,7 @@ pub unsafe fn run(thread: *mut Thread) {
     heap::free(ended.locals);
 
     (*thread).finished.store(1, Release);
-    host::rustgo_wake((*thread).finished.as_ptr(), true);
+    futex::wake((*thread).finished.as_ptr(), futex::ALL);
     disown(thread);
 }
 

@@ -1,0 +1,2 @@
+// Package waits measures waiting and waking in Rust.
+package waits

@@ -1,0 +1,73 @@
+package wait
+
+import (
+	"sync/atomic"
+	"time"
+
+	"github.com/rustgo/rustgo/internal/goruntime"
+)
+
+// A Sleeper is Sleep, or its counterpart in the cgo backend.
+type Sleeper func(address uintptr, value uint32, nanos int64) (expired bool)
+
+// Sleep waits while the uint32 at address, in an image's memory, has the given value, for at most
+// nanos nanoseconds unless that is negative. It may return early.
+func Sleep(address uintptr, value uint32, nanos int64) (expired bool) {
+	if goruntime.InBubble() {
+		return sleepOnThread(address, value, nanos)
+	}
+	if parked.Add(1) == 1 && courier.CompareAndSwap(absent, lingering) {
+		go deliverWhileNeeded()
+	}
+	expired = Park(address, value, nanos)
+	if parked.Add(-1) == 0 && courier.Load() == resting {
+		ring()
+	}
+	return expired
+}
+
+// parked counts the goroutines that need the courier.
+var parked atomic.Int32
+
+// The courier is the goroutine that empties the mailbox. It holds the one thread that waiting takes.
+var courier atomic.Uint32
+
+const (
+	absent    = iota
+	lingering // it will look at parked by itself
+	resting   // it sleeps until the bell rings
+)
+
+// linger keeps a stream of short waits from starting a courier each.
+const linger = 10 * time.Millisecond
+
+func deliverWhileNeeded() {
+	for {
+		listen(int64(linger), func() bool { return false })
+		courier.Store(resting)
+		listen(-1, func() bool { return parked.Load() == 0 })
+		courier.Store(absent)
+		// A sleeper counts itself and then looks for the courier, so one of us sees the other.
+		if parked.Load() == 0 || !courier.CompareAndSwap(absent, lingering) {
+			return
+		}
+	}
+}
+
+// sleepOnThread is Sleep in a synctest bubble. Timers there follow a false clock, channels cannot be
+// reached from outside, and a courier that started there would keep the bubble from ending.
+func sleepOnThread(address uintptr, value uint32, nanos int64) (expired bool) {
+	w, start := new(waiter), goruntime.Nanotime()
+	if !w.enqueue(address, value) {
+		return false
+	}
+	for left := nanos; !w.woken.Load(); {
+		listen(left, w.woken.Load)
+		if nanos >= 0 {
+			if left = nanos - (goruntime.Nanotime() - start); left <= 0 {
+				return w.withdraw()
+			}
+		}
+	}
+	return false
+}
