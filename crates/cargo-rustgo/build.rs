@@ -6,7 +6,7 @@ use std::{env, fs};
 
 use sha2::{Digest, Sha256};
 
-const SUPPORT: [&str; 3] = ["rustgo", "rustgo-macros", "rustgo-os"];
+const SUPPORT: [&str; 4] = ["rustgo", "rustgo-libc", "rustgo-macros", "rustgo-os"];
 
 fn main() {
     let root = PathBuf::from(env::var_os("CARGO_MANIFEST_DIR").expect("cargo sets this"));

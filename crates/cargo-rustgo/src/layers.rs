@@ -6,7 +6,7 @@ use crate::files;
 
 /// A module may import only those on earlier lines.
 const LAYERS: [&str; 9] = [
-    "arch entry fuzz llvm terminal",
+    "arch entry fuzz llvm symbols terminal",
     "files settings",
     "layers output watch",
     "go rust",

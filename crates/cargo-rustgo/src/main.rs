@@ -19,6 +19,7 @@ mod output;
 mod pipeline;
 mod rust;
 mod settings;
+mod symbols;
 mod terminal;
 mod watch;
 

@@ -15,6 +15,8 @@ pub struct Area {
     pub failed_allocation: usize,
     /// Whether `std` has reported that failure, which it does only on its way to `abort`.
     pub out_of_memory: bool,
+    /// The top of the memory that this stack stands in for while another grows into it, or 0.
+    pub offered_top: usize,
 }
 
 const _: () = assert!(size_of::<Area>() <= AREA_SIZE);
@@ -26,6 +28,16 @@ pub const LOCALS_BELOW_TOP: usize = AREA_SIZE - core::mem::offset_of!(Area, thre
 /// The stack analysis never calls a function directly that refers to this.
 #[unsafe(no_mangle)]
 pub static mut rustgo_stack_mask: usize = 0;
+
+/// The generator writes the `stack` setting here, if the image has it.
+#[unsafe(no_mangle)]
+static mut rustgo_stack_size: usize = usize::MAX;
+
+/// The distance from a stack's top down to its guard.
+pub fn size() -> usize {
+    // SAFETY: nothing writes it while the program runs.
+    unsafe { (&raw const rustgo_stack_size).read_volatile() }
+}
 
 /// The top of the running stack.
 #[inline(always)]

@@ -7,6 +7,8 @@ use serde::Serialize;
 use crate::arch::Arch;
 use crate::entry::Entry;
 use crate::output::File;
+use crate::output::notices::Notice;
+use crate::rust::toolchain::Toolchain;
 
 /// The crate, compiled for one architecture and CPU level.
 #[derive(Clone, Debug)]
@@ -32,8 +34,8 @@ pub struct Job {
     pub stack: u64,
     /// One image is made from each.
     pub builds: Vec<Build>,
-    /// The path of `rust-lld`.
-    pub linker: PathBuf,
+    /// What has the linker, and fetches the C library.
+    pub toolchain: Toolchain,
     /// A folder for intermediate files.
     pub scratch: PathBuf,
 }
@@ -45,6 +47,8 @@ pub struct Output {
     pub files: Vec<File>,
     /// One for each build.
     pub reports: Vec<Report>,
+    /// The licences of what was linked besides the builds' archives.
+    pub notices: Vec<Notice>,
 }
 
 /// What `explain` says about one image.

@@ -1,14 +1,24 @@
-//! Links the crate and the OS layer into one ELF image.
+//! Links the crate and its libraries into one ELF image.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write as _;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
 use super::image::Region;
 use super::{Arch, Build, Job, placement};
 use crate::llvm;
+
+/// What the linker is given.
+pub struct Inputs<'a> {
+    /// The OS layer and the crate.
+    pub archives: [&'a Path; 2],
+    /// Parts of the C library.
+    pub objects: &'a [PathBuf],
+    /// Names that stand for others.
+    pub aliases: &'a BTreeMap<String, String>,
+}
 
 /// What the linker wrote.
 pub struct Linked {
@@ -22,32 +32,37 @@ pub struct Linked {
 ///
 /// It is linked as a shared object because that makes all code
 /// position-independent and sends thread-locals through a function of ours.
-pub fn link(job: &Job, build: &Build) -> Result<Linked> {
+pub fn link(job: &Job, build: &Build, inputs: &Inputs) -> Result<Linked> {
     let stem = format!("image-{}-v{}", build.arch.name(), build.level);
     let path = |extension: &str| job.scratch.join(format!("{stem}.{extension}"));
     let (script, output, map) = (path("ld"), path("elf"), path("map"));
-    std::fs::write(&script, linker_script(job, build)?)
+    std::fs::write(&script, linker_script(job, build, inputs)?)
         .with_context(|| format!("cannot write {}", script.display()))?;
 
-    let result = llvm::command(&job.linker)
+    let linker = job.toolchain.llvm_tool("rust-lld", "lld")?;
+    let result = llvm::command(&linker)
         .args(["-flavor", "gnu", "-shared", "-Bsymbolic", "--gc-sections"])
         // The relocations say which bytes are addresses; relaxing would outdate them.
         .args(["--emit-relocs", "--no-relax", "--eh-frame-hdr", "--build-id=none"])
         .args(["-z", "norelro", "-z", "now", "-z", "max-page-size=4096"])
+        // The OS layer grows stacks in its own way.
+        .args(
+            ["on_stack", "stack_direction", "stack_pointer"]
+                .map(|f| format!("--wrap=rust_psm_{f}")),
+        )
         .arg("-T")
         .arg(&script)
         .arg("-Map")
         .arg(&map)
         .arg("-o")
         .arg(&output)
-        // The OS layer goes first, so that its `memcpy` and maths win over the compiler's.
-        .args([&build.os_archive, &build.archive])
+        .args(inputs.archives)
         .output()
-        .with_context(|| format!("cannot run {}", job.linker.display()))?;
+        .with_context(|| format!("cannot run {}", linker.display()))?;
     if !result.status.success() {
         bail!(
             "linking the {} image failed:\n{}\nNative code in the crate must be position-independent \
-             and must not define C library functions.",
+             and must not define `malloc` or its kin.",
             build.arch.name(),
             String::from_utf8_lossy(&result.stderr).trim_end()
         );
@@ -87,7 +102,7 @@ fn move_rule((name, alignment): (&String, &u64)) -> String {
     format!("    {rule}\n")
 }
 
-fn linker_script(job: &Job, build: &Build) -> Result<String> {
+fn linker_script(job: &Job, build: &Build, inputs: &Inputs) -> Result<String> {
     let mut script = String::new();
     let mut roots = vec!["rustgo_os_main"];
     if build.arch == Arch::Arm64 {
@@ -97,7 +112,14 @@ fn linker_script(job: &Job, build: &Build) -> Result<String> {
     for root in roots {
         writeln!(script, "EXTERN(\"{root}\")")?;
     }
-    let moved = placement::place(build)?;
+    // On Windows a command line could not hold them all.
+    for object in inputs.objects {
+        writeln!(script, "INPUT(\"{}\")", object.display())?;
+    }
+    for (alias, name) in inputs.aliases {
+        writeln!(script, "{alias} = {name};")?;
+    }
+    let moved = placement::place(inputs)?;
     let [constants, overaligned, tied] = [moved.aligned_constants, moved.aligned, moved.data]
         .map(|names| names.iter().map(move_rule).collect::<String>());
     let [text, data, bss, aligned] = Region::ALL.map(Region::base);

@@ -167,24 +167,39 @@ fn read_symbols(file: &Elf, image: &mut Image) -> Result<()> {
     Ok(())
 }
 
-/// Names each C function that the OS layer lacks, and who wants it.
-fn refuse_missing_symbols(file: &Elf, image: &Image, sources: &SourceMap) -> Result<()> {
-    let mut missing = BTreeMap::<&str, BTreeSet<String>>::new();
+/// The names that the image uses and nothing defines.
+pub fn missing_names(linked: &Linked) -> Result<BTreeSet<String>> {
+    let file = Elf::parse(&linked.elf).context("cannot read the linked image")?;
+    Ok(missing_uses(&file)?.into_iter().map(|(name, _)| name.to_owned()).collect())
+}
+
+/// Each of those names, with each address that uses it.
+fn missing_uses<'a>(file: &Elf<'a>) -> Result<Vec<(&'a str, u64)>> {
+    let mut uses = Vec::new();
     for section in file.sections().filter(|section| Region::of(section.address()).is_some()) {
         for (place, relocation) in section.relocations() {
             let RelocationTarget::Symbol(index) = relocation.target() else { continue };
             let symbol = file.symbol_by_index(index)?;
             if symbol.is_undefined() && !symbol.is_weak() && !symbol.name()?.is_empty() {
-                let user = match image.function_at(place) {
-                    Some(function) => {
-                        let krate = sources.crate_at(place, &function.name);
-                        format!("the crate `{krate}`, in {}", function.name)
-                    }
-                    None => "a static".to_owned(),
-                };
-                missing.entry(symbol.name()?).or_default().insert(user);
+                uses.push((symbol.name()?, place));
             }
         }
+    }
+    Ok(uses)
+}
+
+/// Names each C function that the image lacks, and who wants it.
+fn refuse_missing_symbols(file: &Elf, image: &Image, sources: &SourceMap) -> Result<()> {
+    let mut missing = BTreeMap::<&str, BTreeSet<String>>::new();
+    for (name, place) in missing_uses(file)? {
+        let user = match image.function_at(place) {
+            Some(function) => {
+                let krate = sources.crate_at(place, &function.name);
+                format!("the crate `{krate}`, in {}", function.name)
+            }
+            None => "a static".to_owned(),
+        };
+        missing.entry(name).or_default().insert(user);
     }
     if missing.is_empty() {
         return Ok(());
@@ -202,13 +217,8 @@ fn refuse_missing_symbols(file: &Elf, image: &Image, sources: &SourceMap) -> Res
 
 /// The OS layer finds its thread from the stack pointer, so Rust must stay on its own stack.
 fn refuse_stack_switching(image: &Image) -> Result<()> {
-    const SWITCHES: [&str; 5] = [
-        "rust_psm_on_stack",
-        "rust_psm_replace_stack",
-        "corosensei",
-        "jump_fcontext",
-        "swap_registers",
-    ];
+    const SWITCHES: [&str; 4] =
+        ["rust_psm_replace_stack", "corosensei", "jump_fcontext", "swap_registers"];
     match image.functions.iter().find(|f| SWITCHES.iter().any(|name| f.name.starts_with(name))) {
         Some(function) => bail!(
             "{} switches stacks, which code in an image cannot do\n\
@@ -357,6 +367,11 @@ fn describe_thread_locals(file: &Elf, image: &mut Image) -> Result<()> {
         write_word(image, place, size)?;
     }
     Ok(())
+}
+
+/// Tells the OS layer the `stack` setting, if it asks.
+pub fn describe_stack(image: &mut Image, size: u64) -> Result<()> {
+    image.symbol("rustgo_stack_size").map_or(Ok(()), |place| write_word(image, place, size))
 }
 
 fn write_pointer(image: &mut Image, place: u64, target: u64) -> Result<()> {

@@ -11,6 +11,7 @@ mod copy;
 mod emit;
 mod image;
 mod job;
+mod libraries;
 mod link;
 mod load;
 mod patch;
@@ -31,6 +32,7 @@ pub use records::{exporters, has_records, records};
 
 use crate::arch::Arch;
 use crate::output::File;
+use crate::output::notices::Notice;
 use source_map::SourceMap;
 
 /// The analysis recurses along call chains, which a host's default stack may not hold.
@@ -51,16 +53,17 @@ pub fn generate(job: &Job) -> Result<Output> {
             .map(|result| result.unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
             .collect::<Result<Vec<_>>>()
     })?;
-    let (mut files, reports): (Vec<_>, Vec<_>) = images.into_iter().unzip();
+    let (mut files, reports, notices): (Vec<_>, Vec<_>, Vec<_>) = images.into_iter().collect();
     files.extend(emit::go_files(job));
-    Ok(Output { files, reports })
+    Ok(Output { files, reports, notices: notices.into_iter().flatten().collect() })
 }
 
 /// The whole pipeline for one image.
-fn translate(job: &Job, build: &Build) -> Result<(File, Report)> {
-    let linked = link::link(job, build)?;
+fn translate(job: &Job, build: &Build) -> Result<(File, Report, Option<Notice>)> {
+    let (linked, notice) = libraries::link(job, build)?;
     let sources = SourceMap::read(&linked.elf)?;
     let mut image = load::load(&linked, build.arch, &sources)?;
+    load::describe_stack(&mut image, job.stack)?;
     image.name_shims(&job.entries);
     match build.arch {
         Arch::Amd64 => amd64::inspect(&mut image)?,
@@ -77,5 +80,5 @@ fn translate(job: &Job, build: &Build) -> Result<(File, Report)> {
     };
     let file = emit::assembly(job, build, &image, &plans, &stubs, &patches, &sources)?;
     verify::verify(job, build, &image, &patches, &expected, &file)?;
-    Ok((file, report))
+    Ok((file, report, notice))
 }

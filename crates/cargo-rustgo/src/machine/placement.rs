@@ -8,8 +8,8 @@ use object::{
     RelocationTarget, SectionKind, elf,
 };
 
-use super::Build;
 use super::image::Region;
+use super::link;
 use super::records::each_object;
 
 /// The names and alignments of sections to move, by destination.
@@ -78,14 +78,17 @@ impl Inputs {
     }
 }
 
-/// Decides for the crate and the OS layer.
+/// Decides for all that is linked.
 ///
 /// LLVM turns a `match` that gives references into a table of distances. Go's linker keeps those
 /// only within a region, so sections that distances tie together must share one.
-pub fn place(build: &Build) -> Result<Placement> {
+pub fn place(linked: &link::Inputs) -> Result<Placement> {
     let mut inputs = Inputs::default();
-    for archive in [&build.os_archive, &build.archive] {
+    for archive in linked.archives {
         each_object(archive, |file| inputs.read(file))?;
+    }
+    for object in linked.objects {
+        inputs.read(&object::File::parse(&*std::fs::read(object)?)?)?;
     }
     let Inputs { mut sections, homes, distances } = inputs;
     let mut ties = BTreeMap::<String, BTreeSet<String>>::new();

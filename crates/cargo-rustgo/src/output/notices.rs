@@ -1,4 +1,4 @@
-//! The licence notices of the Rust code in a package.
+//! The licence notices of the code in a package.
 
 use std::collections::BTreeMap;
 
@@ -8,12 +8,12 @@ use super::File;
 
 const INTRODUCTION: &str = "\
 The machine code in this package was compiled from its own crate and from the
-Rust code listed here. Programs that import the package contain that code, so
+code listed here. Programs that import the package contain that code, so
 distribute these notices with them. Each text is printed once, after the list.
 ";
 
 /// One crate's terms.
-#[derive(Deserialize, Serialize, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Deserialize, Serialize, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Notice {
     /// Its name and version.
     pub name: String,

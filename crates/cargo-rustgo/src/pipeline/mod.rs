@@ -101,7 +101,7 @@ impl Compiled<'_> {
         let Project { package, toolchain, settings, targets, platforms, .. } = self.project;
         if targets.is_empty() {
             let files = vec![cgo::unsupported(&package.name, entries, platforms)];
-            return Ok(machine::Output { files, reports: Vec::new() });
+            return Ok(machine::Output { files, reports: Vec::new(), notices: Vec::new() });
         }
         let mut builds = Vec::new();
         for (&target, archive) in targets.iter().zip(&self.archives.all) {
@@ -116,9 +116,10 @@ impl Compiled<'_> {
             entries: entries.to_vec(),
             stack: settings.stack,
             builds,
-            linker: toolchain.llvm_tool("rust-lld", "lld")?,
+            toolchain: toolchain.clone(),
             scratch: self.empty_scratch("machine")?,
         })?;
+        licences.append(&mut output.notices);
         cgo::make_way(&mut output.files, platforms);
         Ok(output)
     }

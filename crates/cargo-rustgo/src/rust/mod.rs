@@ -1,5 +1,7 @@
 //! The first stage: from the user's crate to static libraries.
 
+mod c_compiler;
+pub mod c_library;
 mod cargo;
 mod config;
 mod flags;

@@ -85,7 +85,7 @@ impl Target {
 
     /// Flags for C and assembly that build scripts compile. Debug information would hold local
     /// paths, and the hardening that distributions turn on reads glibc's thread block.
-    fn c_flags(self) -> String {
+    pub(super) fn c_flags(self) -> String {
         let common = "-g0 -fno-stack-protector -U_FORTIFY_SOURCE";
         match self.arch {
             Arch::Amd64 => common.into(),

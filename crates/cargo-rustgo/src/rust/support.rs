@@ -79,6 +79,12 @@ pub fn digest(name: &str) -> String {
     files::short_digest(parts.collect::<String>())
 }
 
+/// One of the text files of the embedded crate `name`.
+pub fn text(name: &str, path: &str) -> &'static str {
+    let (_, bytes) = embedded(name).find(|file| file.0 == path).expect("the file is embedded");
+    str::from_utf8(bytes).expect("the file is text")
+}
+
 /// Makes `folder` hold the embedded crate `name`.
 pub fn write(name: &str, folder: &Path) -> Result<()> {
     let receipt_path = folder.join(RECEIPT);

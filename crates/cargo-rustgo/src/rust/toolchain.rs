@@ -12,6 +12,7 @@ const MIN_MINOR: u32 = 94;
 const INSTALL: &str = "install Rust 1.94 or later from https://rustup.rs";
 
 /// One installation of Rust.
+#[derive(Clone, Debug)]
 pub struct Toolchain {
     /// Such as `1.94.0`.
     pub release: String,

@@ -44,7 +44,7 @@ constant! { c_int = libc::ENOSYS;
 
 // These only prepare for a call that fails, clean up after one, or give advice.
 constant! { c_int = 0;
-    posix_spawnattr_destroy posix_spawn_file_actions_destroy sigemptyset sigaddset freeaddrinfo
+    posix_spawnattr_destroy posix_spawn_file_actions_destroy freeaddrinfo
     freeifaddrs dlclose posix_fadvise posix_fadvise64
 }
 

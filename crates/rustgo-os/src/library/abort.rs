@@ -64,13 +64,15 @@ unsafe extern "C" fn abort() -> ! {
 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn exit(code: c_int) -> ! {
+    super::handlers::run_at_exit();
+    _exit(code)
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn _exit(code: c_int) -> ! {
     loop {
         Service::Exit.ask(words![code]);
     }
-}
-
-aliases! {
-    _exit = exit(code: c_int) -> !;
 }
 
 #[unsafe(no_mangle)]
@@ -82,6 +84,11 @@ unsafe extern "C" fn __assert_fail(claim: *const c_char, file: *const c_char, li
 #[unsafe(no_mangle)]
 extern "C" fn __stack_chk_fail() -> ! {
     stop(format_args!("C code overwrote its stack frame"))
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn __chk_fail() -> ! {
+    stop(format_args!("C code was about to write past the end of a buffer"))
 }
 
 #[panic_handler]

@@ -12,17 +12,17 @@ macro_rules! rounding {
                 return libm::$plain(x);
             }
             // SAFETY: the processor has the instruction.
-            unsafe { asm!(concat!($instruction, " {0}, {0}, ", $mode), inout(xmm_reg) x, options(pure, nomem, nostack)) };
+            unsafe { asm!(concat!($instruction, " {0}, {0}, ", $mode), inout(xmm_reg) x, options(nomem, nostack)) };
             x
         }
     )*};
 }
 
 rounding! {
-    rint f64 "roundsd" 8 rint,
-    rintf f32 "roundss" 8 rintf,
-    nearbyint f64 "roundsd" 8 rint,
-    nearbyintf f32 "roundss" 8 rintf,
+    rint f64 "roundsd" 4 rint,
+    rintf f32 "roundss" 4 rintf,
+    nearbyint f64 "roundsd" 12 rint,
+    nearbyintf f32 "roundss" 12 rintf,
     floor f64 "roundsd" 9 floor,
     floorf f32 "roundss" 9 floorf,
     ceil f64 "roundsd" 10 ceil,

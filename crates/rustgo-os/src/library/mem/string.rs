@@ -1,4 +1,4 @@
-//! The rest of `<string.h>` that crates and their C parts commonly use.
+//! The rest of `<string.h>` that crates without C use too, and so must not need a C compiler.
 
 use core::ffi::c_int;
 use core::ptr::null;
@@ -21,8 +21,17 @@ unsafe extern "C" fn memrchr(bytes: *const u8, byte: c_int, size: usize) -> *con
 }
 
 #[unsafe(no_mangle)]
-unsafe extern "C" fn strchr(text: *const u8, byte: c_int) -> *const u8 {
-    memchr(text, byte, strlen(text) + 1)
+unsafe extern "C" fn strchr(mut text: *const u8, byte: c_int) -> *const u8 {
+    // In pieces, so that an early match in a long text costs little.
+    const PIECE: usize = 256;
+    loop {
+        let length = strnlen(text, PIECE);
+        let found = memchr(text, byte, (length + 1).min(PIECE));
+        if !found.is_null() || length < PIECE {
+            return found;
+        }
+        text = text.add(PIECE);
+    }
 }
 
 #[unsafe(no_mangle)]

@@ -16,8 +16,7 @@ const _: () = assert!(size_of::<Attributes>() <= size_of::<libc::pthread_attr_t>
 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn pthread_attr_init(out: *mut Attributes) -> c_int {
-    let stack_size = stack::rustgo_stack_mask + 1;
-    out.write(Attributes { detached: false, stack_top: 0, stack_size });
+    out.write(Attributes { detached: false, stack_top: 0, stack_size: stack::size() });
     0
 }
 
@@ -38,7 +37,25 @@ extern "C" fn pthread_attr_setdetachstate(attributes: &mut Attributes, state: c_
     0
 }
 
-/// Describes the address space of the caller's own stack, whose lowest part is the guard.
+#[unsafe(no_mangle)]
+unsafe extern "C" fn pthread_attr_getdetachstate(
+    attributes: &Attributes,
+    out: *mut c_int,
+) -> c_int {
+    *out = attributes.detached.into();
+    0
+}
+
+// Every stack has a guard, and Go schedules all threads alike: these wishes change nothing.
+aliases! {
+    pthread_attr_setguardsize = pthread_attr_destroy() -> c_int;
+    pthread_attr_setinheritsched = pthread_attr_destroy() -> c_int;
+    pthread_attr_setschedparam = pthread_attr_destroy() -> c_int;
+    pthread_attr_setschedpolicy = pthread_attr_destroy() -> c_int;
+    pthread_attr_setscope = pthread_attr_destroy() -> c_int;
+}
+
+/// Describes the caller's own stack, without its guard.
 #[unsafe(no_mangle)]
 unsafe extern "C" fn pthread_getattr_np(thread: *mut super::Thread, out: *mut Attributes) -> c_int {
     if thread != super::pthread_self() {

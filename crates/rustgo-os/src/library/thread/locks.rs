@@ -57,6 +57,26 @@ unsafe extern "C" fn pthread_mutex_lock(mutex: &Mutex) -> c_int {
     0
 }
 
+#[unsafe(no_mangle)]
+unsafe extern "C" fn pthread_mutex_timedlock(mutex: &Mutex, deadline: &libc::timespec) -> c_int {
+    if pthread_mutex_trylock(mutex) == 0 {
+        return 0;
+    }
+    if mutex.kind == libc::PTHREAD_MUTEX_ERRORCHECK && mutex.owner.load(Relaxed) == gettid() {
+        return libc::EDEADLK;
+    }
+    let Ok(deadline) = clock::nanoseconds(deadline) else { return libc::EINVAL };
+    // One that gives up leaves the state `AWAITED`, so a wake that it used up is made again.
+    while mutex.state.swap(AWAITED, Acquire) != OPEN {
+        match deadline.saturating_sub(crate::host::wall_clock()) {
+            ..=0 => return libc::ETIMEDOUT,
+            left => futex::wait(&mutex.state, AWAITED, left),
+        }
+    }
+    mutex.owner.store(gettid(), Relaxed);
+    0
+}
+
 /// The next owner may free the mutex before this returns, so it takes no reference.
 #[unsafe(no_mangle)]
 unsafe extern "C" fn pthread_mutex_unlock(mutex: *const Mutex) -> c_int {
@@ -178,6 +198,18 @@ unsafe extern "C" fn pthread_mutexattr_settype(attribute: *mut c_int, value: c_i
 }
 
 #[unsafe(no_mangle)]
+unsafe extern "C" fn pthread_mutexattr_gettype(attribute: &c_int, out: *mut c_int) -> c_int {
+    *out = *attribute;
+    0
+}
+
+/// Accepts only 0, the default: private to the process, with no protocol, and not robust.
+#[unsafe(no_mangle)]
+extern "C" fn pthread_mutexattr_setpshared(_: *mut c_int, value: c_int) -> c_int {
+    if value == 0 { 0 } else { libc::ENOTSUP }
+}
+
+#[unsafe(no_mangle)]
 unsafe extern "C" fn pthread_mutexattr_init(attribute: *mut c_int) -> c_int {
     pthread_mutexattr_settype(attribute, 0)
 }
@@ -190,6 +222,10 @@ extern "C" fn pthread_mutex_destroy() -> c_int {
 aliases! {
     pthread_condattr_init = pthread_mutexattr_init(attribute: *mut c_int) -> c_int;
     pthread_condattr_setclock = pthread_mutexattr_settype(attribute: *mut c_int, clock: c_int) -> c_int;
+    pthread_condattr_getclock = pthread_mutexattr_gettype(attribute: &c_int, out: *mut c_int) -> c_int;
+    pthread_condattr_setpshared = pthread_mutexattr_setpshared(attribute: *mut c_int, value: c_int) -> c_int;
+    pthread_mutexattr_setprotocol = pthread_mutexattr_setpshared(attribute: *mut c_int, value: c_int) -> c_int;
+    pthread_mutexattr_setrobust = pthread_mutexattr_setpshared(attribute: *mut c_int, value: c_int) -> c_int;
     pthread_condattr_destroy = pthread_mutex_destroy() -> c_int;
     pthread_mutexattr_destroy = pthread_mutex_destroy() -> c_int;
 }

@@ -1,6 +1,8 @@
 //! Threads, each of which is a goroutine that makes one long call.
 
 mod attributes;
+mod exit;
+mod growth;
 mod keys;
 mod locals;
 mod locks;
@@ -10,7 +12,7 @@ use core::ptr::null_mut;
 use core::sync::atomic::{AtomicI32, AtomicU32, Ordering::*};
 
 use crate::kernel::futex;
-use crate::library::{env, heap};
+use crate::library::{env, heap, jump};
 use crate::service::{Service, words};
 use crate::stack;
 
@@ -44,11 +46,15 @@ pub struct Thread {
     /// The thread itself, and whoever may still join it.
     owners: AtomicU32,
     name: [u8; 16],
+    /// What the caller of `pthread_create` gave, and where that returns to.
+    own_body: Option<Body>,
+    exit: jump::Point,
 }
 
 impl Thread {
     fn new(body: Option<Body>, value: *mut c_void) -> *mut Self {
-        heap::boxed(Self { body, value, finished: 0.into(), owners: 2.into(), name: [0; _] })
+        let (finished, owners, exit) = (0.into(), 2.into(), jump::Point::default());
+        heap::boxed(Self { body, value, finished, owners, name: [0; _], own_body: None, exit })
     }
 }
 
@@ -68,7 +74,8 @@ unsafe extern "C" fn pthread_create(
     body: Body,
     argument: *mut c_void,
 ) -> c_int {
-    let thread = Thread::new(Some(body), argument);
+    let thread = Thread::new(Some(exit::start), argument);
+    (*thread).own_body = Some(body);
     *out = thread;
     if let Err(error) = Service::Spawn.call(words![thread]) {
         heap::free(thread.cast());

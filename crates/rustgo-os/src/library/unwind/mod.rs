@@ -55,7 +55,7 @@ struct Context {
 }
 
 unsafe extern "C" {
-    /// The only personality that an image can link. The tables' own pointers to it lead from code
+    /// It serves for every frame. The tables' own pointers to it lead from code
     /// to data, whose distance Go's linker does not keep.
     fn rust_eh_personality(
         version: c_int,
@@ -64,6 +64,18 @@ unsafe extern "C" {
         exception: *mut Exception,
         context: *mut c_void,
     ) -> Reason;
+}
+
+/// C that is compiled with `-fexceptions` names this. Its tables have Rust's format.
+#[unsafe(no_mangle)]
+unsafe extern "C" fn __gcc_personality_v0(
+    version: c_int,
+    actions: c_int,
+    class: u64,
+    exception: *mut Exception,
+    context: *mut c_void,
+) -> Reason {
+    rust_eh_personality(version, actions, class, exception, context)
 }
 
 impl Context {

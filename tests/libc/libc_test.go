@@ -1,0 +1,75 @@
+package libc
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/rustgo/rustgo/internal/foreigntest"
+)
+
+func TestAllOfISOCLinks(t *testing.T) {
+	if count := IsoFunctions(); count != 496 {
+		t.Errorf("%d functions", count)
+	}
+}
+
+func TestNamesFromOtherReleasesOfGlibc(t *testing.T) {
+	if line := NewerNames(); line != 0 {
+		t.Errorf("rust/c/image/newer.c:%d fails", line)
+	}
+}
+
+func TestTheCratesOwnDefinitionsWin(t *testing.T) {
+	if !OwnDefinitions() {
+		t.Error("a library's definition was used")
+	}
+}
+
+func TestAPanicPassesThroughC(t *testing.T) {
+	if !PanicThroughC() {
+		t.Error("the panic was lost, or C's cleanup did not run")
+	}
+}
+
+func TestNoticesIncludeMusl(t *testing.T) {
+	text, err := os.ReadFile("rustgo_licenses.txt")
+	if err != nil || !strings.Contains(string(text), "\nmusl 1.") || !strings.Contains(string(text), "Rich Felker") {
+		t.Errorf("no licence of musl (%v)", err)
+	}
+}
+
+func TestExitRunsHandlersAndFlushes(t *testing.T) {
+	file, err := os.CreateTemp("", "exit")
+	if err != nil {
+		t.Fatal(err)
+	}
+	file.Close()
+	defer os.Remove(file.Name())
+	output, status := foreigntest.InChild(t, func() {
+		os.Remove(file.Name())
+		StopFromC("exit", filepath.ToSlash(os.Getenv("LOG")))
+	}, "LOG="+file.Name())
+	written, _ := os.ReadFile(file.Name())
+	if status != 7 || !strings.HasSuffix(output, "no end of line") || string(written) != "second,added,first" {
+		t.Errorf("status %d, output %q, file %q", status, output, written)
+	}
+}
+
+func TestStopsNameTheirCause(t *testing.T) {
+	for how, want := range map[string]string{
+		"assert":       `strcmp(how, "assert")`,
+		"overflow":     "past the end of a buffer",
+		"pthread_exit": "pthread_exit, in a thread that it did not start",
+		"longjmp":      "a jmp_buf from another stack",
+	} {
+		t.Run(how, func(t *testing.T) {
+			output, status := foreigntest.InChild(t, func() { StopFromC(how, "") })
+			// Nothing flushed the first line, so it went out when it ended.
+			if status != 2 || !strings.Contains(output, how+" begins\n") || !strings.Contains(output, want) {
+				t.Errorf("want %q; got status %d and:\n%s", want, status, output)
+			}
+		})
+	}
+}

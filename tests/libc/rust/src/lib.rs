@@ -1,0 +1,69 @@
+//! Runs the C in `../c`.
+
+mod growth;
+
+use std::ffi::{CStr, CString, c_char, c_int, c_void};
+
+unsafe extern "C" {
+    fn run_case(name: *const c_char, seed: u64, rounds: c_int) -> *mut c_char;
+    fn stop(how: *const c_char, path: *const c_char);
+    fn free(block: *mut c_void);
+    safe fn count_iso_functions() -> c_int;
+    safe fn own_definitions_win() -> bool;
+    safe fn c23_failure() -> c_int;
+}
+
+unsafe extern "C-unwind" {
+    fn sort_with_cleanup(compare: extern "C-unwind" fn() -> c_int, cleaned: &mut bool);
+}
+
+/// Runs a case from `c/compared`, and returns what it wrote.
+#[rustgo::export]
+pub fn transcript(name: &str, seed: u64, rounds: i32) -> Vec<u8> {
+    let name = CString::new(name).unwrap();
+    // SAFETY: the result is a string from `malloc`.
+    unsafe {
+        let text = run_case(name.as_ptr(), seed, rounds);
+        let bytes = CStr::from_ptr(text).to_bytes().to_vec();
+        free(text.cast());
+        bytes
+    }
+}
+
+/// Ends the program in one of C's ways, which may write to the file at `path`.
+#[rustgo::export]
+pub fn stop_from_c(how: &str, path: &str) {
+    let [how, path] = [how, path].map(|text| CString::new(text).unwrap());
+    // SAFETY: both are strings.
+    unsafe { stop(how.as_ptr(), path.as_ptr()) }
+}
+
+/// How many of ISO C's functions have an address.
+#[rustgo::export]
+pub fn iso_functions() -> i32 {
+    count_iso_functions()
+}
+
+/// Whether the crate's own definitions replace the libraries'.
+#[rustgo::export]
+pub fn own_definitions() -> bool {
+    own_definitions_win()
+}
+
+/// The line of the first check that fails, of those for names that this machine's glibc may lack.
+#[rustgo::export]
+pub fn newer_names() -> i32 {
+    c23_failure()
+}
+
+/// Panics inside `qsort`, and reports whether that was caught after C's cleanup had run.
+#[rustgo::export]
+pub fn panic_through_c() -> bool {
+    extern "C-unwind" fn compare() -> c_int {
+        std::panic::resume_unwind(Box::new(()))
+    }
+    let mut cleaned = false;
+    // SAFETY: the C only calls `compare` and sets the flag.
+    let sort = std::panic::AssertUnwindSafe(|| unsafe { sort_with_cleanup(compare, &mut cleaned) });
+    std::panic::catch_unwind(sort).is_err() && cleaned
+}
