@@ -65,7 +65,7 @@ func follow(u *user, page string, oneArch bool) {
 	for _, step := range all {
 		fmt.Fprintf(&script, "{\n%s\n} || exit\necho '%s'\n", step.command, separator)
 		if oneArch && strings.HasSuffix(step.command, "rustgo init\n") {
-			script.WriteString(`echo "arch = '$HOSTARCH'" >>rust/Cargo.toml` + "\n")
+			script.WriteString(`grep -q ^arch rust/Cargo.toml || echo "arch = '$HOSTARCH'" >>rust/Cargo.toml` + "\n")
 		}
 	}
 	for i, output := range strings.Split(u.run(script.String()), separator+"\n")[:len(all)] {
