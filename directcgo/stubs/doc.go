@@ -41,4 +41,20 @@
 //  4. It calls C on the stack, restores the bounds, and zeroes the mark's stack pointer.
 //
 // Under a Go release for which these steps would be wrong, the cache stays empty.
+//
+// # Version 2
+//
+// A generated package has a [V2] instead, and its calls give way when Go asks for their
+// processor. A record has these words too.
+//
+//	 4  uint32, not 0 once the call has given way
+//	32  the address of the call's description
+//	88  the address of the routine by which it then returns
+//
+// A description is a row of uint32: the number 1, how many Go pointers there are among the
+// arguments and among the results, and the offset of each from the first argument. A call with
+// more than 24 must use Call.
+//
+// In step 1 the stub also stores word 32. After step 4, with its results in place and Go's
+// registers as they came, it jumps through word 88 if word 4 says so.
 package stubs

@@ -10,9 +10,9 @@ import (
 	"github.com/rustgo/rustgo/internal/csample"
 )
 
-var state stubs.V1
+var state stubs.V2
 
-func ExampleV1_Call() {
+func ExampleV2_Call() {
 	// The body unpacks these and calls fn. cmd/directcgo writes bodies in assembly.
 	args := struct {
 		fn   unsafe.Pointer

@@ -30,9 +30,6 @@ type call struct {
 	panics *unwind.Watch
 
 	blocking bool
-	// timed makes the call note, in longest, how long Rust runs at a stretch.
-	timed   bool
-	longest int64
 	// copied reports that Rust has copies of the buffers on the goroutine's stack.
 	copied bool
 	// paused reports that Rust has called out.
@@ -110,9 +107,8 @@ func (c *call) begin() *stack.Stack {
 		c.raceAccesses()
 	}
 	s := e.image.pool.Acquire()
-	s.Entry = uintptr(unsafe.Pointer(e))
-	s.Calls++
-	c.timed = c.choose(s.Calls)
+	s.Entry, s.WayOffset = uintptr(unsafe.Pointer(e)), unsafe.Offsetof(e.way)
+	c.blocking = e.mustBlock()
 	if !c.blocking && e.stub != 0 {
 		growStack(int(e.room))
 	}
@@ -120,15 +116,11 @@ func (c *call) begin() *stack.Stack {
 	if c.copied = false; !e.direct && len(e.buffers) > 0 {
 		top = c.copyAside(s)
 	}
-	if c.step(s, top); !c.done {
+	if c.advance(s, top); !c.done {
 		c.drive(s)
 	}
-	// A refused call says nothing about how long the function takes.
-	if c.timed && (c.done || s.Status&0xff == status.Panic) {
-		c.learn()
-	}
 	// A hand-over disarms the entry, until a call would have needed none.
-	if !e.adaptive && !c.blocking && !(c.paused && c.copied) {
+	if !c.blocking && !(c.paused && c.copied) {
 		e.arm()
 	}
 	return s
@@ -165,6 +157,7 @@ func (c *call) advance(s *stack.Stack, top uintptr) {
 		switchTo(s, shim)
 		goruntime.ExitSyscall()
 	default:
+		goruntime.NoteProcessor()
 		switchTo(s, shim)
 	}
 	s.Blocking = 0

@@ -30,7 +30,8 @@ func (c *call) drive(s *stack.Stack) {
 		} else if finished := c.callback(s, r); finished {
 			return
 		}
-		c.step(s, 0)
+		c.blocking = c.entry.mustBlock()
+		c.advance(s, 0)
 	}
 	if c.panics != nil {
 		c.printCaught(s)

@@ -9,6 +9,7 @@ import (
 	"testing"
 	"unsafe"
 
+	"github.com/rustgo/rustgo/internal/preempt"
 	"github.com/rustgo/rustgo/internal/stack"
 )
 
@@ -24,6 +25,7 @@ var frozen = map[string]struct{ now, always uintptr }{
 	"entry_libcallOffset": {unsafe.Offsetof(Entry{}.libcallOffset), 64},
 	"entry_sizeLimit":     {unsafe.Offsetof(Entry{}.sizeLimit), 72},
 	"entry_countLimit":    {unsafe.Offsetof(Entry{}.countLimit), 80},
+	"entry_rejoin":        {unsafe.Offsetof(Entry{}.rejoin), 88},
 	"stack_busy":          {unsafe.Offsetof(stack.Stack{}.Busy), 0},
 	"stack_goSP":          {unsafe.Offsetof(stack.Stack{}.GoSP), 8},
 	"stack_goBP":          {unsafe.Offsetof(stack.Stack{}.GoBP), 16},
@@ -31,22 +33,40 @@ var frozen = map[string]struct{ now, always uintptr }{
 	"stack_entry":         {unsafe.Offsetof(stack.Stack{}.Entry), 32},
 	"stack_out":           {unsafe.Offsetof(stack.Stack{}.Out), 64},
 	"stack_signals":       {unsafe.Offsetof(stack.Stack{}.Signals), 128},
+	"stack_caller":        {unsafe.Offsetof(stack.Stack{}.Caller), 136},
+	"FLAG_DIRECT":         {flagDirect, 1},
+	"FLAG_ADAPTIVE":       {flagAdaptive, 2},
+	"FLAG_LOOPS":          {flagLoops, 4},
+	"KIND_SHIFT":          {kindShift, 8},
+	"KIND_NEVER":          {uintptr(preempt.Never), 0},
+	"KIND_OUTSIDE_STUB":   {uintptr(preempt.OutsideStub), 2},
+	"KIND_ANYWHERE":       {uintptr(preempt.Anywhere), 3},
+	"KIND_INLINE":         {uintptr(preempt.Inline), 4},
 	"ROOM":                {adoptionRoom, 1024},
 	"SLOTS":               {stack.Slots, 1024},
 }
 
+// Only packages of contracts 1 and 2 hold these.
+var retired = []string{"entry_late", "entry_sizeLimit", "entry_countLimit", "stack_signals", "FLAG_ADAPTIVE"}
+
 func TestStubsFindTheirFields(t *testing.T) {
+	for name, f := range frozen {
+		if f.now != f.always {
+			t.Errorf("%s is %d; it must stay %d", name, f.now, f.always)
+		}
+	}
 	generator, err := os.ReadFile("../../crates/cargo-rustgo/src/machine/contract.rs")
 	if err != nil {
 		t.Fatal(err)
 	}
-	defines := regexp.MustCompile(`#define ((?:entry_|stack_|SLOTS|ROOM)\w*) (\d+)`).FindAllStringSubmatch(string(generator), -1)
-	if len(defines) != len(frozen) {
-		t.Errorf("the generator defines %d numbers, and this test knows %d", len(defines), len(frozen))
+	pattern := regexp.MustCompile(`(?:#define|const) ((?:entry_|stack_|SLOTS|ROOM|FLAG_|KIND_)\w*)(?:: u64 =)? (\d+)`)
+	defines := pattern.FindAllStringSubmatch(string(generator), -1)
+	if len(defines)+len(retired) != len(frozen) {
+		t.Errorf("the generator defines %d numbers, and this test knows %d", len(defines), len(frozen)-len(retired))
 	}
 	for _, define := range defines {
-		if f := frozen[define[1]]; f.now != f.always || define[2] != strconv.Itoa(int(f.always)) {
-			t.Errorf("%s is %d in Go and %s in the generator; it must stay %d", define[1], f.now, define[2], f.always)
+		if f := frozen[define[1]]; define[2] != strconv.Itoa(int(f.always)) {
+			t.Errorf("%s is %s in the generator; it must stay %d", define[1], define[2], f.always)
 		}
 	}
 }

@@ -1,16 +1,18 @@
 package call
 
 import (
+	"math"
 	"sync"
 	"unsafe"
 
 	"github.com/rustgo/rustgo/internal/goruntime"
+	"github.com/rustgo/rustgo/internal/preempt"
 	"github.com/rustgo/rustgo/internal/stack"
 	"github.com/rustgo/rustgo/internal/symbols"
 )
 
 // maxPointers is the most Go pointers among an entry's arguments.
-const maxPointers = 24
+const maxPointers = preempt.MaxPointers
 
 // A Kind says what the words of a parameter hold.
 type Kind uint8
@@ -18,7 +20,7 @@ type Kind uint8
 // The kinds of parameters.
 const (
 	Bits    Kind = iota // a word that is no Go pointer
-	Count               // an integer whose size may predict how long the call takes
+	Count               // the same, in packages of contracts 1 and 2
 	Pointer             // a Go pointer to Size bytes
 	Slice               // a Go pointer, and a number of elements of Size bytes
 )
@@ -43,7 +45,7 @@ type EntrySpec struct {
 }
 
 // An Entry is what the func values of Bind point to. Go calls its first word,
-// with its address in a register. Stubs read the fields up to countLimit by
+// with its address in a register. Stubs read the fields up to rejoin by
 // offset: never move them.
 type Entry struct {
 	// code is slow, or the entry's stub once that is known to suit.
@@ -55,32 +57,30 @@ type Entry struct {
 	slots *[stack.Slots]*stack.Stack
 	// These are offsets in the runtime's m.
 	pOffset, markOffset, libcallOffset uintptr
-	// The stub takes calls whose lengths add up to at most sizeLimit, and whose
-	// integers, OR-ed, are at most countLimit.
+	// An older stub takes only calls whose arguments are within these, so they are all ones.
 	sizeLimit, countLimit uint64
+	// rejoin is the routine through which an inline stub leaves once it has given way.
+	rejoin uintptr
 
-	// preemptStopOffset is an offset in the runtime's g.
-	preemptStopOffset uintptr
-	// stalled is set for good once a call has kept the runtime waiting.
-	stalled uint32
-	// longCalls counts timed calls, while it is small, that were not short.
-	longCalls uint32
+	way preempt.Stub
+	// fast is code as a switch, if the entry loops and has a stub.
+	fast *preempt.Switch
 	// handedOver counts the calls that another goroutine is finishing.
 	handedOver int32
 
 	image *Image
 	spec  EntrySpec
 	index int
-	// words is the number of argument words, and buffers and counts say which is what.
+	// words is the number of argument words, and buffers says which are pointers.
 	words   int
 	buffers []buffer
-	counts  []int
 
 	prepared sync.Once
 	shim     uintptr
 	// stub is 0 if there is none, or if this process must not use it.
-	stub             uintptr
-	direct, adaptive bool
+	stub uintptr
+	// direct means that it never calls out, and loops that it may be long and has no attribute.
+	direct, loops bool
 	// pointerWords has a bit for each word that is a pointer, for the blocking stub.
 	pointerWords uint32
 }
@@ -104,18 +104,20 @@ func newEntry(im *Image, index int, spec EntrySpec) *Entry {
 	// On arm64 a stub may read these before it reads code, so they are set for good here.
 	layout := &goruntime.Layout
 	e.room, e.slots, e.pOffset = adoptionRoom, &im.pool.Slots, layout.P
-	e.markOffset, e.libcallOffset, e.preemptStopOffset = layout.Mark, layout.Libcall, layout.PreemptStop
+	e.markOffset, e.libcallOffset, e.rejoin = layout.Mark, layout.Libcall, routines.rejoin
+	e.sizeLimit, e.countLimit = math.MaxUint64, math.MaxUint64
 	e.describe(im, spec)
+	e.way.Arguments = uint32(len(e.buffers))
+	for i, b := range e.buffers {
+		e.way.Offsets[i] = uint32(8 * e.home(b.word))
+	}
 	return e
 }
 
 func (e *Entry) describe(im *Image, spec EntrySpec) {
 	e.image, e.spec = im, spec
 	for i, param := range spec.Params {
-		switch param.Kind {
-		case Count:
-			e.counts = append(e.counts, e.words)
-		case Pointer, Slice:
+		if param.Kind == Pointer || param.Kind == Slice {
 			e.buffers = append(e.buffers, buffer{param, i, e.words})
 		}
 		if e.words++; param.Kind == Slice {
@@ -124,29 +126,46 @@ func (e *Entry) describe(im *Image, spec EntrySpec) {
 	}
 }
 
+// home returns the index in the caller's frame of a word that a stub has saved. Those that Go
+// passed on the stack come first.
+func (e *Entry) home(word int) int {
+	if word >= registerWords {
+		return word - registerWords
+	}
+	return max(e.words-registerWords, 0) + word
+}
+
 // prepare starts the image, and fills in what the first call and the stub need.
 func (e *Entry) prepare() {
 	im := e.image
 	if im.started.Do(im.start); im.table == nil {
 		return
 	}
-	row := im.table.row(e.index)
-	e.shim, e.direct, e.adaptive = row.shim, row.flags&flagDirect != 0, row.flags&flagAdaptive != 0
+	row := im.table.row(e.index).current()
+	e.shim, e.direct, e.loops = row.shim, row.flags&flagDirect != 0, row.flags&flagLoops != 0
 	if e.direct {
 		// A direct stub has this number in its code.
 		e.room = row.room
 	}
+	var end uintptr
 	// Only the slow path tells the race detector what Rust reads and writes.
 	switch {
 	case markOffset == 0 || goruntime.Race:
 	case e.spec.Blocking:
 		e.useBlockingStub()
-	default:
-		e.stub = row.stub
+	case row.stub != 0:
+		e.stub, end = row.stub, symbols.End(row.stub)
 		// A stub may hold a copy of Rust code.
-		stack.RegisterCode(e.stub, symbols.End(e.stub), func(uintptr) string { return "export " + e.spec.Name })
+		stack.RegisterCode(e.stub, end, func(uintptr) string { return "export " + e.spec.Name })
+		if e.loops {
+			e.fast = preempt.NewSwitch(&e.code, e.slow)
+		}
 	}
-	if !e.adaptive {
+	// This also starts the interrupts for a call that is long only when it panics.
+	if kind := row.kind(); kind != preempt.Never && preempt.Ready() {
+		e.way.Allow(kind, row.stub, end)
+	}
+	if e.spec.Blocking || !e.mustBlock() {
 		e.arm()
 	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/rustgo/rustgo/internal/host"
 	"github.com/rustgo/rustgo/internal/numbers"
+	"github.com/rustgo/rustgo/internal/preempt"
 	"github.com/rustgo/rustgo/internal/services"
 	"github.com/rustgo/rustgo/internal/stack"
 	"github.com/rustgo/rustgo/internal/symbols"
@@ -75,8 +76,9 @@ func (im *Image) start() {
 	im.pool.Task = adopt
 
 	words := []Param{{Kind: Bits}, {Kind: Bits}, {Kind: Bits}, {Kind: Bits}}
-	im.osMain.describe(im, EntrySpec{Name: "the OS layer", Params: words, Results: 1, Blocking: true})
-	im.osMain.shim = im.table.osMain
+	im.osMain.describe(im, EntrySpec{Name: "the OS layer", Params: words, Results: 1})
+	im.osMain.shim, im.osMain.loops = im.table.osMain, true
+	im.osMain.way.Allow(preempt.OutsideStub, 0, 0)
 	guest{im}.Call(opStart, uint64(uintptr(unsafe.Pointer(hostTable()))), uint64(im.pool.Mask()), 0)
 	// An arm64 stub takes a free stack as proof that it sees all that the start wrote.
 	// A constructor's thread may have freed one sooner, so then every P is made to wait.

@@ -3,7 +3,11 @@
 package call
 
 import (
+	"runtime"
+
 	"github.com/rustgo/rustgo/internal/foreign"
+	"github.com/rustgo/rustgo/internal/goruntime"
+	"github.com/rustgo/rustgo/internal/preempt"
 	"github.com/rustgo/rustgo/internal/services"
 	"github.com/rustgo/rustgo/internal/stack"
 )
@@ -21,9 +25,18 @@ func relay(c *call, s *stack.Stack)
 //lint:ignore U1000 used by assembly
 var answerFunc func(c *call, s *stack.Stack) bool
 
-func init() {
-	answerFunc = func(c *call, s *stack.Stack) bool {
-		r := (*services.Request)(foreign.Pointer(s.Request))
-		return r.Service == services.Callback && !c.callback(s, r)
+func init() { answerFunc = answer }
+
+// answer cannot be preempted after its last call, so the P that it notes is the one that Rust has.
+//
+//go:nosplit
+func answer(c *call, s *stack.Stack) bool {
+	r := (*services.Request)(foreign.Pointer(s.Request))
+	resume := r.Service == services.Callback && !c.callback(s, r)
+	if runtime.GOOS == "windows" && c.entry.loops {
+		// The watcher may have fallen asleep meanwhile.
+		preempt.Ready()
 	}
+	goruntime.NoteProcessor()
+	return resume
 }

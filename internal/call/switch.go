@@ -7,11 +7,12 @@ import (
 	"syscall"
 
 	"github.com/rustgo/rustgo/internal/goruntime"
+	"github.com/rustgo/rustgo/internal/preempt"
 	"github.com/rustgo/rustgo/internal/stack"
 )
 
 // routines holds the addresses of the assembly that stubs and images jump to.
-var routines struct{ slow, finish, late, pause uintptr }
+var routines struct{ slow, finish, late, pause, rejoin uintptr }
 
 // These are offsets in the runtime's m, for assembly. When markOffset is 0 no
 // call leaves a mark for the profiler, and no stub is used.
@@ -42,4 +43,7 @@ func switchTo(s *stack.Stack, shim uintptr)
 type stackHeader stack.Stack
 
 //lint:ignore U1000 used by assembly
-const headerOffset = stack.HeaderOffset
+const headerOffset, gaveWay, gaveWayInStub = stack.HeaderOffset, stack.GaveWay, stack.GaveWayInStub
+
+//lint:ignore U1000 used by assembly
+var regain = preempt.Regain()

@@ -9,28 +9,9 @@
 // With a literal 0, vet takes restoring the frame pointer for clobbering it.
 #define NO_FRAME 0
 
-// The profiler's mark in m, and the count of preemption signals after it.
+// The profiler's mark in m.
 #define mark_sp 0
 #define mark_pc 8
-#define mark_signals 16
-
-// JUDGE makes the entry in DX blocking for good if its call, which sat out R12
-// signals, kept the runtime waiting. It needs g in R14, and changes only R12.
-#define JUDGE \
-	CMPL R12, $const_lateSignals            \
-	JCS  judged                             \
-	CMPB Entry_adaptive(DX), $0             \
-	JEQ  judged                             \
-	CMPL R12, $const_lateScanSignals        \
-	JCC  stalled                            \
-	MOVQ Entry_preemptStopOffset(DX), R12   \
-	CMPB (R14)(R12*1), $0                   \
-	JNE  judged                             \
-stalled:                                    \
-	MOVL $1, Entry_stalled(DX)              \
-	MOVQ Entry_slow(DX), R12                \
-	MOVQ R12, Entry_code(DX)                \
-judged:
 
 // slow is called as a Go func whose closure, in DX, is an Entry.
 TEXT slow<>(SB), NOSPLIT|NOFRAME, $0
@@ -67,11 +48,58 @@ TEXT enter<>(SB), NOSPLIT, $104
 	MOVQ 88(SP), R10
 	RET
 
-// late returns for a stub, whose results are in place, that has an Entry in DX
-// and the number of signals that it sat out in R12.
-TEXT late<>(SB), NOSPLIT|NOFRAME, $0
-	JUDGE
+// rejoin takes over from an inline stub that gave way. Its shim returned AX and
+// DX, CX is its Entry, and the caller's frame has any words that can be refused.
+TEXT rejoin<>(SB), NOSPLIT|NOFRAME, $0
+	LEAQ rejoined<>(SB), R12
+	MOVQ ·regain(SB), BX
+	JMP  BX
+
+// rejoined may read beyond the call's own words. A goroutine's first frame leaves room for that.
+TEXT rejoined<>(SB), NOSPLIT|NOFRAME, $0
+	TESTQ DX, DX
+	JNE   refused
 	RET
+
+refused:
+	MOVQ CX, DX
+	MOVQ 8(SP), AX
+	MOVQ 16(SP), BX
+	MOVQ 24(SP), CX
+	MOVQ 32(SP), DI
+	MOVQ 40(SP), SI
+	MOVQ 48(SP), R8
+	JMP  slow<>(SB)
+
+// late returns for a stub of contract 1 or 2, whose results are in place, if its count of signals
+// has changed by R12. The top bit says that it gave way, and its stack then has all but AX.
+TEXT late<>(SB), NOSPLIT|NOFRAME, $0
+	TESTL R12, R12
+	JMI   gaveWay
+	RET
+
+gaveWay:
+	LEAQ lateRegained<>(SB), R12
+	MOVQ ·regain(SB), BX
+	JMP  BX
+
+TEXT lateRegained<>(SB), NOSPLIT|NOFRAME, $0
+	MOVQ AX, stackHeader_Value(R13)
+	MOVQ $0, stackHeader_Status(R13)
+	MOVQ $0, stackHeader_Request(R13)
+	JMP  regained<>(SB)
+
+// regained is the rest of leave for a call that gave way, and has a processor again.
+TEXT regained<>(SB), NOSPLIT|NOFRAME, $0
+	CMPL stackHeader_Blocking(R13), $const_gaveWayInStub
+	MOVL $0, stackHeader_Blocking(R13)
+	JEQ  stub
+	RET
+
+stub:
+	MOVQ stackHeader_Entry(R13), DX
+	MOVQ R13, R12
+	JMP  enter<>(SB)
 
 // switchTo returns by way of leave. It never comes back to its own frame after
 // a call-out, so all that leave needs is in the stack's header.
@@ -95,8 +123,6 @@ TEXT ·switchTo(SB), NOSPLIT|NOFRAME, $0-16
 	JMP  switch
 
 mark:
-	MOVL mark_signals(CX)(BX*1), DX
-	MOVL DX, stackHeader_Signals(R13)
 	MOVQ (SP), DX
 	LEAQ s+0(FP), SI
 	MOVQ DX, mark_pc(CX)(BX*1)
@@ -156,7 +182,8 @@ TEXT finish<>(SB), NOSPLIT|NOFRAME|TOPFRAME, $0
 
 // leave goes from the Rust stack in R13 back to the goroutine that switched to
 // it, on the same thread. If switchTo did, it returns for that. If a stub did,
-// it claims the stack and enters the slow path in the stub's place.
+// it claims the stack and enters the slow path in the stub's place. The call can
+// give way until the first instruction is done.
 TEXT leave<>(SB), NOSPLIT|NOFRAME|TOPFRAME, $NO_FRAME
 	MOVQ  stackHeader_GoSP(R13), SP
 	MOVQ  stackHeader_GoBP(R13), BP
@@ -169,6 +196,8 @@ TEXT leave<>(SB), NOSPLIT|NOFRAME|TOPFRAME, $NO_FRAME
 	MOVQ  g_m(R14), CX
 	CMPL  stackHeader_Blocking(R13), $0
 	JEQ   unmark
+	CMPL  stackHeader_Blocking(R13), $const_gaveWay
+	JCC   gaveWay
 	MOVQ  ·cgoOffset(SB), BX
 	DECL  (CX)(BX*1)
 
@@ -183,18 +212,19 @@ jump:
 	ADDQ $8, SP
 	JMP  AX
 
+gaveWay:
+	LEAQ regained<>(SB), R12
+	MOVQ ·regain(SB), BX
+	JMP  BX
 
 unmark:
 	MOVQ $0, mark_sp(CX)(BX*1)
-	MOVL mark_signals(CX)(BX*1), R12
 
 #ifdef GOOS_windows
 	MOVQ ·libcallOffset(SB), BX
 	MOVQ $0, 8(CX)(BX*1)
 #endif
 
-	SUBL stackHeader_Signals(R13), R12
-	JUDGE
 	CMPL stackHeader_Busy(R13), $1
 	JEQ  return
 	MOVL $1, stackHeader_Busy(R13)
@@ -234,6 +264,7 @@ DATA ·routines+0(SB)/8, $slow<>(SB)
 DATA ·routines+8(SB)/8, $finish<>(SB)
 DATA ·routines+16(SB)/8, $late<>(SB)
 DATA ·routines+24(SB)/8, $pause<>(SB)
-GLOBL ·routines(SB), NOPTR, $32
+DATA ·routines+32(SB)/8, $rejoin<>(SB)
+GLOBL ·routines(SB), NOPTR, $40
 
 #include "blocking_amd64.h"

@@ -9,31 +9,14 @@
 // With a literal 0, vet takes restoring the frame pointer for clobbering it.
 #define NO_FRAME 0
 
-// The profiler's mark in m, and the count of preemption signals after it.
+// The profiler's mark in m.
 #define mark_sp 0
-#define mark_signals 16
 
 // What pause saves: R19 to R27, R29, R30 and F8 to F15. No image touches g.
 #define SAVED 160
 
-// JUDGE makes the entry in R26 blocking for good if its call, which sat out R16
-// signals, kept the runtime waiting. It changes only R16 and R17.
-#define JUDGE \
-	CMPW  $const_lateSignals, R16           \
-	BLO   judged                            \
-	MOVBU Entry_adaptive(R26), R17          \
-	CBZ   R17, judged                       \
-	CMPW  $const_lateScanSignals, R16       \
-	BHS   stalled                           \
-	MOVD  Entry_preemptStopOffset(R26), R16 \
-	MOVBU (g)(R16), R16                     \
-	CBNZ  R16, judged                       \
-stalled:                                    \
-	MOVD  $1, R16                           \
-	MOVW  R16, Entry_stalled(R26)           \
-	MOVD  Entry_slow(R26), R16              \
-	STLR  R16, (R26)                        \
-judged:
+// REGAIN ends the system call of a call that gave way, and goes on to the routine.
+#define REGAIN(routine) MOVD $routine(SB), R16; MOVD ·regain(SB), R17; JMP (R17)
 
 // slow is called as a Go func whose closure, in R26, is an Entry.
 TEXT slow<>(SB), NOSPLIT|NOFRAME, $0
@@ -65,11 +48,48 @@ TEXT enter<>(SB), NOSPLIT, $160
 	LDP  88(RSP), (R6, R7)
 	RET
 
-// late returns for a stub, whose results are in place, that has an Entry in R26
-// and the number of signals that it sat out in R16.
-TEXT late<>(SB), NOSPLIT|NOFRAME, $0
-	JUDGE
+// rejoin takes over from an inline stub that gave way. Its shim returned R0 and
+// R1, R26 is its Entry, and the caller's frame has any words that can be refused.
+TEXT rejoin<>(SB), NOSPLIT|NOFRAME, $0
+	MOVD R26, R2
+	REGAIN(rejoined<>)
+
+// rejoined may read beyond the call's own words. A goroutine's first frame leaves room for that.
+TEXT rejoined<>(SB), NOSPLIT|NOFRAME, $0
+	CBNZ R1, refused
 	RET
+
+refused:
+	MOVD R2, R26
+	LDP  8(RSP), (R0, R1)
+	LDP  24(RSP), (R2, R3)
+	LDP  40(RSP), (R4, R5)
+	LDP  56(RSP), (R6, R7)
+	JMP  slow<>(SB)
+
+// late returns for a stub of contract 1 or 2, whose results are in place, if its count of signals
+// has changed by R16. It compared with its own copy, so only the stack in R21 can tell that it gave
+// way. A direct stub of those contracts never counts.
+TEXT late<>(SB), NOSPLIT|NOFRAME, $0
+	MOVWU stackHeader_Blocking(R21), R16
+	CBNZ  R16, gaveWay
+	RET
+
+gaveWay:
+	MOVD ZR, R1
+	JMP  finish<>(SB)
+
+// regained is the rest of leave for a call that gave way, and has a processor again.
+TEXT regained<>(SB), NOSPLIT|NOFRAME, $0
+	MOVWU stackHeader_Blocking(R21), R2
+	MOVW  ZR, stackHeader_Blocking(R21)
+	CMPW  $const_gaveWayInStub, R2
+	BEQ   stub
+	RET
+
+stub:
+	MOVD stackHeader_Entry(R21), R26
+	JMP  enter<>(SB)
 
 // switchTo returns by way of leave. It never comes back to its own frame after
 // a call-out, so all that leave needs is in the stack's header.
@@ -95,8 +115,7 @@ TEXT ·switchTo(SB), NOSPLIT|NOFRAME, $0-16
 
 mark:
 	ADD   R0, R1
-	MOVWU mark_signals(R1), R2
-	MOVW  R2, stackHeader_Signals(R21)
+	MOVD  g, stackHeader_Caller(R21)
 	STP   (R20, R30), mark_sp(R1)
 
 #ifdef GOOS_windows
@@ -162,7 +181,8 @@ TEXT finish<>(SB), NOSPLIT|NOFRAME|TOPFRAME, $0
 
 // leave goes from the Rust stack in R21 back to the goroutine that switched to
 // it, on the same thread. If switchTo did, it returns for that. If a stub did,
-// it claims the stack and enters the slow path in the stub's place.
+// it claims the stack and enters the slow path in the stub's place. The call can
+// give way until the stack pointer is Go's.
 TEXT leave<>(SB), NOSPLIT|NOFRAME|TOPFRAME, $NO_FRAME
 	LDP   stackHeader_GoSP(R21), (R20, R29)
 	LDP   stackHeader_GoPC(R21), (R30, R26)
@@ -172,6 +192,8 @@ TEXT leave<>(SB), NOSPLIT|NOFRAME|TOPFRAME, $NO_FRAME
 	MOVD  g_m(g), R0
 	MOVWU stackHeader_Blocking(R21), R2
 	CBZ   R2, unmark
+	CMPW  $const_gaveWay, R2
+	BHS   gaveWay
 	MOVD  ·cgoOffset(SB), R1
 	MOVW  (R0)(R1), R2
 	SUB   $1, R2
@@ -180,10 +202,11 @@ TEXT leave<>(SB), NOSPLIT|NOFRAME|TOPFRAME, $NO_FRAME
 return:
 	RET
 
+gaveWay:
+	REGAIN(regained<>)
+
 unmark:
-	ADD   R0, R1
-	MOVD  ZR, mark_sp(R1)
-	MOVWU mark_signals(R1), R16
+	MOVD ZR, (R0)(R1)
 
 #ifdef GOOS_windows
 	MOVD ·libcallOffset(SB), R1
@@ -191,9 +214,6 @@ unmark:
 	MOVD ZR, 8(R1)
 #endif
 
-	MOVWU stackHeader_Signals(R21), R2
-	SUBW  R2, R16
-	JUDGE
 	MOVWU stackHeader_Busy(R21), R2
 	CMPW  $1, R2
 	BEQ   return
@@ -205,4 +225,5 @@ DATA ·routines+0(SB)/8, $slow<>(SB)
 DATA ·routines+8(SB)/8, $finish<>(SB)
 DATA ·routines+16(SB)/8, $late<>(SB)
 DATA ·routines+24(SB)/8, $pause<>(SB)
-GLOBL ·routines(SB), NOPTR, $32
+DATA ·routines+32(SB)/8, $rejoin<>(SB)
+GLOBL ·routines(SB), NOPTR, $40

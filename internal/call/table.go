@@ -4,6 +4,7 @@ import (
 	"unsafe"
 
 	"github.com/rustgo/rustgo/internal/foreign"
+	"github.com/rustgo/rustgo/internal/preempt"
 )
 
 // A Table is defined by an image's assembly, and says where its parts are.
@@ -39,9 +40,29 @@ type row struct {
 const (
 	// flagDirect marks an entry that never calls out.
 	flagDirect = 1 << iota
-	// flagAdaptive marks an entry that may be long, and has no attribute.
+	// flagAdaptive is flagLoops in contracts 1 and 2, whose stubs were meant to be timed.
 	flagAdaptive
+	// flagLoops marks an entry that may be long, and has no attribute.
+	flagLoops
+
+	// kindShift is where the flags hold a preempt.Kind.
+	kindShift = 8
 )
+
+func (r row) kind() preempt.Kind { return preempt.Kind(uint8(r.flags >> kindShift)) }
+
+// current returns the row as today's generator would have written it. An adaptive stub leaves by
+// "late" if the thread was signalled, which lets it give way on a Rust stack. A direct one has its
+// frames where the runtime's must go, or keeps its pointers in registers, so it is not used.
+func (r row) current() row {
+	if r.flags&flagAdaptive != 0 {
+		r.flags |= flagLoops | uintptr(preempt.Anywhere)<<kindShift
+		if r.flags&flagDirect != 0 {
+			r.stub = 0
+		}
+	}
+	return r
+}
 
 func (t *table) row(index int) *row {
 	return (*row)(unsafe.Add(unsafe.Pointer(t), unsafe.Sizeof(*t)+uintptr(index)*unsafe.Sizeof(row{})))

@@ -20,35 +20,27 @@ func CheckFunction(fn uintptr) {
 	}
 }
 
-// Call runs fn(a, b, c) on the current P's stack, and prepares t for the next call.
-func (t *Table) Call(fn, a, b, c unsafe.Pointer, addresses *Addresses) {
+// Call prepares t so that the next call takes a stack from the bank, and then does as Block does.
+func (t *Table) Call(bank *Bank, fn, a, b, c unsafe.Pointer, addresses *Addresses) {
 	CheckFunction(uintptr(fn))
-	if runtime.GOOS == "windows" && !goruntime.Layout.OK {
-		runAsSyscall(fn, a, b, c, addresses)
-		return
+	if bank.usable() {
+		t.remember(bank)
 	}
-	s := pinStack()
-	if fastPaths() {
-		t.remember(s)
-	}
-	mark := markOffset()
-	addresses.follow()
-	run(s, fn, a, b, c, mark)
-	goruntime.ProcUnpin()
+	Block(fn, a, b, c, addresses)
 }
 
-// Block runs fn(a) as a system call, so that the scheduler and the collector go on.
-func Block(fn, a unsafe.Pointer, addresses *Addresses) {
+// Block runs fn(a, b, c) as a system call, so that the scheduler and the collector go on.
+func Block(fn, a, b, c unsafe.Pointer, addresses *Addresses) {
 	if runtime.GOOS == "windows" && !goruntime.Layout.OK {
-		runAsSyscall(fn, a, nil, nil, addresses)
+		runAsSyscall(fn, a, b, c, addresses)
 		return
 	}
 	s := acquire(blockingPool())
 	addresses.follow()
 	if goruntime.Race {
-		blockUncounted(s, fn, a)
+		blockUncounted(s, fn, a, b, c)
 	} else {
-		block(s, fn, a)
+		block(s, fn, a, b, c)
 	}
 }
 
@@ -56,35 +48,35 @@ func Block(fn, a unsafe.Pointer, addresses *Addresses) {
 //
 //go:nosplit
 //go:norace
-func blockUncounted(s *stack.Stack, fn, a unsafe.Pointer) {
+func blockUncounted(s *stack.Stack, fn, a, b, c unsafe.Pointer) {
 	s.Blocking = 1
 	if goruntime.Layout.OK {
 		goruntime.EnterSyscall()
 		addToThread(goruntime.Layout.Cgo, 1)
-		run(s, fn, a, nil, nil, 0)
+		run(s, fn, a, b, c)
 		addToThread(goruntime.Layout.Cgo, -1)
 		goruntime.ExitSyscall()
 	} else {
 		goruntime.EnterSyscall()
-		run(s, fn, a, nil, nil, 0)
+		run(s, fn, a, b, c)
 		goruntime.ExitSyscall()
 	}
 	s.Blocking = 0
 	s.Release()
 }
 
-// block releases s. The goroutine's stack stays put, so a may point into it.
+// block releases s. The goroutine's stack stays put, so the arguments may point into it.
 //
 //go:nosplit
 //go:norace
-func block(s *stack.Stack, fn, a unsafe.Pointer) {
+func block(s *stack.Stack, fn, a, b, c unsafe.Pointer) {
 	goruntime.EnterSyscall()
 	s.Blocking = 1
 	// The profiler treats this as a cgo call. Other threads would read a mark while it changes.
 	if goruntime.Layout.OK {
 		addToThread(goruntime.Layout.Cgo, 1)
 	}
-	run(s, fn, a, nil, nil, 0)
+	run(s, fn, a, b, c)
 	if goruntime.Layout.OK {
 		addToThread(goruntime.Layout.Cgo, -1)
 	}
@@ -93,10 +85,10 @@ func block(s *stack.Stack, fn, a unsafe.Pointer) {
 	goruntime.ExitSyscall()
 }
 
-// run calls fn(a, b, c) on s, and sets the profiler's mark unless its offset is 0.
+// run calls fn(a, b, c) on s, inside a system call.
 //
 //go:noescape
-func run(s *stack.Stack, fn, a, b, c unsafe.Pointer, mark uintptr)
+func run(s *stack.Stack, fn, a, b, c unsafe.Pointer)
 
 // addToThread adds to the int32 at an offset in the current m.
 func addToThread(offset uintptr, delta int32)

@@ -89,6 +89,10 @@ TEXT switched<>(SB), NOSPLIT|NOFRAME, $0
 	TESTQ AX, AX
 	JEQ   missed
 
+	// Should the call give way, entryWay shows these to the collector.
+	MOVQ BX, 16(SP)
+	MOVQ CX, 24(SP)
+	MOVQ DI, 32(SP)
 	MOVQ AX, R11
 	ARGUMENTS
 	MOVQ SP, BX
@@ -98,11 +102,28 @@ TEXT switched<>(SB), NOSPLIT|NOFRAME, $0
 	SWITCH
 	UNMARK
 	XORPS X15, X15
+	CMPL  const_headerBlocking(R13), $0
+	JNE   gaveWay
 	RET
+
+gaveWay:
+	JMP gaveWay<>(SB)
 
 missed:
 	MOVQ ·switchedMissed(SB), DX
 	JMP  toGo<>(SB)
+
+// gaveWay returns for a stub whose call gave way, and whose stack pointer is Go's again.
+TEXT gaveWay<>(SB), NOSPLIT|NOFRAME, $0
+	LEAQ return<>(SB), R12
+	MOVQ ·regain(SB), AX
+	JMP  AX
+
+TEXT return<>(SB), NOSPLIT|NOFRAME, $0
+	RET
+
+DATA ·gaveWayAddress(SB)/8, $gaveWay<>(SB)
+GLOBL ·gaveWayAddress(SB), NOPTR, $8
 
 // inPlace has the same ABI. It aligns the goroutine's stack, once that has room.
 TEXT inPlace<>(SB), NOSPLIT|NOFRAME, $0
@@ -132,32 +153,19 @@ FUNC_VALUE(·Switched, switchedClosure<>, switched<>)
 FUNC_VALUE(·InPlace, inPlaceClosure<>, inPlace<>)
 
 // The caller owns s, and nothing can move the goroutine to another thread.
-TEXT ·run(SB), NOSPLIT|NOFRAME, $0-48
+TEXT ·run(SB), NOSPLIT|NOFRAME, $0-40
 	MOVQ  s+0(FP), R13
 	MOVQ  fn+8(FP), R11
 	MOVQ  a+16(FP), BX
 	MOVQ  b+24(FP), CX
 	MOVQ  c+32(FP), DI
-	MOVQ  mark+40(FP), R12
 	LEAQ  ·smallNumbers(SB), R10
 	REVEAL(BX)
 	REVEAL(CX)
 	REVEAL(DI)
 	ARGUMENTS
 	MOVQ  SP, BX
-	TESTQ R12, R12
-	JEQ   call
-	MOVQ  (TLS), R14
-	ADDQ  const_offsetM(R14), R12
-	MARK
-
-call:
 	SWITCH
-	TESTQ R12, R12
-	JEQ   done
-	UNMARK
-
-done:
 	RET
 
 // offsetP is from a checked Layout. The caller is pinned, so the P stays its own.

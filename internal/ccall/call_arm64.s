@@ -90,6 +90,9 @@ TEXT switched<>(SB), NOSPLIT|NOFRAME, $0
 	BLS  missed
 	CBZ  R0, missed
 
+	// Should the call give way, entryWay shows these to the collector.
+	STP  (R1, R2), 16(R19)
+	MOVD R3, 32(R19)
 	ARGUMENTS
 	MOVD R30, R22
 	MOVWU const_tableMark(R11), R10
@@ -97,11 +100,28 @@ TEXT switched<>(SB), NOSPLIT|NOFRAME, $0
 	MARK
 	SWITCH
 	UNMARK
+	MOVWU const_headerBlocking(R20), R9
+	CBNZ  R9, gaveWay
 	RET
+
+gaveWay:
+	JMP gaveWay<>(SB)
 
 missed:
 	MOVD ·switchedMissed(SB), R26
 	JMP  toGo<>(SB)
+
+// gaveWay returns for a stub whose call gave way, and whose stack pointer and link register are Go's again.
+TEXT gaveWay<>(SB), NOSPLIT|NOFRAME, $0
+	MOVD $return<>(SB), R16
+	MOVD ·regain(SB), R17
+	JMP  (R17)
+
+TEXT return<>(SB), NOSPLIT|NOFRAME, $0
+	RET
+
+DATA ·gaveWayAddress(SB)/8, $gaveWay<>(SB)
+GLOBL ·gaveWayAddress(SB), NOPTR, $8
 
 // inPlace has the same ABI. Once the goroutine's stack has room, it steps over
 // the frame pointer that Go keeps below the stack pointer.
@@ -129,30 +149,19 @@ FUNC_VALUE(·Switched, switchedClosure<>, switched<>)
 FUNC_VALUE(·InPlace, inPlaceClosure<>, inPlace<>)
 
 // The caller owns s, and nothing can move the goroutine to another thread.
-TEXT ·run(SB), NOSPLIT|NOFRAME, $0-48
+TEXT ·run(SB), NOSPLIT|NOFRAME, $0-40
 	MOVD s+0(FP), R20
 	MOVD fn+8(FP), R9
 	MOVD a+16(FP), R0
 	MOVD b+24(FP), R1
 	MOVD c+32(FP), R2
-	MOVD mark+40(FP), R21
 	MOVD $·smallNumbers(SB), R10
 	REVEAL(R0)
 	REVEAL(R1)
 	REVEAL(R2)
 	MOVD RSP, R19
 	MOVD R30, R22
-	CBZ  R21, call
-	MOVD const_offsetM(g), R10
-	ADD  R10, R21
-	MARK
-
-call:
 	SWITCH
-	CBZ R21, done
-	UNMARK
-
-done:
 	RET
 
 // offsetP is from a checked Layout. The caller is pinned, so the P stays its own.

@@ -2,7 +2,11 @@
 
 package ccall
 
-import "unsafe"
+import (
+	"unsafe"
+
+	"github.com/rustgo/rustgo/internal/preempt"
+)
 
 // Switched calls fn(a, b, c) on a large stack, and InPlace on the goroutine's.
 //
@@ -28,6 +32,11 @@ const inPlaceRoom = 2048
 // entryTable serves Switched.
 var entryTable Table
 
+// entryWay describes every call of Switched, which saves a, b and c after fn's place in its caller's frame.
+var entryWay = preempt.Way{Kind: preempt.C, Arguments: 3, Offsets: [preempt.MaxPointers]uint32{8, 16, 24}}
+
+var entryBank = Bank{givesWay: true, way: &entryWay}
+
 // The assembly jumps through these, as it cannot name a register-ABI symbol.
 //
 //lint:ignore U1000 used from assembly
@@ -42,12 +51,12 @@ var smallNumbers [smallLimit]byte
 
 const smallLimit = 4096
 
-func callSwitched(fn, a, b, c unsafe.Pointer) { entryTable.Call(fn, a, b, c, nil) }
+func callSwitched(fn, a, b, c unsafe.Pointer) { entryTable.Call(&entryBank, fn, a, b, c, nil) }
 
 // callInPlace makes room for the next call. This one is as well off on a large stack.
 func callInPlace(fn, a, b, c unsafe.Pointer) {
 	grow(0)
-	entryTable.Call(fn, a, b, c, nil)
+	entryTable.Call(&entryBank, fn, a, b, c, nil)
 }
 
 // grow leaves the goroutine with a stack on which InPlace finds its room.

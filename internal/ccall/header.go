@@ -13,8 +13,9 @@ import (
 //
 //lint:ignore U1000 used from assembly
 const (
-	headerSP  = unsafe.Offsetof(stack.Stack{}.GoSP)
-	headerPC  = unsafe.Offsetof(stack.Stack{}.GoPC)
-	headerG   = unsafe.Offsetof(stack.Stack{}.G)
-	headerTEB = unsafe.Offsetof(stack.Stack{}.TEB)
+	headerBlocking = unsafe.Offsetof(stack.Stack{}.Blocking)
+	headerSP       = unsafe.Offsetof(stack.Stack{}.GoSP)
+	headerPC       = unsafe.Offsetof(stack.Stack{}.GoPC)
+	headerG        = unsafe.Offsetof(stack.Stack{}.G)
+	headerTEB      = unsafe.Offsetof(stack.Stack{}.TEB)
 )

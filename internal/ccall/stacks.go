@@ -4,16 +4,17 @@ package ccall
 
 import (
 	"sync"
-	"sync/atomic"
+	"unsafe"
 
 	"github.com/rustgo/rustgo/internal/goruntime"
+	"github.com/rustgo/rustgo/internal/preempt"
 	"github.com/rustgo/rustgo/internal/stack"
 )
 
 const stackSize = 8 << 20
 
 // A program that makes no such call pays for no pool.
-var processorPool, blockingPool = sync.OnceValue(newPool), sync.OnceValue(newPool)
+var blockingPool = sync.OnceValue(newPool)
 
 func newPool() *stack.Pool {
 	p := stack.NewPool(stackSize)
@@ -28,43 +29,70 @@ func acquire(p *stack.Pool) *stack.Stack {
 	return s
 }
 
-var (
-	// processorStacks is indexed by a P's id. It is replaced whole, and its stacks are never released.
-	processorStacks atomic.Pointer[[]*stack.Stack]
-	processorMu     sync.Mutex
-)
+// A Bank keeps a stack for each P, for one kind of stub. A table may go on pointing to a stack
+// that its P has lost, so stacks never move to another bank.
+type Bank struct {
+	// givesWay is set if the stubs notice that a call has given way. They say
+	// how for each call, unless way does so for all.
+	givesWay bool
+	way      *preempt.Way
 
-func processorStack(id int) *stack.Stack {
-	if list := processorStacks.Load(); list != nil && id < len(*list) {
-		return (*list)[id]
-	}
-	return nil
+	opened sync.Once
+	pool   *stack.Pool
+	// Only the holder of a P touches its slot. The stack there is the P's for as long as its
+	// Processor says so: a call that gives way takes it along, and releases it afterwards.
+	slots *[stack.Slots]*stack.Stack
 }
 
-// pinStack pins the goroutine to its P and returns that P's stack.
-func pinStack() *stack.Stack {
+// The banks of generated code, by the version of its contract.
+var BankV1, BankV2 = Bank{}, Bank{givesWay: true}
+
+// usable reports whether the bank's stubs may be used.
+func (b *Bank) usable() bool {
+	return goruntime.Layout.OK && goruntime.Layout.P < 1<<16 && (!b.givesWay || preempt.Ready())
+}
+
+// pin pins the goroutine to its P and returns that P's stack, or nil if it can have none.
+// Holding the P orders the accesses to a slot, which the race detector cannot see.
+//
+//go:norace
+func (b *Bank) pin() *stack.Stack {
+	b.opened.Do(func() { b.pool, b.slots = newPool(), new([stack.Slots]*stack.Stack) })
+	var spare *stack.Stack
 	for {
 		id := goruntime.ProcPin()
-		if s := processorStack(id); s != nil {
-			return s
+		if id < stack.Slots && (b.slots[id] == nil || b.slots[id].Processor != id+1) {
+			if spare == nil {
+				goruntime.ProcUnpin()
+				spare = b.acquire()
+				continue
+			}
+			goruntime.NoteProcessor()
+			spare.Processor = id + 1
+			b.slots[id], spare = spare, nil
 		}
-		goruntime.ProcUnpin()
-		addProcessorStack(id)
+		if spare != nil {
+			spare.Release()
+		}
+		if id >= stack.Slots {
+			return nil
+		}
+		return b.slots[id]
 	}
 }
 
-func addProcessorStack(id int) {
-	processorMu.Lock()
-	defer processorMu.Unlock()
-	if processorStack(id) != nil {
-		return
+func (b *Bank) acquire() *stack.Stack {
+	s := acquire(b.pool)
+	r := recordOf(s)
+	s.Entry, r.gaveWay = uintptr(unsafe.Pointer(b.way)), gaveWayAddress
+	if b.givesWay && r.fast == 0 {
+		r.fast = uintptr(unsafe.Pointer(preempt.NewSwitch(&r.owner, 0)))
 	}
-	var old []*stack.Stack
-	if list := processorStacks.Load(); list != nil {
-		old = *list
-	}
-	list := make([]*stack.Stack, max(len(old), id+1))
-	copy(list, old)
-	list[id] = acquire(processorPool())
-	processorStacks.Store(&list)
+	return s
 }
+
+// gaveWayAddress is that of the routine by which a stub returns if its call gave way.
+var gaveWayAddress uintptr
+
+//lint:ignore U1000 used from assembly
+var regain = preempt.Regain()

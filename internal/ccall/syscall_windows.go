@@ -22,5 +22,5 @@ func runAsSyscall(fn, a, b, c unsafe.Pointer, addresses *Addresses) {
 	s.Release()
 }
 
-// runFromCAddress returns a C function that calls run with an array of its first five arguments.
+// runFromCAddress returns a C function that calls run with an array of its arguments.
 func runFromCAddress() uintptr

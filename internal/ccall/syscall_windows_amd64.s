@@ -1,10 +1,9 @@
 #include "textflag.h"
 
-// runFromC is a Win64 function. It saves the registers that run changes without a mark.
+// runFromC is a Win64 function. It saves the registers that run changes.
 TEXT runFromC<>(SB), NOSPLIT, $80-0
 	MOVQ BX, 48(SP)
 	MOVQ DI, 56(SP)
-	MOVQ R12, 64(SP)
 	MOVQ R13, 72(SP)
 	MOVUPS (CX), X0
 	MOVUPS 16(CX), X1
@@ -12,11 +11,9 @@ TEXT runFromC<>(SB), NOSPLIT, $80-0
 	MOVUPS X0, 0(SP)
 	MOVUPS X1, 16(SP)
 	MOVQ AX, 32(SP)
-	MOVQ $0, 40(SP)
 	CALL ·run(SB)
 	MOVQ 48(SP), BX
 	MOVQ 56(SP), DI
-	MOVQ 64(SP), R12
 	MOVQ 72(SP), R13
 	RET
 

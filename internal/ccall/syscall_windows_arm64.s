@@ -9,7 +9,7 @@ TEXT runFromC<>(SB), NOSPLIT, $80-0
 	MOVD 32(R0), R5
 	STP  (R1, R2), 8(RSP)
 	STP  (R3, R4), 24(RSP)
-	STP  (R5, ZR), 40(RSP)
+	MOVD R5, 40(RSP)
 	CALL ·run(SB)
 	LDP  56(RSP), (R19, R20)
 	LDP  72(RSP), (R21, R22)

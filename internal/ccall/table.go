@@ -7,7 +7,9 @@ import (
 	"sync/atomic"
 	"unsafe"
 
+	"github.com/rustgo/rustgo/internal/foreign"
 	"github.com/rustgo/rustgo/internal/goruntime"
+	"github.com/rustgo/rustgo/internal/preempt"
 	"github.com/rustgo/rustgo/internal/stack"
 )
 
@@ -20,7 +22,7 @@ const (
 	offsetM     = 48
 )
 
-// Table is what a fast path reads. Its layout is version 1 of the contract in
+// Table is what a fast path reads. Its layout is part of the contract in
 // package stubs. The zero Table sends every call to Call, which fills it.
 //
 // The cache only guesses at the current P's stack, and the fast path checks the
@@ -36,9 +38,12 @@ type Table struct {
 // record is the header of a C stack. It borrows the words that hold Rust's results.
 type record struct {
 	_ [unsafe.Offsetof(stack.Stack{}.Out)]byte
-	// owner is the address of the P whose short calls run here.
+	// owner is the address of the P whose calls may start here, or 0.
 	owner       uintptr
 	base, limit uintptr
+	gaveWay     uintptr
+	// fast is the address of owner's preempt.Switch, or 0.
+	fast uintptr
 	// missed is the last goroutine that came through Call, and repeats how often.
 	missed, repeats uintptr
 }
@@ -58,33 +63,41 @@ var boundsKnown = goruntime.Layout.Bounds
 //lint:ignore U1000 used from assembly
 const tableP, tableMark = 2, 4
 
-// fastPaths reports whether a Table can describe the runtime.
-func fastPaths() bool { return goruntime.Layout.OK && goruntime.Layout.P < 1<<16 }
-
-// markOffset returns where in a thread the profiler looks for Go's last frame, or 0.
+// markOffset returns where in a thread the profiler looks for Go's last frame.
 func markOffset() uintptr {
-	switch {
-	case !goruntime.Layout.OK:
-		return 0
-	case runtime.GOOS == "windows":
+	if runtime.GOOS == "windows" {
 		return goruntime.Layout.Libcall
 	}
 	return goruntime.Layout.Mark
 }
 
-// remember points the goroutine's next call at s. The caller is pinned to the P that owns s.
-func (t *Table) remember(s *stack.Stack) {
+// remember points the goroutine's next call at its P's stack in the bank.
+func (t *Table) remember(bank *Bank) {
+	var fast uintptr
+	if s := bank.pin(); s != nil {
+		t.point(s)
+		fast = recordOf(s).fast
+	}
+	goruntime.ProcUnpin()
+	if fast != 0 {
+		(*preempt.Switch)(foreign.Pointer(fast)).Confirm()
+	}
+}
+
+// point does that for s. The caller is pinned to the P that has s.
+func (t *Table) point(s *stack.Stack) {
 	g, p := current(goruntime.Layout.P)
 	r := recordOf(s)
+	if atomic.LoadUintptr(&r.owner) == 0 {
+		atomic.StoreUintptr(&r.owner, p)
+		r.missed = 0
+	}
 	if r.missed != g {
 		r.missed, r.repeats = g, 0
 	}
 	// Two running goroutines can share an entry. They would be slower fighting over it than missing.
 	if r.repeats++; r.repeats%16 != 1 {
 		return
-	}
-	if r.owner == 0 {
-		r.owner = p
 	}
 	if atomic.LoadUintptr(&t.saved) == 0 {
 		atomic.StoreUintptr(&t.offsets, offsetM|offsetGuard<<8|goruntime.Layout.P<<16|markOffset()<<32)

@@ -5,10 +5,13 @@ package ccall
 import (
 	"testing"
 	"unsafe"
+
+	"github.com/rustgo/rustgo/internal/preempt"
+	"github.com/rustgo/rustgo/internal/stack"
 )
 
 // Generated code in other people's repositories holds these numbers.
-func TestVersion1Layout(t *testing.T) {
+func TestContractLayout(t *testing.T) {
 	var table Table
 	var r record
 	for name, offsets := range map[string][2]uintptr{
@@ -22,10 +25,16 @@ func TestVersion1Layout(t *testing.T) {
 		"owner":       {unsafe.Offsetof(r.owner), 64},
 		"base":        {unsafe.Offsetof(r.base), 72},
 		"limit":       {unsafe.Offsetof(r.limit), 80},
+		"gave way":    {headerBlocking, 4},
+		"way":         {unsafe.Offsetof(stack.Stack{}.Entry), 32},
+		"return":      {unsafe.Offsetof(r.gaveWay), 88},
+		"kind":        {uintptr(preempt.C), 1},
+		"pointers":    {unsafe.Offsetof(preempt.Way{}.Offsets), 12},
+		"most":        {preempt.MaxPointers, 24},
 		"bounds":      {headerTEB - headerG, 8},
 	} {
 		if offsets[0] != offsets[1] {
-			t.Errorf("%s is %d, and version 1 needs %d", name, offsets[0], offsets[1])
+			t.Errorf("%s is %d, and the contract needs %d", name, offsets[0], offsets[1])
 		}
 	}
 }

@@ -120,17 +120,3 @@ func blocking(f *frame) {
 	f.stack.Release()
 	goruntime.ExitSyscall()
 }
-
-// noSignals stands in for a counter whose place is not known.
-var noSignals uint64
-
-// SignalCounter returns the address of the uint32 in which the runtime counts
-// its attempts to preempt this thread.
-func SignalCounter() uintptr {
-	if !goruntime.Layout.OK {
-		return uintptr(unsafe.Pointer(&noSignals))
-	}
-	f := newFrame(nil, Load, []uintptr{uintptr(unsafe.Pointer(&noSignals))})
-	call(&f)
-	return f.thread + goruntime.Layout.Mark + 16
-}

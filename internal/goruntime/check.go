@@ -7,6 +7,7 @@ import (
 	"runtime"
 	"runtime/debug"
 	"slices"
+	"syscall"
 )
 
 // Supported reports whether rustgo has assembly for this platform.
@@ -86,8 +87,7 @@ func inspect() (found Offsets) {
 		return found
 	}
 	counter, cgo := member(m, "ncgo")
-	flag, preemptStop := member(g, "preemptStop")
-	if Forced("cgo") || counter != reflect.TypeFor[int32]() || Forced("preempt") || flag != reflect.TypeFor[bool]() {
+	if Forced("cgo") || counter != reflect.TypeFor[int32]() {
 		return found
 	}
 	if runtime.GOOS == "windows" {
@@ -97,9 +97,37 @@ func inspect() (found Offsets) {
 		}
 		found.Libcall = libcall
 	}
-	found.OK, found.P, found.Mark = true, pOffset, mark
-	found.Cgo, found.PreemptStop = cgo, preemptStop
+	found.OK, found.P, found.Mark, found.Cgo = true, pOffset, mark, cgo
+	if !Forced("preempt") && preemptsAsUsual() {
+		findPreemption(&found, m, p)
+	}
 	return found
+}
+
+// preemptsAsUsual reports whether GODEBUG leaves alone what a call that gives way relies on.
+// Without signals nothing asks it to, and a collector that stops the world can move the
+// goroutine's stack inside exitsyscall. On Windows it is rustgo that looks for the request.
+func preemptsAsUsual() bool {
+	setting, _ := syscall.Getenv("GODEBUG")
+	return debugValue(setting, "gcstoptheworld") == "0" &&
+		(runtime.GOOS == "windows" || debugValue(setting, "asyncpreemptoff") == "0")
+}
+
+// findPreemption sets Locks and the offsets that go with it, or none of them.
+func findPreemption(found *Offsets, m, p reflect.Type) {
+	counter, locks := member(m, "locks")
+	current := word(m, "curg")
+	if counter != reflect.TypeFor[int32]() || int32(threadWord(locks)) != 1 || // threadWord's own pin
+		current == 0 || threadWord(current) != getg() {
+		return
+	}
+	if runtime.GOOS == "windows" {
+		if found.Handle = word(m, "thread"); found.Handle == 0 {
+			return
+		}
+		found.Holder = word(p, "m")
+	}
+	found.Locks, found.Current = locks, current
 }
 
 // boundsHold reports whether g starts with a stack that holds SP, and a guard

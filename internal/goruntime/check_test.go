@@ -13,8 +13,8 @@ import (
 
 func TestEveryCheckPasses(t *testing.T) {
 	l := Layout
-	if !l.OK || !l.Bounds || slices.Contains([]uintptr{l.P, l.Mark, l.Cgo, l.PreemptStop, l.SystemSP, l.Signal}, 0) ||
-		(l.Libcall != 0) != (runtime.GOOS == "windows") {
+	if !l.OK || !l.Bounds || slices.Contains([]uintptr{l.P, l.Mark, l.Cgo, l.Locks, l.Current, l.SystemSP, l.Signal}, 0) ||
+		runtime.GOOS == "windows" && slices.Contains([]uintptr{l.Libcall, l.Handle, l.Holder}, 0) {
 		t.Fatalf("%s: %+v", runtime.Version(), l)
 	}
 }
@@ -46,9 +46,11 @@ func TestForcedFailures(t *testing.T) {
 	slow := Offsets{Bounds: true, SystemSP: Layout.SystemSP, Signal: Layout.Signal}
 	noSystemSP, noSignal := Layout, Layout
 	noSystemSP.SystemSP, noSignal.Signal = 0, 0
+	noPreemption := Layout
+	noPreemption.Locks, noPreemption.Current, noPreemption.Handle, noPreemption.Holder = 0, 0, 0, 0
 	want := map[string]Offsets{
 		"all": {}, "bounds": {}, "m": {Bounds: true}, "types": {Bounds: true},
-		"p": slow, "mark": slow, "cgo": slow, "preempt": slow, "libcall": Layout,
+		"p": slow, "mark": slow, "cgo": slow, "preempt": noPreemption, "libcall": Layout,
 		"systemstack": noSystemSP, "gsignal": noSignal, "vdso": Layout,
 	}
 	if runtime.GOOS == "windows" {
@@ -72,6 +74,20 @@ func TestSetting(t *testing.T) {
 	} {
 		if got := parseForced(setting); !slices.Equal(got, want) {
 			t.Errorf("%q: got %q, want %q", setting, got, want)
+		}
+	}
+}
+
+func TestGODEBUG(t *testing.T) {
+	for setting, want := range map[string]bool{
+		"":                                    true,
+		"gctrace=1,asyncpreemptoff=0":         true,
+		"asyncpreemptoff=1,asyncpreemptoff=0": true,
+		"gctrace=1,asyncpreemptoff=1":         runtime.GOOS == "windows",
+		"gcstoptheworld=2":                    false,
+	} {
+		if t.Setenv("GODEBUG", setting); preemptsAsUsual() != want {
+			t.Errorf("%q: want %t", setting, want)
 		}
 	}
 }

@@ -38,3 +38,14 @@ func parseForced(setting string) (names []string) {
 	}
 	return names
 }
+
+// debugValue returns what a GODEBUG setting gives the name last, or "0".
+func debugValue(setting, name string) string {
+	found := "0"
+	for item := range strings.SplitSeq(setting, ",") {
+		if value, ok := strings.CutPrefix(item, name+"="); ok {
+			found = value
+		}
+	}
+	return found
+}

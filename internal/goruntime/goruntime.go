@@ -17,7 +17,7 @@ const (
 // check failed.
 type Offsets struct {
 	// OK reports Bounds, that g.m is at 48 and p.id is an int32 at 0, and that
-	// P, Mark, Cgo, PreemptStop and, on Windows, Libcall are set.
+	// P, Mark, Cgo and, on Windows, Libcall are set.
 	OK bool
 	// Bounds reports that g.stack.lo, g.stack.hi and g.stackguard0 are at 0, 8
 	// and 16.
@@ -30,9 +30,10 @@ type Offsets struct {
 	// Cgo is the offset of the int32 m.ncgo. While it is positive inside a
 	// syscall state, the profiler starts from the caller of EnterSyscall.
 	Cgo uintptr
-	// PreemptStop is the offset of the bool g.preemptStop, which is set while the
-	// collector waits for the goroutine to stop.
-	PreemptStop uintptr
+	// Locks is the offset of the int32 m.locks, and Current that of m.curg. They
+	// are set if a call in flight may enter a system call. So are, on Windows,
+	// Handle, the offset of m.thread, and Holder, that of p.m.
+	Locks, Current, Handle, Holder uintptr
 	// Libcall is the offset of m.libcallpc, which m.libcallsp follows at +8 and
 	// m.libcallg at +16. It is set on Windows only.
 	Libcall uintptr

@@ -30,3 +30,15 @@ func RegisterCode(start, end uintptr, describe func(pc uintptr) string) {
 		}
 	}
 }
+
+// InCode reports whether pc lies in registered code. A signal handler may call it.
+//
+//go:nosplit
+//go:norace
+func InCode(pc uintptr) bool {
+	c := (*code)(atomic.LoadPointer(&codes))
+	for c != nil && (pc < c.start || pc >= c.end) {
+		c = c.next
+	}
+	return c != nil
+}

@@ -21,16 +21,17 @@ TEXT redirect<>(SB), NOSPLIT|NOFRAME, $0
 nextStack:
 	TESTQ R11, R11
 	JZ    notOnStack
-	CMPQ  CX, Stack_guard(R11)
+	CMPQ  CX, extent_low(R11)
 	JCS   otherStack
-	CMPQ  CX, R11
+	CMPQ  CX, extent_stack(R11)
 	JLS   onStack
 
 otherStack:
-	MOVQ Stack_next(R11), R11
+	MOVQ extent_next(R11), R11
 	JMP  nextStack
 
 onStack:
+	MOVQ extent_stack(R11), R11
 	MOVQ Stack_GoBP(R11), AX
 	MOVQ AX, CONTEXT_BP(R8)
 	MOVQ Stack_GoSP(R11), AX
@@ -89,7 +90,8 @@ notOurs:
 
 // resume is entered as if Go had called it, with report's arguments in AX, BX,
 // CX, DI and SI. The call's ABI wrapper restores R14 and X15.
-TEXT resume<>(SB), NOSPLIT, $40-0
+// Its arguments lie below the frame of a call that gave way, which the collector may be reading.
+TEXT resume<>(SB), NOSPLIT, $304-0 // GaveWayFrame + 48
 	NO_LOCAL_POINTERS
 	CLD
 	MOVQ  AX, 0(SP)

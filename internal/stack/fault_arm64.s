@@ -21,17 +21,19 @@ TEXT redirect<>(SB), NOSPLIT|NOFRAME, $0
 
 nextStack:
 	CBZ  R12, notOnStack
-	MOVD Stack_guard(R12), R11
+	MOVD extent_low(R12), R11
 	CMP  R11, R13
 	BLO  otherStack
-	CMP  R12, R13
+	MOVD extent_stack(R12), R11
+	CMP  R11, R13
 	BLS  onStack
 
 otherStack:
-	MOVD Stack_next(R12), R12
+	MOVD extent_next(R12), R12
 	JMP  nextStack
 
 onStack:
+	MOVD R11, R12
 	MOVD Stack_GoSP(R12), R14
 	MOVD Stack_GoPC(R12), R15
 	MOVD Stack_GoBP(R12), R16
@@ -106,7 +108,8 @@ goroutine:
 	JMP resume<>(SB)
 
 // resume is entered as if Go had called it.
-TEXT resume<>(SB), NOSPLIT, $40-0
+// Its arguments lie below the frame of a call that gave way, which the collector may be reading.
+TEXT resume<>(SB), NOSPLIT, $304-0 // GaveWayFrame + 48
 	NO_LOCAL_POINTERS
 	STP  (R0, R1), 8(RSP)
 	STP  (R2, R3), 24(RSP)

@@ -12,13 +12,15 @@ var signalNames = [...]string{
 	syscall.SIGTRAP: "SIGTRAP",
 }
 
+// ignore is SIG_IGN. SIG_DFL is 0.
+const ignore = 1
+
 // previous holds, by signal, the handler that gets what is not ours.
 var previous [len(signalNames)]uintptr
 
 // installHandler replaces each handler and keeps its mask and flags. The
 // os/signal package never touches these signals' handlers.
 func installHandler() {
-	const ignore = 1 // SIG_IGN; SIG_DFL is 0
 	for number, name := range signalNames {
 		var a action
 		signal := syscall.Signal(number)

@@ -2,14 +2,9 @@ package stack
 
 import (
 	"strconv"
-	"sync/atomic"
 	"syscall"
 	"unsafe"
 )
-
-// stacks heads the list of every stack. Entries are only ever put in front, so
-// the fault handler can walk it at any moment.
-var stacks unsafe.Pointer
 
 // grow maps a new stack and returns it with Busy set.
 func (p *Pool) grow() *Stack {
@@ -33,12 +28,8 @@ func (p *Pool) grow() *Stack {
 	task := func() { p.Task(s) }
 	s.task = *(*uintptr)(unsafe.Pointer(&task))
 	p.all, p.tasks = append(p.all, s), append(p.tasks, task)
-	for {
-		s.next = (*Stack)(atomic.LoadPointer(&stacks))
-		if atomic.CompareAndSwapPointer(&stacks, unsafe.Pointer(s.next), unsafe.Pointer(s)) {
-			return s
-		}
-	}
+	s.list()
+	return s
 }
 
 // discard gives back the whole pages below the header. Nothing may be running

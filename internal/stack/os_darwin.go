@@ -55,9 +55,11 @@ func avoidHugePages(address, size uintptr) {}
 // action is libSystem's struct sigaction.
 type action struct {
 	handler uintptr
-	_       uint32 // mask
+	mask    uint32
 	flags   int32
 }
+
+func (a *action) blockAll() { a.mask = ^uint32(0) }
 
 func sigaction(signal syscall.Signal, set, old *action) bool {
 	// Pinning moves both off the stack, where an address would not hold.

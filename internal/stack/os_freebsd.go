@@ -22,8 +22,10 @@ func discardPages(address, size uintptr) { madvise(address, size, 5) } // MADV_F
 type action struct {
 	handler uintptr
 	flags   int32
-	_       [4]uint32 // mask
+	mask    [4]int32
 }
+
+func (a *action) blockAll() { a.mask = [4]int32{-1, -1, -1, -1} }
 
 func sigaction(signal syscall.Signal, set, old *action) bool {
 	_, _, errno := syscall.RawSyscall(syscall.SYS_SIGACTION, uintptr(signal), uintptr(unsafe.Pointer(set)), uintptr(unsafe.Pointer(old)))

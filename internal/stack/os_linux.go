@@ -21,8 +21,11 @@ func discardPages(address, size uintptr) { madvise(address, size, syscall.MADV_D
 type action struct {
 	handler uintptr
 	flags   uint64
-	_       [2]uint64 // restorer and mask
+	_       uintptr // restorer
+	mask    uint64
 }
+
+func (a *action) blockAll() { a.mask = ^uint64(0) }
 
 func sigaction(signal syscall.Signal, set, old *action) bool {
 	_, _, errno := syscall.RawSyscall6(syscall.SYS_RT_SIGACTION, uintptr(signal), uintptr(unsafe.Pointer(set)), uintptr(unsafe.Pointer(old)), 8, 0, 0)

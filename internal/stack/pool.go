@@ -128,6 +128,7 @@ func (p *Pool) claimSlot() (s *Stack, was uint32) {
 //go:norace
 func (p *Pool) install(s *Stack) *Stack {
 	if id := goruntime.ProcPin(); id < Slots {
+		goruntime.NoteProcessor()
 		s, p.Slots[id] = p.Slots[id], s
 	}
 	goruntime.ProcUnpin()

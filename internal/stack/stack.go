@@ -10,12 +10,12 @@ const HeaderOffset = 4096
 // which the collector does not scan, so it must hold no Go pointer. Foreign
 // frames grow down from its address, which is 16-byte aligned.
 //
-// Generated stubs use the fields up to Signals by offset: never move them.
+// Generated stubs use the fields up to Caller by offset: never move them.
 type Stack struct {
 	// Busy is non-zero while a call that can lose its P owns the stack. A call
 	// that cannot be preempted uses its P's stack without setting it.
 	Busy uint32
-	// Blocking is non-zero while the owner is inside entersyscall.
+	// Blocking is non-zero while the owner is inside entersyscall, and says how it got there.
 	Blocking uint32
 
 	// GoSP, GoBP and GoPC are the stack pointer, frame pointer and link register
@@ -23,7 +23,7 @@ type Stack struct {
 	// GoSP points to the return address, and GoPC is not used.
 	GoSP, GoBP, GoPC uintptr
 
-	// Entry is the address of the rt.Entry whose stub switched here, or 0.
+	// Entry is the address of what describes the running call, or 0. For Rust that is an rt.Entry.
 	Entry uintptr
 	// Value and Status are what a Rust shim returned.
 	Value, Status uint64
@@ -31,15 +31,17 @@ type Stack struct {
 	Request uintptr
 	// Out receives results of more than one word.
 	Out [8]uint64
-	// Signals is the thread's count of preemption signals when the call began.
+	// Signals is where a stub of contract 1 or 2 keeps the thread's count of preemption signals.
 	Signals uint32
+	// Caller is, on arm64, a goroutine that has switched here: perhaps not the last one.
+	Caller uintptr
 
 	// ForeignSP is where a paused call saved its registers.
 	ForeignSP uintptr
-	// Mark is the address of the profiler's mark that the running call set.
-	Mark uintptr
-	// Calls counts calls through the slow path, to time only some of them.
-	Calls uint64
+	// WayOffset is the distance from Entry to the call's preempt.Way.
+	WayOffset uintptr
+	// Processor is one more than the id of the P that keeps the stack for C, or 0.
+	Processor int
 	// Words is the running call's own, for arguments and their copies.
 	Words [72]uint64
 
@@ -55,8 +57,6 @@ type Stack struct {
 
 	// guard is the lowest address of the guard.
 	guard uintptr
-	// next links all stacks of the process, for the fault handler.
-	next *Stack
 	// task is the word of a func value that the pool keeps alive.
 	task uintptr
 }
@@ -64,9 +64,19 @@ type Stack struct {
 // The header shares its page with 2048 bytes that belong to foreign code.
 const _ = uint(HeaderOffset - 2048 - unsafe.Sizeof(Stack{}))
 
-// InSyscallN is the value of Stack.Blocking when, on Windows, the routine that
-// switched was called through syscall.SyscallN, and so not by Go code.
-const InSyscallN = 2
+// Values of Stack.Blocking, beside 1 for a call that Go code made inside a system call.
+const (
+	// InSyscallN means that, on Windows, the routine that switched was called
+	// through syscall.SyscallN, and so not by Go code.
+	InSyscallN = 2
+	// GaveWay means that the call entered its system call in flight.
+	GaveWay = 3
+	// GaveWayInStub is GaveWay for a call that had not set Busy itself.
+	GaveWayInStub = 4
+)
+
+// GaveWayFrame is the size of the frame that such a call keeps below GoSP.
+const GaveWayFrame = 256
 
 // Values of Stack.Busy. Code outside this package tells only 0 from the rest,
 // and stores only 0 and 1.

@@ -75,6 +75,8 @@ var burners = map[string]func(uint64) uint64{"direct": BurnDirect, "switched": B
 
 func TestProfilesChargeTheGoCaller(t *testing.T) {
 	foreigntest.PassInChild(t, func() {
+		// One call is over before Go asks for its processor, and the other is not.
+		burners["auto"], burners["gave way"] = BurnAuto, func(rounds uint64) uint64 { return BurnAuto(200 * rounds) }
 		for name, burn := range burners {
 			found, all := samples(t, burn, func(line profile.Line) bool { return strings.HasSuffix(line.Function.Name, ".goCaller") })
 			if found*100 < all*95 {
@@ -85,15 +87,12 @@ func TestProfilesChargeTheGoCaller(t *testing.T) {
 }
 
 func TestStackDumpShowsTheCallerOfARunningCall(t *testing.T) {
-	Release(false)
-	done := make(chan uint64)
-	go func() { done <- goCaller(func(uint64) uint64 { HoldBlocking(); return 0 }, 0) }()
-	for Running() == 0 {
-		runtime.Gosched()
-	}
+	g, done := newGate(), make(chan uint64)
+	go func() { done <- goCaller(func(gate uint64) uint64 { HoldBlocking(gate); return 0 }, g.address()) }()
+	g.await()
 	dump := make([]byte, 1<<20)
 	dump = dump[:runtime.Stack(dump, true)]
-	Release(true)
+	g.open.Store(1)
 	<-done
 	if !bytes.Contains(dump, []byte("calls.HoldBlocking")) || !bytes.Contains(dump, []byte("calls.goCaller")) {
 		t.Errorf("the caller is missing from\n%s", dump)

@@ -3,7 +3,6 @@
 package calls
 
 import (
-	"runtime"
 	"strings"
 	"syscall"
 	"testing"
@@ -28,10 +27,9 @@ func TestProfilesCanShowRustLines(t *testing.T) {
 
 func TestQuitSignalDumpsTheCallerOfARunningCall(t *testing.T) {
 	output, status := foreigntest.InChild(t, func() {
-		go goCaller(func(uint64) uint64 { HoldBlocking(); return 0 }, 0)
-		for Running() == 0 {
-			runtime.Gosched()
-		}
+		g := newGate()
+		go goCaller(func(gate uint64) uint64 { HoldBlocking(gate); return 0 }, g.address())
+		g.await()
 		_ = syscall.Kill(syscall.Getpid(), syscall.SIGQUIT)
 		goCaller(BurnSwitched, 1<<40)
 	})

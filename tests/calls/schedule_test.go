@@ -2,77 +2,105 @@ package calls
 
 import (
 	"runtime"
+	"runtime/pprof"
+	"strings"
 	"testing"
+	"unsafe"
 
 	"github.com/rustgo/rustgo/internal/foreigntest"
+	"github.com/rustgo/rustgo/internal/goruntime"
+	"github.com/rustgo/rustgo/internal/preempt"
 )
 
-// yields reports whether the collector and this goroutine run during hold, with
-// one processor. If they cannot, nothing releases it, and it gives up.
-func yields(hold func() bool) bool {
-	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
-	Release(false)
-	released := make(chan bool, 1)
-	go func() { released <- hold() }()
-	for Running() == 0 && len(released) == 0 {
-		runtime.Gosched()
-	}
-	runtime.GC()
-	Release(true)
-	return <-released
+// kindOf reads how an entry gives way, which follows the twelve words of an rt.Entry that stubs read.
+func kindOf[F any](entry F) preempt.Kind {
+	return *(*preempt.Kind)(unsafe.Add(*(*unsafe.Pointer)(unsafe.Pointer(&entry)), 96))
 }
 
-func wantYields(t *testing.T, hold func() bool) {
-	t.Helper()
-	if !yields(hold) {
-		t.Error("the call held up the program")
-	}
-}
-
-func repeat(call func() bool) {
-	for range 200_000 {
-		call()
-	}
-}
-
-// The tests run in new processes, where no call has been seen yet.
-
-func TestLongCallsYieldOnFirstUse(t *testing.T) {
-	foreigntest.PassInChild(t, func() {
-		for range 3 {
-			wantYields(t, HoldAlways)
-			wantYields(t, HoldBlocking)
+// The tests of long calls would prove little if the compiler gave their stubs other shapes.
+func TestLongCallsHaveEachShape(t *testing.T) {
+	LongInline(openGate, nil)
+	LongCheck(nil)
+	LongCopied(openGate, []byte{1}, 0)
+	LongBounded(openGate, nil)
+	LongOnTheClock(openGate)
+	AddChecked(1, 2)
+	BurnSwitched(1)
+	for name, kinds := range map[string][2]preempt.Kind{
+		"inline":  {kindOf(longInlineEntry), preempt.Inline},
+		"check":   {kindOf(longCheckEntry), preempt.Inline},
+		"copied":  {kindOf(longCopiedEntry), preempt.Anywhere},
+		"bounded": {kindOf(longBoundedEntry), preempt.Anywhere},
+		"clock":   {kindOf(longOnTheClockEntry), preempt.OutsideStub},
+		"no loop": {kindOf(addCheckedEntry), preempt.OutsideStub},
+		"brief":   {kindOf(burnSwitchedEntry), preempt.Never},
+	} {
+		if preempt.Ready() && kinds[0] != kinds[1] {
+			t.Errorf("%s is of kind %d, and should be of kind %d", name, kinds[0], kinds[1])
 		}
-	})
+	}
 }
 
-func TestLargeInputsYieldBetweenShortCalls(t *testing.T) {
-	foreigntest.PassInChild(t, func() {
-		input := make([]byte, 2000)
-		for range 3 {
-			repeat(func() bool { return HoldIfLarge(input[:16]) || HoldIfMany(16) })
-			wantYields(t, func() bool { return HoldIfLarge(input) })
-			wantYields(t, func() bool { return HoldIfMany(2000) })
-		}
-	})
+func TestCallsCanGiveWayHere(t *testing.T) {
+	if want := goruntime.Layout.Locks != 0 && !goruntime.Race; preempt.Ready() != want {
+		t.Errorf("want %t with %+v", want, goruntime.Layout)
+	}
 }
 
-func TestUnpredictableCallsHoldUpOnlyOnce(t *testing.T) {
-	foreigntest.PassInChild(t, func() {
-		for _, hold := range []func() bool{HoldUnpredictably, HoldUnpredictablySwitched} {
-			long := func() bool {
-				runtime.LockOSThread()
-				defer runtime.UnlockOSThread()
-				SetLong(uint64(foreigntest.SignalCounter()))
-				defer SetLong(0)
-				return hold()
+func holdsUpNothing(t *testing.T) {
+	givesWay(t, func(gate uint64) bool { return LongInline(gate, []byte{1}) == 1 }, func() {})
+	givesWay(t, LongOnTheClock, func() {})
+	givesWay(t, LongOnAThread, func() {})
+}
+
+func TestLongCallsBlockWhereTheyCannotGiveWay(t *testing.T) {
+	for name, setting := range map[string]string{
+		"no signals":       "GODEBUG=asyncpreemptoff=1",
+		"a stopping world": "GODEBUG=gcstoptheworld=1",
+		"a failed check":   "RUSTGO_DEBUG=fail=preempt",
+		"no mark":          "RUSTGO_PROFILE=rust",
+	} {
+		t.Run(name, func(t *testing.T) { foreigntest.PassInChild(t, func() { holdsUpNothing(t) }, setting) })
+	}
+}
+
+func TestABlockingCallGivesWayAtOnce(t *testing.T) {
+	givesWay(t, HoldBlocking, func() {})
+}
+
+func TestDumpsShowTheCallerOfACallThatGaveWay(t *testing.T) {
+	for _, call := range []func(uint64) uint64{
+		func(gate uint64) uint64 { return uint64(LongInline(gate, []byte{1})) },
+		func(gate uint64) uint64 { return uint64(LongCopied(gate, []byte{1}, 0)) },
+	} {
+		givesWay(t, func(gate uint64) bool { return goCaller(call, gate) == 1 }, func() {
+			dump, profile := make([]byte, 1<<20), new(strings.Builder)
+			dump = dump[:runtime.Stack(dump, true)]
+			if err := pprof.Lookup("goroutine").WriteTo(profile, 1); err != nil {
+				t.Fatal(err)
 			}
-			repeat(hold)
-			yields(long) // this one may hold the program up
-			for range 2 {
-				repeat(hold)
-				wantYields(t, long)
+			if !strings.Contains(string(dump), "calls.goCaller") || !strings.Contains(profile.String(), "calls.goCaller") {
+				t.Errorf("the caller is missing from\n%s\n%s", dump, profile)
 			}
-		}
+		})
+	}
+}
+
+// The first gate is passed on the slow path, and the second in the stub.
+func TestAFaultAfterGivingWay(t *testing.T) {
+	output, status := foreigntest.InChild(t, func() {
+		givesWay(t, func(gate uint64) bool {
+			return goCaller(func(gate uint64) uint64 {
+				if gate == openGate || len(allGates) < 3 {
+					return HoldThenRead(gate, uint64(readable()))
+				}
+				return HoldThenRead(gate, 8)
+			}, gate) == 1
+		}, func() {})
 	})
+	for _, want := range []string{"read_wild_pointer at src/faults.rs:8", "calls.goCaller"} {
+		if status != 2 || !strings.Contains(output, want) {
+			t.Errorf("want status 2 and %q; got %d and\n%s", want, status, output)
+		}
+	}
 }

@@ -15,6 +15,7 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"github.com/rustgo/rustgo/internal/preempt"
 	"github.com/rustgo/rustgo/tests/cptr/clib"
 )
 
@@ -31,26 +32,12 @@ func TestFastPathIsTaken(t *testing.T) {
 				fast++
 			}
 		}
-		if degraded && fast != 0 || !degraded && fast < 500 {
+		// A call that could not give way blocks instead.
+		slow := degraded || w != inPlace && !preempt.Ready()
+		if slow && fast != 0 || !slow && fast < 500 {
 			t.Errorf("%s: %d of 1000 calls came from %s", w, fast, routine)
 		}
 	}
-}
-
-// With one P, nothing else would run if the call kept it.
-func TestBlockingCallLetsGoRun(t *testing.T) {
-	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
-	var state atomic.Int32
-	go func() {
-		for state.Load() != 1 {
-			runtime.Gosched()
-		}
-		runtime.GC()
-		runtime.Stack(make([]byte, 1<<16), true)
-		state.Store(2)
-	}()
-	blocking.call(clib.Await, ptr(&state), nil)
-	equal(t, state.Load(), 2)
 }
 
 // The loop is nearly always in C, where no signal can preempt it.
@@ -93,6 +80,9 @@ func TestUnderProfilerTracerAndCollector(t *testing.T) {
 			for n := int64(0); !stop.Load(); n++ {
 				atDepth(n%50, func() {
 					rounds, out := n%7*n%500, i<<32
+					if n%5000 == 0 {
+						rounds = 1e6
+					}
 					allWays[i%5].call(clib.Spin, ptr(&rounds), ptr(&out))
 					equal(t, out, i<<32+rounds)
 				})

@@ -35,7 +35,7 @@ func build(t *testing.T, name string, settings ...string) string {
 
 func TestWrappersInline(t *testing.T) {
 	report := run(t, nil, "go", "build", "-gcflags=-m", "../calls")
-	for _, name := range []string{"AddLeaf", "AddSwitched", "FillLeaf", "CopyLeaf", "HoldIfLarge", "Operate"} {
+	for _, name := range []string{"AddLeaf", "AddSwitched", "FillLeaf", "CopyLeaf", "LongCopied", "Operate"} {
 		if !strings.Contains(report, "can inline "+name+"\n") {
 			t.Errorf("%s does not inline", name)
 		}

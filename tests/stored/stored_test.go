@@ -20,6 +20,7 @@ const modulePath = "github.com/rustgo/rustgo"
 // generated code comes to expect something new, add the latest release. Remove none.
 var formats = []struct{ name, commit string }{
 	{"contract1", "ab3ab3b2cd4ef125daa336ee8eb52ebf142c6d0e"},
+	{"contract2", "b3fd500444e992627452d8101e52249101767804"},
 }
 
 func TestStoredPackagesWork(t *testing.T) {
@@ -45,6 +46,7 @@ func TestStoredPackagesWork(t *testing.T) {
 			run(t, tests, "go", "mod", "edit", "-replace="+modulePath+"="+today)
 			t.Setenv("GOFLAGS", "-mod=mod")
 
+			addLongCalls(t, filepath.Join(today, "tests", "calls"), filepath.Join(tests, "platforms", "sample"))
 			run(t, tests, generator, "generate", "platforms/sample")
 			run(t, tests, generator, "generate", "--arch=amd64", "types")
 			passes(t, tests, "go", "test", "./platforms/sample", "./types")
@@ -56,6 +58,15 @@ func TestStoredPackagesWork(t *testing.T) {
 			passes(t, tests, "env", "CGO_ENABLED=1", "go", "test", "./platforms/sample")
 		})
 	}
+}
+
+// addLongCalls gives a package today's long calls and their tests: its stubs must give way too.
+func addLongCalls(t *testing.T, calls, sample string) {
+	const script = `
+		cp "$1/rust/src/long.rs" rust/src/
+		echo 'pub mod long;' >>rust/src/lib.rs
+		sed 's/^package calls$/package sample/' "$1/long_test.go" >long_test.go`
+	run(t, sample, "sh", "-ec", script, "sh", calls)
 }
 
 // checkOut returns a folder with the files of a commit.

@@ -3,6 +3,7 @@
 package stress
 
 import (
+	"encoding/binary"
 	"flag"
 	"io"
 	"math/rand/v2"
@@ -102,6 +103,14 @@ var jobs = []job{
 		return false
 	}},
 	{"a longer call", func(n uint64) bool { return calls.BurnBlocking(n%20000) == calls.BurnSwitched(n%20000)^1 }},
+	{"calls of every length", func(n uint64) bool {
+		// From nanoseconds to tens of milliseconds. Each tenfold length is a tenth as likely.
+		rounds := 1 << 24 / (1 + (n+1)*0x9e3779b97f4a7c15>>52) >> (n % 4 * 4)
+		var result [8]byte
+		calls.BurnInline(rounds, &[1]byte{byte(n)}, &result)
+		copied, second := calls.BurnCopied(rounds, newBuffer(byte(n)))
+		return binary.LittleEndian.Uint64(result[:]) == copied && second == byte(n) && calls.BurnAuto(rounds) == calls.BurnBlocking(rounds)^1
+	}},
 }
 
 //go:noinline

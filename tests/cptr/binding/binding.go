@@ -53,3 +53,13 @@ func Address(fn unsafe.Pointer, address, n uintptr)
 //
 //directcgo:blocking
 func BlockingAddress(fn unsafe.Pointer, address, n uintptr)
+
+// Errand holds pointers, and travels by value.
+type Errand struct {
+	_     structs.HostLayout
+	State *int32
+	Text  *byte
+}
+
+// AwaitText returns the errand's text once the state allows.
+func AwaitText(fn unsafe.Pointer, state *int32, errand Errand) *byte

@@ -91,6 +91,18 @@ void await(volatile int32_t *state) {
 	}
 }
 
+// run_errand waits, and then reads through its argument. Its errno must last.
+void run_errand(errand *e, int64_t *out) {
+	errno = 77;
+	await(e->state);
+	*out = e->text[0] + errno;
+}
+
+char *await_text(int32_t *state, errand e) {
+	await(state);
+	return e.text;
+}
+
 uint32_t add(uint32_t a, uint32_t b) { return a + b; }
 item scale(item in, float by) { return (item){-in.id, in.weight * by}; }
 double _Complex conjugate(double _Complex z, float _Complex w) { return ~z + w; }

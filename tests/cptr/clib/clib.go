@@ -23,6 +23,8 @@ var (
 	CallGo          = C.call_go
 	Spin            = C.spin
 	Await           = C.await
+	RunErrand       = C.run_errand
+	AwaitText       = C.await_text
 	Crash           = C.crash
 	Add             = C.add
 	Scale           = C.scale

@@ -23,6 +23,12 @@ void store_caller(uintptr_t *out);
 void call_go(int64_t *out);
 void spin(const int64_t *rounds, int64_t *out);
 void await(volatile int32_t *state);
+typedef struct {
+	int32_t *state;
+	char *text;
+} errand;
+void run_errand(errand *e, int64_t *out);
+char *await_text(int32_t *state, errand e);
 void crash(int64_t *null);
 
 uint32_t add(uint32_t a, uint32_t b);

@@ -27,13 +27,12 @@ func newAMD64(w *writer, windows bool) *amd64 {
 }
 
 func (m *amd64) stub(c *call) {
-	if c.Blocking {
-		return
-	}
 	m.findStack()
 	// A load can have to wait for the addresses of earlier stores, so the loads come first.
 	c.loadRegisters(m, 8)
 	m.op("// Tell the fault handler and the profiler where Go stopped.")
+	m.op("LEAQ %s(SB), AX", c.wayName())
+	m.op("MOVQ AX, %d(R13)", recordWay)
 	m.op("MOVQ (BX), AX")
 	m.op("MOVQ BX, %d(R13)", recordSP)
 	markSP := 0
@@ -63,7 +62,12 @@ func (m *amd64) stub(c *call) {
 	if offset, ok := c.retOffset(); ok {
 		m.op("NOP ret+%d(FP) // for go vet, which cannot follow the base register", offset)
 	}
+	m.op("CMPL %d(R13), $0", c.frame+recordGaveWay)
+	m.op("JNE gaveWay")
 	m.op("RET")
+	m.line("gaveWay:")
+	m.op("MOVQ %d(R13), AX", c.frame+recordReturn)
+	m.op("JMP AX")
 	m.line("slow:")
 }
 

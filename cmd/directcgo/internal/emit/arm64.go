@@ -10,13 +10,11 @@ type arm64 struct {
 }
 
 func (m *arm64) stub(c *call) {
-	// Windows has no fast path here, which leaves its stack bounds to the runtime.
-	if c.Blocking || m.windows {
-		return
-	}
 	m.findStack()
 	c.loadRegisters(m, 8)
 	m.op("// Tell the fault handler and the profiler where Go stopped.")
+	m.op("MOVD $%s(SB), R9", c.wayName())
+	m.op("MOVD R9, %d(R20)", recordWay)
 	m.op("MOVD R19, %d(R20)", recordSP)
 	m.op("MOVD R30, %d(R20)", recordPC)
 	m.op("MOVD g, (R20)(R11)")
@@ -35,7 +33,12 @@ func (m *arm64) stub(c *call) {
 	if offset, ok := c.retOffset(); ok {
 		m.op("MOVD $ret+%d(FP), R9 // for go vet, which cannot follow the base register", offset)
 	}
+	m.op("MOVWU %d(R20), R9", c.frame+recordGaveWay)
+	m.op("CBNZ R9, gaveWay")
 	m.op("RET")
+	m.line("gaveWay:")
+	m.op("MOVD %d(R20), R9", c.frame+recordReturn)
+	m.op("JMP (R9)")
 	m.line("slow:")
 }
 

@@ -50,6 +50,28 @@ func newCall(f *decl.Func, convention abi.Convention) *call {
 
 func (c *call) bodyName() string { return "body_" + c.Name + "<>" }
 
+func (c *call) wayName() string { return "way_" + c.Name + "<>" }
+
+// pointers returns the offsets of the Go pointers among the arguments, and among the results.
+// The function pointer is none.
+func (c *call) pointers() (arguments, results []int) {
+	in := func(t *abi.Type, base int) (offsets []int) {
+		if t == nil || !t.HasPointers() {
+			return nil
+		}
+		for _, field := range t.Scalars() {
+			if field.Type.Kind == abi.Pointer {
+				offsets = append(offsets, base+field.Offset)
+			}
+		}
+		return offsets
+	}
+	for i, t := range c.C.Params {
+		arguments = append(arguments, in(t, c.goArgs[i])...)
+	}
+	return arguments, in(c.C.Result, c.goResult)
+}
+
 // runner names the Go function to which the twin hands the body.
 func (c *call) runner() string {
 	if len(c.addresses()) > 0 {

@@ -13,7 +13,7 @@ import (
 const stubsPath = "github.com/rustgo/rustgo/directcgo/stubs"
 
 const support = `
-var directcgoTable directcgostubs.V1
+var directcgoTable directcgostubs.V2
 
 func directcgoCall(body, args unsafe.Pointer) { directcgoTable.Call(body, args) }
 

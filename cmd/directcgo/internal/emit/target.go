@@ -6,11 +6,12 @@
 //   - its twin, which hands the call to package stubs when the fast path does not apply;
 //   - the body, a C function that makes the call given the address of Go's arguments.
 //
-// What they expect of the runtime is version 1 of the contract in package stubs.
+// What they expect of the runtime is version 2 of the contract in package stubs.
 package emit
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/rustgo/rustgo/cmd/directcgo/internal/abi"
@@ -33,18 +34,24 @@ var Targets = []Target{
 	{"windows", "arm64", abi.WinARM64},
 }
 
-// Offsets in version 1 of the contract: in the table, then in a stack's record.
+// Offsets in version 2 of the contract: in the table, then in a stack's record.
 const (
 	tableSaved = 8
 	tableCache = 16
 	cacheShift = 8
 	cacheBits  = 12
 
-	recordSP    = 8
-	recordPC    = 24
-	recordOwner = 64
-	recordBase  = 72
-	recordLimit = 80
+	recordGaveWay = 4
+	recordSP      = 8
+	recordPC      = 24
+	recordWay     = 32
+	recordOwner   = 64
+	recordBase    = 72
+	recordLimit   = 80
+	recordReturn  = 88
+
+	// maxPointers is the most Go pointers that a description holds.
+	maxPointers = 24
 )
 
 // machine writes the instructions of one architecture. Go's arguments are found
@@ -67,8 +74,16 @@ func (t Target) Assembly(p *decl.Package) string {
 	w.line(`#include "textflag.h"`)
 	for _, f := range p.Funcs {
 		c := newCall(f, t.convention)
+		arguments, results := c.pointers()
+		// On windows/arm64 the stack's bounds are left to the runtime.
+		fast := !c.Blocking && len(arguments)+len(results) <= maxPointers && t.OS+t.Arch != "windowsarm64"
+		if fast {
+			w.words(c.wayName(), slices.Concat([]int{1, len(arguments), len(results)}, arguments, results))
+		}
 		w.line("\nTEXT ·%s(SB), NOSPLIT|NOFRAME, $0-%d", c.Name, c.goSize)
-		m.stub(c)
+		if fast {
+			m.stub(c)
+		}
 		w.op("JMP ·%s(SB)", twinName(f))
 		flags := ""
 		if len(c.addresses()) > 0 {
@@ -93,6 +108,15 @@ type writer struct {
 func (w *writer) line(format string, args ...any) { fmt.Fprintf(w, format+"\n", args...) }
 
 func (w *writer) op(format string, args ...any) { w.line("\t"+format, args...) }
+
+// words defines a symbol that holds a uint32 for each value.
+func (w *writer) words(name string, values []int) {
+	w.line("")
+	for i, value := range values {
+		w.line("DATA %s+%d(SB)/4, $%d", name, 4*i, value)
+	}
+	w.line("GLOBL %s(SB), RODATA|NOPTR, $%d", name, 4*len(values))
+}
 
 // loop starts a loop and returns its label.
 func (w *writer) loop() string {

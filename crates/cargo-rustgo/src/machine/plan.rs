@@ -29,8 +29,8 @@ pub struct Plan<'a> {
     pub way: Way,
     /// The shim's instructions that the stub holds, to save a call.
     pub copy: Option<Copy>,
-    /// Whether the runtime makes the call blocking when it may be long.
-    pub adaptive: bool,
+    /// Whether it may be long and has no attribute, so that it must give way when Go asks.
+    pub loops: bool,
 }
 
 /// An entry's fast path.
@@ -61,10 +61,12 @@ pub fn plan<'a>(
         let words = word_count(entry);
         let in_registers = words <= c_registers(image.arch) && entry.results <= 1;
         let copy = analysis.copy(shim).filter(|copy| fits_in_stub(image, copy));
+        let loops = entry.schedule == Schedule::Auto && facts.unbounded;
         let way = match bound {
             _ if entry.schedule == Schedule::Blocking => Way::Blocking,
             Some(_) if in_registers && copy.as_ref().is_some_and(|copy| copy.bare) => Way::Inline,
-            Some(bound) if bound <= DIRECT_LIMIT => {
+            // To give way takes a frame on the goroutine's stack, just where Rust's would be.
+            Some(bound) if bound <= DIRECT_LIMIT && !loops => {
                 // The stub adds a return address, alignment, arguments and results.
                 let stub = 48 + 8 * (words + 1 + entry.results) as u64;
                 Way::Direct { room: (bound + stub).next_multiple_of(16) }
@@ -73,8 +75,7 @@ pub fn plan<'a>(
         };
         // A panic could not unwind through a call in a copy, which has no unwind tables.
         let copy = copy.filter(|copy| way != Way::Switched || !copy.calls);
-        let adaptive = entry.schedule == Schedule::Auto && facts.unbounded;
-        Ok(Plan { entry, shim, facts, bound, way, copy, adaptive })
+        Ok(Plan { entry, shim, facts, bound, way, copy, loops })
     };
     entries.iter().map(plan_one).collect()
 }
@@ -100,8 +101,6 @@ pub fn c_registers(arch: Arch) -> usize {
 pub enum Word {
     /// No part that a stub cares about.
     Bits,
-    /// An integer that may predict the call's length.
-    Count,
     /// A Go pointer.
     Pointer,
     /// A slice's length.
@@ -111,8 +110,7 @@ pub enum Word {
 /// The words of an entry's arguments.
 pub fn words(entry: &Entry) -> Vec<Word> {
     let of = |param: &Param| match param {
-        Param::Bits => &[Word::Bits][..],
-        Param::Count => &[Word::Count],
+        Param::Bits | Param::Count => &[Word::Bits][..],
         Param::Pointer { .. } => &[Word::Pointer],
         Param::Slice { .. } => &[Word::Pointer, Word::Length],
     };
@@ -142,11 +140,12 @@ impl Plan<'_> {
     }
 
     /// The words that the runtime may want once the shim has run: all of them
-    /// to call it again, else the buffers of a call that may pause.
+    /// to call it again, else the buffers of a call that may pause or give way.
     pub fn words_to_keep(&self) -> Vec<usize> {
         match self.way {
             _ if self.entry.can_refuse => (0..self.word_count()).collect(),
             Way::Switched => [Word::Pointer, Word::Length].map(|kind| self.words_of(kind)).concat(),
+            _ if self.loops => self.words_of(Word::Pointer),
             _ => Vec::new(),
         }
     }
@@ -160,7 +159,16 @@ impl Plan<'_> {
     /// Its flags in the image's table.
     pub fn flags(&self) -> u64 {
         let direct = matches!(self.way, Way::Inline | Way::Direct { .. });
-        (if direct { contract::FLAG_DIRECT } else { 0 })
-            | if self.adaptive { contract::FLAG_ADAPTIVE } else { 0 }
+        let kind = match self.way {
+            _ if self.entry.schedule != Schedule::Auto => contract::KIND_NEVER,
+            Way::Inline if self.loops => contract::KIND_INLINE,
+            Way::Switched if self.loops && self.copy.is_some() => contract::KIND_ANYWHERE,
+            // Without a loop it can still be long, in what a panic drops.
+            Way::Switched => contract::KIND_OUTSIDE_STUB,
+            Way::Inline | Way::Direct { .. } | Way::Blocking => contract::KIND_NEVER,
+        };
+        (u64::from(direct) * contract::FLAG_DIRECT)
+            | (u64::from(self.loops) * contract::FLAG_LOOPS)
+            | (kind << contract::KIND_SHIFT)
     }
 }

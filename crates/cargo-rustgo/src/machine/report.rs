@@ -47,6 +47,7 @@ fn export(image: &Image, plan: &Plan, analysis: &mut Analysis) -> ExportReport {
             ("direct", "it needs no stack, so its code is placed in the stub".to_owned())
         }
         (Way::Direct { .. }, _) => ("direct", "its stack use is proved".to_owned()),
+        (Way::Switched, Ok(_)) if plan.loops => ("switched", "it needs a stack".to_owned()),
         (Way::Switched, Ok(_)) => {
             ("switched", format!("it may need more than {} KiB of stack", DIRECT_LIMIT >> 10))
         }
@@ -55,8 +56,8 @@ fn export(image: &Image, plan: &Plan, analysis: &mut Analysis) -> ExportReport {
             ("switched", format!("{} {}", name(&obstacle.chain[0]), obstacle.cause))
         }
     };
-    if plan.adaptive {
-        reason += "; it may loop, so calls that may be long are blocking";
+    if plan.loops {
+        reason += "; it may loop, so it gives way when Go asks";
     }
     ExportReport {
         name: plan.entry.name.clone(),

@@ -7,6 +7,7 @@ mod arm64;
 pub mod code;
 pub mod faults;
 pub mod frames;
+pub mod long;
 pub mod sections;
 pub mod time;
 pub mod ways;

@@ -7,10 +7,14 @@
 use crate::machine::copy::{self, Piece};
 use crate::machine::emit::Assembly;
 use crate::machine::image::{Image, operand};
-use crate::machine::plan::{Plan, Way, Word};
+use crate::machine::plan::{Plan, Way};
 
 const GO: [&str; 9] = ["AX", "BX", "CX", "DI", "SI", "R8", "R9", "R10", "R11"];
 const C: [&str; 6] = ["DI", "SI", "DX", "CX", "R8", "R9"];
+
+/// Points R15 at the P's slot, given the thread in R12.
+const FIND_SLOT: &str = "MOVQ entry_pOffset(DX), R15; MOVQ (R12)(R15*1), R15; MOVL (R15), R15; \
+    CMPL R15, $SLOTS; JCC slow; SHLL $3, R15; ADDQ entry_slots(DX), R15";
 
 /// Macros that the stubs use.
 pub const MACROS: &str = "\
@@ -45,28 +49,41 @@ struct Stub<'a> {
 impl Stub<'_> {
     /// The shim's own instructions, run with no frame at all.
     fn inline(&mut self) {
-        let (refuses, adaptive) = (self.plan.entry.can_refuse, self.plan.adaptive);
+        let (refuses, loops) = (self.plan.entry.can_refuse, self.plan.loops);
         if self.plan.facts.unbounded {
             self.out.code("CMPQ SP, g_stackguard(R14); JLS slow");
         }
-        self.check_limits();
+        if loops {
+            self.out.code("MOVQ g_m(R14), R12");
+            // Windows' watcher knows only the Ps that have a stack.
+            self.out.on_windows(&format!(
+                "{FIND_SLOT}; MOVQ (R15), R15; CMPL stack_busy(R15), $0; JNE slow"
+            ));
+        }
         self.spill();
-        if refuses || adaptive {
+        if refuses || loops {
             self.out.code("MOVQ DX, R13");
         }
-        if adaptive {
-            self.out.code(
-                "MOVQ g_m(R14), R12; ADDQ markOffset<>(SB), R12; MOVL mark_signals(R12), R15",
-            );
+        if loops {
+            self.out.code("ADDQ markOffset<>(SB), R12");
+            self.set_mark();
         }
         self.move_arguments();
         self.run_shim(|stub| {
+            if loops {
+                // The call can give way until the mark is clear, and that clears the mark's PC.
+                stub.out.code("MOVQ $0, mark_sp(R12); CMPQ mark_pc(R12), $0; JEQ rejoin");
+            }
             if refuses {
                 stub.out.code("TESTQ DX, DX; JNE refused");
             }
-            stub.return_to_go("R15");
+            stub.out.code("RET");
         });
-        self.exits("R13", "");
+        if loops {
+            self.out.label("rejoin");
+            self.out.code("MOVQ R13, CX; MOVQ entry_rejoin(R13), R12; JMP R12");
+        }
+        self.exits("");
     }
 
     /// Calls the shim or runs a copy of it, and has `after` write what follows, which must return.
@@ -94,11 +111,10 @@ impl Stub<'_> {
     /// A call on the goroutine's stack. R12 holds the mark, R13 the entry, R15 the caller's SP.
     fn direct(&mut self, room: u64) {
         self.out.code(&format!("LEAQ -{room}(SP), R12; CMPQ R12, g_stackguard(R14); JLS slow"));
-        self.check_limits();
         self.spill();
         self.out.code("MOVQ g_m(R14), R12; ADDQ markOffset<>(SB), R12");
         self.set_mark();
-        if self.plan.entry.can_refuse || self.plan.adaptive {
+        if self.plan.entry.can_refuse {
             self.out.code("MOVQ DX, R13");
         }
         let (arguments, results) = (self.stack_argument_bytes(), self.out_words());
@@ -107,9 +123,6 @@ impl Stub<'_> {
         }
         self.out.code("SP_ALIGN");
         self.pass_arguments(&format!("{arguments}(SP)"));
-        if self.plan.adaptive {
-            self.out.code("MOVL mark_signals(R12), BX");
-        }
         if self.return_slot() > 0 {
             self.out.code("SP_LOWER(8)");
         }
@@ -118,9 +131,6 @@ impl Stub<'_> {
             if stub.plan.entry.can_refuse {
                 stub.out.code("TESTQ DX, DX; JNE refused");
             }
-            if stub.plan.adaptive {
-                stub.out.code("MOVL BX, DX");
-            }
             for (index, register) in GO.iter().enumerate().take(results) {
                 stub.out.code(&format!(
                     "MOVQ {}(SP), {register}",
@@ -128,9 +138,9 @@ impl Stub<'_> {
                 ));
             }
             stub.out.code(LEAVE);
-            stub.return_to_go("DX");
+            stub.out.code("RET");
         });
-        self.exits("R13", LEAVE);
+        self.exits(LEAVE);
     }
 
     /// A call on this P's Rust stack. R12 holds the mark, R13 the stack, R15 the caller's SP.
@@ -140,12 +150,10 @@ impl Stub<'_> {
             true => "LEAQ -ROOM(SP), R12; CMPQ R12, g_stackguard(R14); JLS slow",
             false => "CMPQ SP, g_stackguard(R14); JLS slow",
         });
-        self.check_limits();
         // The chain of loads to the P's slot is long. The CPU can run ahead on a guess, which is only compared with it.
         self.out.code(HASH);
         self.out.code("LEAQ guesses<>(SB), R15; MOVQ (R15)(R13*8), R13");
-        self.out.code("MOVQ g_m(R14), R12; MOVQ entry_pOffset(DX), R15; MOVQ (R12)(R15*1), R15; MOVL (R15), R15");
-        self.out.code("CMPL R15, $SLOTS; JCC slow; SHLL $3, R15; ADDQ entry_slots(DX), R15; CMPQ R13, (R15); JNE guess");
+        self.out.code(&format!("MOVQ g_m(R14), R12; {FIND_SLOT}; CMPQ R13, (R15); JNE guess"));
         self.out.label("found");
         self.out.code("CMPL stack_busy(R13), $0; JNE slow");
         self.spill();
@@ -157,9 +165,6 @@ impl Stub<'_> {
         );
         self.out.on_windows("MOVQ (SP), X0; MOVQ X0, (R15); MOVQ AX, X1; LEAQ 8(SP), AX; MOVQ AX, 8(R15); MOVQ X1, AX");
         self.out.code("ADDQ markOffset<>(SB), R12");
-        if self.plan.adaptive {
-            self.out.code("MOVL mark_signals(R12), R15; MOVL R15, stack_signals(R13)");
-        }
         let arguments = self.stack_argument_bytes();
         if self.return_slot() > 0 {
             // A copy that is about to panic jumps to the original, which returns here.
@@ -179,15 +184,21 @@ impl Stub<'_> {
             stub.out.code(match stub.plan.copy {
                 Some(_) if stub.plan.entry.can_refuse => "TESTQ DX, DX; JNE finish",
                 Some(_) => "",
-                // A call that has paused is busy, and the registers no longer describe its caller.
+                // A call that has paused or given way is busy, and after a pause the registers
+                // no longer describe its caller.
                 None => "MOVL stack_busy(R13), CX; ORQ DX, CX; JNE finish",
             });
-            stub.out.code("SP_BELOW_R15; MOVQ $0, mark_sp(R12); XORPS X15, X15");
+            stub.out.code("SP_BELOW_R15");
+            if stub.plan.loops && stub.plan.copy.is_some() {
+                // The copy could give way until now.
+                stub.out.code("CMPL stack_busy(R13), $0; JNE finish");
+            }
+            stub.out.code("MOVQ $0, mark_sp(R12); XORPS X15, X15");
             stub.out.on_windows("MOVQ $0, 8(BX)");
             for (index, register) in GO.iter().enumerate().take(stub.out_words()) {
                 stub.out.code(&format!("MOVQ (stack_out+{})(R13), {register}", 8 * index));
             }
-            stub.return_to_go("stack_signals(R13)");
+            stub.out.code("RET");
         });
         self.out.label("guess");
         self.out.code(HASH);
@@ -195,33 +206,7 @@ impl Stub<'_> {
         self.out.code("MOVQ R15, R13; MOVQ g_m(R14), R12; JMP found");
         self.out.label("finish");
         self.out.code("MOVQ stack_entry(R13), CX; MOVQ entry_finish(CX), CX; JMP CX");
-        self.exits("stack_entry(R13)", "");
-    }
-
-    /// Leaves to `rt` the inputs that have not been seen to be quick.
-    fn check_limits(&mut self) {
-        if !self.plan.adaptive {
-            return;
-        }
-        for (kind, combine, limit) in
-            [(Word::Length, "ADDQ", "entry_sizeLimit"), (Word::Count, "ORQ", "entry_countLimit")]
-        {
-            let word = |index: usize| {
-                GO.get(index)
-                    .map_or_else(|| format!("{}(SP)", self.home(index)), |&name| name.to_owned())
-            };
-            let words: Vec<String> = self.plan.words_of(kind).into_iter().map(word).collect();
-            let measure = match words.as_slice() {
-                [] => continue,
-                [only] if GO.contains(&only.as_str()) => only,
-                [first, rest @ ..] => {
-                    self.out.code(&format!("MOVQ {first}, R12"));
-                    rest.iter().for_each(|word| self.out.code(&format!("{combine} {word}, R12")));
-                    "R12"
-                }
-            };
-            self.out.code(&format!("CMPQ {measure}, {limit}(DX); JHI slow"));
-        }
+        self.exits("");
     }
 
     /// The offset from SP of a word's place in the caller's frame.
@@ -279,20 +264,8 @@ impl Stub<'_> {
         }
     }
 
-    /// Returns, by way of `rt` if the count of signals has run away from `before`.
-    fn return_to_go(&mut self, before: &str) {
-        if self.plan.adaptive {
-            self.out.code(&format!("MOVL mark_signals(R12), R12; SUBL {before}, R12; JNE late"));
-        }
-        self.out.code("RET");
-    }
-
     /// The ways out to `rt`. `leave` undoes what the stub did before the shim ran.
-    fn exits(&mut self, entry: &str, leave: &str) {
-        if self.plan.adaptive {
-            self.out.label("late");
-            self.out.code(&format!("MOVQ {entry}, DX; MOVQ entry_late(DX), R13; JMP R13"));
-        }
+    fn exits(&mut self, leave: &str) {
         if self.plan.entry.can_refuse && self.plan.way != Way::Switched {
             // The shim has changed nothing, so `rt` calls it again to learn why.
             self.out.label("refused");
@@ -300,7 +273,7 @@ impl Stub<'_> {
             for (index, register) in GO.iter().enumerate().take(self.plan.word_count()) {
                 self.out.code(&format!("MOVQ {}(SP), {register}", self.home(index)));
             }
-            self.out.code(&format!("MOVQ {entry}, DX"));
+            self.out.code("MOVQ R13, DX");
         }
         self.out.label("slow");
         self.out.code("MOVQ entry_slow(DX), R12; JMP R12");

@@ -11,7 +11,7 @@ use super::entrance::enter;
 use crate::machine::copy::{self, Piece};
 use crate::machine::emit::Assembly;
 use crate::machine::image::Image;
-use crate::machine::plan::{Plan, Way, Word};
+use crate::machine::plan::{Plan, Way};
 
 const GO_REGISTERS: usize = 16;
 const C_REGISTERS: usize = 8;
@@ -50,19 +50,43 @@ impl Stub<'_> {
         if self.plan.facts.unbounded {
             self.out.code("MOVD g_stackguard(g), R16; CMP R16, RSP; BLS slow");
         }
-        self.check_limits();
+        let loops = self.plan.loops;
+        if loops {
+            // Windows' watcher knows only the Ps that have a stack.
+            self.out.on_windows(
+                "MOVD g_m(g), R16; MOVD entry_pOffset(R26), R17; MOVD (R16)(R17), R16; MOVWU (R16), R16; \
+                CMP $SLOTS, R16; BHS slow; MOVD entry_slots(R26), R17; MOVD (R17)(R16<<3), R17; \
+                MOVWU stack_busy(R17), R17; CBNZ R17, slow",
+            );
+        }
         self.spill();
-        if self.plan.adaptive {
+        if loops {
             self.find_mark();
-            self.out.code("MOVWU mark_signals(R19), R22");
+            self.out.code("MOVD RSP, R20; STP (R20, R30), mark_sp(R19)");
         }
         self.run_shim(|stub| {
+            if loops {
+                // The call can give way until the mark is clear, and that clears the mark's PC.
+                stub.out.code("MOVD ZR, mark_sp(R19); MOVD mark_pc(R19), R16; CBZ R16, rejoin");
+            }
             if stub.plan.entry.can_refuse {
                 stub.out.code("CBNZ R1, refused");
             }
-            stub.return_to_go();
+            stub.out.code("RET");
         });
+        if loops {
+            self.out.label("rejoin");
+            self.restore_status();
+            self.out.code("MOVD entry_rejoin(R26), R16; JMP (R16)");
+        }
         self.exits("");
+    }
+
+    /// Sets the status that a copy has left out.
+    fn restore_status(&mut self) {
+        if self.plan.copy.is_some() && !self.plan.entry.can_refuse {
+            self.out.code("MOVD ZR, R1");
+        }
     }
 
     /// Calls the shim or runs a copy of it, and has `after` write what follows, which must return.
@@ -93,12 +117,8 @@ impl Stub<'_> {
             ..=SMALL_FRAME => "CMP R16, RSP; BLS slow".to_owned(),
             _ => format!("SUB ${room}, RSP, R17; CMP R16, R17; BLS slow"),
         });
-        self.check_limits();
         self.spill();
         self.find_mark();
-        if self.plan.adaptive {
-            self.out.code("MOVWU mark_signals(R19), R22");
-        }
         self.out.code("MOVD RSP, R20; STP (R20, R30), mark_sp(R19)");
         // Go keeps the caller's frame pointer in the 16 bytes below SP.
         let (arguments, results) = (self.stack_argument_bytes(), self.out_words());
@@ -117,14 +137,13 @@ impl Stub<'_> {
                 stub.out.code(&format!("MOVD {}(RSP), R{index}", arguments + 8 * index));
             }
             stub.out.code(leave);
-            stub.return_to_go();
+            stub.out.code("RET");
         });
         self.exits(leave);
     }
 
     /// A call on this P's Rust stack. R19 holds the mark, R20 the caller's SP, and R21 the stack.
     fn switched(&mut self) {
-        self.check_limits();
         self.out.code("LDP entry_room(R26), (R17, R21); MOVD g_stackguard(g), R16");
         self.out.code("MOVD RSP, R20; MOVD g_m(g), R23; LDP entry_pOffset(R26), (R24, R19)");
         self.out.code("MOVD (R23)(R24), R24; MOVWU (R24), R24");
@@ -141,8 +160,9 @@ impl Stub<'_> {
         self.out.code("ADD R23, R19; STP (R20, R30), mark_sp(R19)");
         // Windows' profiler needs the mark of a library call while SP is outside g's stack.
         self.out.on_windows("MOVD entry_libcallOffset(R26), R16; ADD R16, R23; MOVD g, 16(R23); STP (R30, R20), (R23)");
-        if self.plan.adaptive {
-            self.out.code("MOVWU mark_signals(R19), R22; MOVW R22, stack_signals(R21)");
+        if self.plan.loops && self.plan.copy.is_none() {
+            // The host's functions may change g, and a signal must find it there too.
+            self.out.code("MOVD g, stack_caller(R21)");
         }
         self.out.code(&format!("SP_BELOW_R21({})", self.stack_argument_bytes()));
         self.pass_arguments("$stack_out, R21");
@@ -154,50 +174,29 @@ impl Stub<'_> {
             stub.out.code(match stub.plan.copy {
                 Some(_) if stub.plan.entry.can_refuse => "CBNZ R1, finish",
                 Some(_) => "",
-                // A call that has paused is busy, and the registers no longer describe its caller.
+                // A call that has paused or given way is busy, and after a pause the registers
+                // no longer describe its caller.
                 None => "MOVWU stack_busy(R21), R16; ORR R1, R16; CBNZ R16, finish",
             });
             stub.out.code(LEAVE);
+            if stub.plan.loops && stub.plan.copy.is_some() {
+                // The copy could give way until it left the Rust stack.
+                stub.out.code("MOVWU stack_busy(R21), R16; CBNZ R16, finish");
+            }
             stub.out.on_windows("MOVD ZR, 8(R23)");
             for index in 0..stub.out_words() {
                 stub.out.code(&format!("MOVD (stack_out+{})(R21), R{index}", 8 * index));
             }
-            stub.return_to_go();
+            stub.out.code("RET");
         });
         self.out.label("finish");
+        self.restore_status();
         self.out.code("MOVD entry_finish(R26), R16; JMP (R16)");
         self.exits("");
     }
 
     fn find_mark(&mut self) {
         self.out.code("MOVD g_m(g), R19; MOVD entry_markOffset(R26), R16; ADD R16, R19");
-    }
-
-    /// Leaves to `rt` the inputs that have not been seen to be quick.
-    fn check_limits(&mut self) {
-        if !self.plan.adaptive {
-            return;
-        }
-        for (kind, combine, limit) in
-            [(Word::Length, "ADD", "entry_sizeLimit"), (Word::Count, "ORR", "entry_countLimit")]
-        {
-            let mut measure = None;
-            for index in self.plan.words_of(kind) {
-                let mut word = format!("R{index}");
-                if index >= GO_REGISTERS {
-                    word = if measure.is_none() { "R17" } else { "R16" }.to_owned();
-                    self.out.code(&format!("MOVD {}(RSP), {word}", self.home(index)));
-                }
-                if let Some(so_far) = measure {
-                    self.out.code(&format!("{combine} {word}, {so_far}, R17"));
-                    word = "R17".to_owned();
-                }
-                measure = Some(word);
-            }
-            if let Some(measure) = measure {
-                self.out.code(&format!("MOVD {limit}(R26), R16; CMP R16, {measure}; BHI slow"));
-            }
-        }
     }
 
     /// The offset from SP of a word's place in the caller's frame.
@@ -239,20 +238,8 @@ impl Stub<'_> {
         }
     }
 
-    /// Returns, by way of `rt` if the count of signals has run away from R22.
-    fn return_to_go(&mut self) {
-        if self.plan.adaptive {
-            self.out.code("MOVWU mark_signals(R19), R16; SUBW R22, R16; CBNZW R16, late");
-        }
-        self.out.code("RET");
-    }
-
     /// The ways out to `rt`. `leave` undoes what the stub did before the shim ran.
     fn exits(&mut self, leave: &str) {
-        if self.plan.adaptive {
-            self.out.label("late");
-            self.out.code("MOVD entry_late(R26), R17; JMP (R17)");
-        }
         if self.plan.entry.can_refuse && self.plan.way != Way::Switched {
             // The shim has changed nothing, so `rt` calls it again to learn why.
             self.out.label("refused");

@@ -102,7 +102,7 @@ pub fn func_type(entry: &Entry) -> String {
 
 fn word_types(entry: &Entry) -> Vec<&'static str> {
     let go = |word| match word {
-        Word::Bits | Word::Count => "uint64",
+        Word::Bits => "uint64",
         Word::Pointer => "uintptr",
         Word::Length => "int",
     };
