@@ -16,7 +16,7 @@ var table rt.Table
 //
 // It runs only beside that assembly.
 func Example() {
-	const _ = rt.SupportsContract2
+	const _ = rt.SupportsContract3
 	image := rt.NewImage(rt.ImageSpec{Package: "hello", Stack: 8 << 20, Tables: map[int]*rt.Table{1: &table}})
 	sum := rt.Bind[func(uintptr, int) uint64](image, 0, rt.EntrySpec{
 		Name:      "Sum",

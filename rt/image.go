@@ -8,9 +8,9 @@ package rt
 
 import "github.com/rustgo/rustgo/internal/call"
 
-// SupportsContract2 is defined by every runtime that can run packages generated
-// for version 2 of the contract, whose wrappers call [Written].
-const SupportsContract2 = true
+// SupportsContract3 is defined by every runtime that can run packages generated
+// for version 3 of the contract.
+const SupportsContract3 = true
 
 type (
 	// ImageSpec describes a generated package's Rust code.
@@ -32,7 +32,6 @@ type (
 // The kinds of parameters.
 const (
 	Bits    = call.Bits    // a word that is no Go pointer
-	Count   = call.Count   // an integer
 	Pointer = call.Pointer // a Go pointer to Size bytes
 	Slice   = call.Slice   // a Go pointer, and a number of elements of Size bytes
 )
@@ -41,6 +40,6 @@ const (
 func NewImage(spec ImageSpec) *Image { return call.NewImage(spec) }
 
 // Bind returns the func that calls the image's entry number index. F takes a
-// uint64 for each Bits or Count, a uintptr for each Pointer, and a uintptr and
+// uint64 for each Bits, a uintptr for each Pointer, and a uintptr and
 // an int for each Slice; it returns a uint64 for each result.
 func Bind[F any](im *Image, index int, spec EntrySpec) F { return call.Bind[F](im, index, spec) }

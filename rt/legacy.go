@@ -1,10 +1,17 @@
 package rt
 
+import "github.com/rustgo/rustgo/internal/call"
+
 // Only packages from older generators use what is in this file.
 
-// SupportsContract1 is defined by every runtime that can run packages generated
-// for version 1 of the contract.
-const SupportsContract1 = true
+// These are as SupportsContract3.
+const (
+	SupportsContract1 = true
+	SupportsContract2 = true
+)
+
+// Count is the same as Bits.
+const Count = call.Count
 
 // An Invoker is a CallerInvoker that is not told which goroutine calls.
 type Invoker func(index int, words, pointers, out *byte) (value, status uint64)

@@ -30,7 +30,7 @@ func (c *call) drive(s *stack.Stack) {
 		} else if finished := c.callback(s, r); finished {
 			return
 		}
-		c.blocking = c.entry.mustBlock()
+		c.blocking = c.blocking || c.entry.mustBlock()
 		c.advance(s, 0)
 	}
 	if c.panics != nil {

@@ -24,7 +24,7 @@ func ExampleNew() {
 		Entries: []rt.EntrySpec{{
 			Name:      "Add",
 			Arguments: []string{"a", "b"},
-			Params:    []rt.Param{{Kind: rt.Count}, {Kind: rt.Count}},
+			Params:    []rt.Param{{Kind: rt.Bits}, {Kind: rt.Bits}},
 			Results:   1,
 		}},
 	})
