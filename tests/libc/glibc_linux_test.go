@@ -8,12 +8,13 @@ import (
 	"fmt"
 	"maps"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/rustgo/rustgo/tests/internal/suite"
 )
 
 var seeds = flag.Uint64("seeds", 3, "how many seeds to compare with glibc")
@@ -23,7 +24,7 @@ func buildWithGlibc(t *testing.T) []string {
 	program := filepath.Join(t.TempDir(), "main")
 	sources, _ := filepath.Glob("rust/c/compared/*.c")
 	compiler := strings.Fields(os.Getenv("CC") + " cc")[0]
-	build := exec.Command(compiler, slices.Concat([]string{"-O1", "-fno-builtin", "-w", "-o", program, "testdata/main.c"}, sources, []string{"-lm", "-pthread"})...)
+	build := suite.Command(t, compiler, slices.Concat([]string{"-O1", "-fno-builtin", "-w", "-o", program, "testdata/main.c"}, sources, []string{"-lm", "-pthread"})...)
 	if output, err := build.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, output)
 	}
@@ -32,9 +33,12 @@ func buildWithGlibc(t *testing.T) []string {
 
 func TestCasesGiveWhatGlibcGives(t *testing.T) {
 	program := buildWithGlibc(t)
+	if testing.Short() {
+		*seeds = 1
+	}
 	for _, name := range slices.Sorted(maps.Keys(cases)) {
 		for seed := range *seeds {
-			native := exec.Command(program[0], append(program[1:], name, fmt.Sprint(seed), fmt.Sprint(cases[name]))...)
+			native := suite.Command(t, program[0], append(program[1:], name, fmt.Sprint(seed), fmt.Sprint(cases[name]))...)
 			// The rules of the zone since 2007, for a machine that has no files of zones.
 			native.Env = append(os.Environ(), "TZ=EST5EDT,M3.2.0,M11.1.0")
 			want, err := native.Output()

@@ -5,7 +5,9 @@ mod division;
 #[cfg(target_arch = "x86_64")]
 mod fused;
 mod powers;
-#[cfg(target_arch = "x86_64")]
+#[cfg(target_arch = "aarch64")]
+mod quad;
+#[cfg_attr(target_arch = "aarch64", path = "rounding_arm64.rs")]
 mod rounding;
 mod tables;
 

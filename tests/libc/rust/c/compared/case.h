@@ -13,7 +13,7 @@
 #define CASES(each) \
 	each(strings) each(classes) each(sorting) each(patterns) each(wide) each(locales) \
 	each(print_integers) each(print_floats) each(parse_integers) each(parse_floats) each(scanning) \
-	each(maths) each(calendar) each(files) each(memory_streams) each(jumps) each(threads) each(fortified)
+	each(maths) each(long_doubles) each(calendar) each(files) each(memory_streams) each(jumps) each(threads) each(fortified)
 
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 #define PICK(...) ((const char *[]){__VA_ARGS__})[below(COUNT(((const char *[]){__VA_ARGS__})))]

@@ -1,6 +1,7 @@
 #include "case.h"
 #include <complex.h>
 #include <fenv.h>
+#include <float.h>
 #include <inttypes.h>
 #include <math.h>
 
@@ -102,4 +103,26 @@ void maths(void) {
 	feraiseexcept(FE_OVERFLOW);
 	int raised = fetestexcept(FE_OVERFLOW | FE_INVALID) == FE_OVERFLOW;
 	say("%a %a %d", rounded, nearby, raised);
+}
+
+// Often with few bits set, or near an end of the range, where rounding is hardest.
+static long double draw_long_double(void) {
+	long double number = draw() >> (below(2) ? 0 : 61);
+	number = ldexpl(number, below(64));
+	number += draw() >> (below(2) ? 0 : 62);
+	int power = (int[]){0, 0, -16500, 16200, -8250}[below(5)];
+	number = below(40) ? ldexpl(number, power + (int)below(130)) : INFINITY;
+	return below(2) ? number : -number;
+}
+
+// On arm64 these operators are functions.
+void long_doubles(void) {
+	long double a = draw_long_double(), b = below(20) ? draw_long_double() : a;
+	long double results[] = {a + b, a - b, a * b, a / b};
+	for (int i = 0; i < 4; i++) {
+		uint64_t words[2] = {0};
+		if (!isnan(results[i]))
+			memcpy(words, results + i, LDBL_MANT_DIG == 64 ? 10 : 16);
+		say("%d %016lx %016lx", isnan(results[i]), words[1], words[0]);
+	}
 }
