@@ -123,7 +123,7 @@ var sections = []section{
 		{label: "its largest process, for 100", compare: alone, ours: "Exports/100", unit: "peak-MB", target: none},
 		{label: "its largest process, for 1,000", compare: alone, ours: "Exports/1000", unit: "peak-MB", target: none},
 	}},
-	{title: "Rust in an image, against a native program", folder: "native", runs: 3, rows: []row{
+	{title: "Rust in an image, against a native program", folder: "native", only: "Work", runs: 3, rows: []row{
 		{label: "computation and maths, speed (geometric mean)", compare: speed, ours: "Work/compute/*/rustgo", peer: "Work/compute/*/native", target: 0.97},
 		{label: "`memcpy` and its family, speed (geometric mean)", compare: speed, ours: "Work/memcpy/*/rustgo", peer: "Work/memcpy/*/native", target: 0.97},
 		{label: "allocation, speed (geometric mean)", compare: speed, ours: "Work/allocation/*/rustgo", peer: "Work/allocation/*/native", target: 0.97},
@@ -131,5 +131,8 @@ var sections = []section{
 		{label: "of those, short comparisons", compare: speed, ours: "Work/memcpy/compare/rustgo", peer: "Work/memcpy/compare/native", target: 0.97},
 		{label: "of those, building and dropping a tree", compare: speed, ours: "Work/allocation/tree/rustgo", peer: "Work/allocation/tree/native", target: 0.97},
 		{label: "of those, allocation in four threads", compare: speed, ours: "Work/allocation/threads/rustgo", peer: "Work/allocation/threads/native", target: 0.97},
+	}},
+	{title: "Files", folder: "native", only: "ReadAt", rows: []row{
+		{label: "`pread` of 4 KiB, against Go's `ReadAt`", ours: "ReadAt/rustgo", peer: "ReadAt/go", target: 1.05},
 	}},
 }

@@ -21,6 +21,17 @@ func InChild(t *testing.T, body func(), settings ...string) (output string, stat
 		}
 		os.Exit(0)
 	}
+	command := Child(t, settings...)
+	bytes, err := command.CombinedOutput()
+	if exit := new(exec.ExitError); err != nil && !errors.As(err, &exit) {
+		t.Fatal(err)
+	}
+	return string(bytes), command.ProcessState.ExitCode()
+}
+
+// Child returns a command that runs this test again, with the given settings in its environment.
+func Child(t *testing.T, settings ...string) *exec.Cmd {
+	t.Helper()
 	self, err := os.Executable()
 	if err != nil {
 		t.Fatal(err)
@@ -32,11 +43,7 @@ func InChild(t *testing.T, body func(), settings ...string) (output string, stat
 	}
 	command := exec.Command(args[0], args[1:]...)
 	command.Env = append(append(os.Environ(), "GOTRACEBACK=single", "RUSTGO_TEST_CHILD="+t.Name()), settings...)
-	bytes, err := command.CombinedOutput()
-	if exit := new(exec.ExitError); err != nil && !errors.As(err, &exit) {
-		t.Fatal(err)
-	}
-	return string(bytes), command.ProcessState.ExitCode()
+	return command
 }
 
 // PassInChild is InChild for a body that must succeed.

@@ -131,9 +131,24 @@ const (
 	ServiceGetDirectory  = 59 // out
 	ServiceSetDirectory  = 60 // path
 
-	ServiceReadMany      = 64 // descriptor, iovecs, their number, offset or -1
-	ServiceWriteMany     = 65 // descriptor, iovecs, their number, offset or -1
-	ServiceSetFlags      = 66 // descriptor, flags
-	ServiceDuplicateTo   = 67 // descriptor, the number that it is to have too
-	ServiceProcessorTime = 68 // answers the nanoseconds that the process has run for
+	ServiceReadMany       = 64 // descriptor, iovecs, their number, offset or -1
+	ServiceWriteMany      = 65 // descriptor, iovecs, their number, offset or -1
+	ServiceSetFlags       = 66 // descriptor, flags
+	ServiceDuplicateTo    = 67 // descriptor, the number that it is to have too
+	ServiceProcessorTime  = 68 // answers the nanoseconds that the process has run for
+	ServiceLockRecord     = 69 // descriptor, fcntl's command, struct flock
+	ServiceAllocate       = 70 // descriptor, mode, offset, size
+	ServiceAccess         = 71 // at, mode, faccessat's flags
+	ServiceVolume         = 72 // at, struct statfs
+	ServiceSetLength      = 73 // at, size
+	ServiceMakePipe       = 74 // at, mode
+	ServiceEnterDirectory = 75 // at
+	ServiceSetMask        = 76 // umask; answers the old one
+
+	ServiceMap         = 80 // address, length, protection, flags, descriptor, offset
+	ServiceUnmap       = 81 // address, length
+	ServiceProtect     = 82 // address, length, protection
+	ServiceSyncMapping = 83 // address, length, flags
+	ServiceAdvise      = 84 // address, length, advice
+	ServiceLockPages   = 85 // address, length, whether to lock
 )

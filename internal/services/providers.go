@@ -5,5 +5,6 @@ package services
 // Every image has the services of these packages.
 import (
 	_ "github.com/rustgo/rustgo/internal/services/files"
+	_ "github.com/rustgo/rustgo/internal/services/mapping"
 	_ "github.com/rustgo/rustgo/internal/services/process"
 )

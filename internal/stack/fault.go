@@ -35,13 +35,16 @@ var handlerAddress uintptr
 //lint:ignore U1000 used by assembly
 var exitSyscall = goruntime.ExitSyscall
 
+// ExplainAddress returns more lines for the report of a fault at address, or "". An init function may replace it.
+var ExplainAddress = func(address uintptr) string { return "" }
+
 // report is where a fault in foreign code resumes, as though the routine that
 // left Go had called it, with the mark cleared. s is nil after a direct call.
 //
 //lint:ignore U1000 called from assembly
 func report(cause, address, pc, sp uintptr, s *Stack) {
 	if s == nil || sp >= s.Limit && (address < s.guard || address >= s.Limit) {
-		Fatal(causeText(cause, address) + " in " + place(pc))
+		Fatal(causeText(cause, address) + " in " + place(pc) + ExplainAddress(address))
 	}
 	message := "stack overflow in " + place(pc) + ": the call needs more than its " + sizeText(s.Top()-s.Limit) + " of stack"
 	for _, p := range allPools() {

@@ -52,3 +52,14 @@ func TestStandardOutputCanBeRedirected(t *testing.T) {
 		t.Errorf("status %d, and printed %q", status, output)
 	}
 }
+
+func TestUmaskAndEnteringADirectory(t *testing.T) {
+	directory := tempDir(t)
+	t.Chdir(".")
+	mode, err := MakeMasked(directory, "made", 0o222)
+	if mode != 0o444 || err != nil {
+		t.Errorf("got mode %o, error %v", mode, err)
+	}
+	assertSameFile(t, "made", filepath.Join(directory, "made"))
+	os.Chmod("made", 0o666) // or Windows would not remove it
+}

@@ -43,14 +43,20 @@ mod amd64 {
     }
 }
 
-/// `AT_HWCAP` and `AT_HWCAP2`, written once at start-up.
-static mut CAPABILITIES: [usize; 2] = [0; 2];
+/// `AT_HWCAP`, `AT_HWCAP2` and `AT_PAGESZ`. Only arm64 writes them, once, at start-up.
+static mut CAPABILITIES: [usize; 3] = [0, 0, crate::kernel::process::PAGE_SIZE];
+
+/// The unit of `mmap`'s addresses and offsets.
+pub fn page_size() -> usize {
+    // SAFETY: not written after start-up.
+    unsafe { CAPABILITIES[2] }
+}
 
 /// Asks Go, which knows on every system. Nothing else may be running in the image.
 #[cfg(target_arch = "aarch64")]
 pub unsafe fn detect() {
-    let [first, second, ..] = crate::service::Service::Capabilities.ask(&[]);
-    CAPABILITIES = [first, second];
+    let [first, second, page, ..] = crate::service::Service::Capabilities.ask(&[]);
+    CAPABILITIES = [first, second, page];
 }
 
 #[unsafe(no_mangle)]
@@ -58,7 +64,7 @@ unsafe extern "C" fn getauxval(kind: c_ulong) -> usize {
     match kind {
         libc::AT_HWCAP => CAPABILITIES[0],
         libc::AT_HWCAP2 => CAPABILITIES[1],
-        libc::AT_PAGESZ => crate::kernel::process::PAGE_SIZE,
+        libc::AT_PAGESZ => page_size(),
         _ => 0,
     }
 }

@@ -39,6 +39,11 @@ pub fn long(result: Result<usize>) -> isize {
     result.map_or_else(|Errno(code)| fail(code), |value| value as isize)
 }
 
+/// Reports `result` as a C function that returns the error's number does.
+pub fn number(result: Result<usize>) -> c_int {
+    result.map_or_else(|Errno(code)| code, |_| 0)
+}
+
 /// Reports `result` as a C function that returns `int` does.
 pub fn int(result: Result<usize>) -> c_int {
     long(result) as c_int

@@ -160,4 +160,32 @@ pub enum Service {
     DuplicateTo = 67,
     /// answers the nanoseconds that the process has run for
     ProcessorTime = 68,
+    /// descriptor, fcntl's command, struct flock
+    LockRecord = 69,
+    /// descriptor, mode, offset, size
+    Allocate = 70,
+    /// at, mode, faccessat's flags
+    Access = 71,
+    /// at, struct statfs
+    Volume = 72,
+    /// at, size
+    SetLength = 73,
+    /// at, mode
+    MakePipe = 74,
+    /// at
+    EnterDirectory = 75,
+    /// umask; answers the old one
+    SetMask = 76,
+    /// address, length, protection, flags, descriptor, offset
+    Map = 80,
+    /// address, length
+    Unmap = 81,
+    /// address, length, protection
+    Protect = 82,
+    /// address, length, flags
+    SyncMapping = 83,
+    /// address, length, advice
+    Advise = 84,
+    /// address, length, whether to lock
+    LockPages = 85,
 }

@@ -21,7 +21,7 @@ type file struct {
 	// keeps it open under a method of kernel.Descriptor. Other code must use control.
 	native uintptr
 	flags  atomic.Int32
-	cursor
+	systemState
 
 	mu sync.Mutex
 	// listed holds entries that were read from a directory, and not yet asked for.
@@ -97,7 +97,12 @@ func (f *file) List(to kernel.Buffer) (int64, error) {
 	return int64(len(batch)), nil
 }
 
+func (f *file) Backing() (kernel.Backing, error) {
+	return kernel.Backing{Native: f.native, Name: f.os.Name(), Readable: f.readable(), Writable: f.writable()}, nil
+}
+
 func (f *file) Close() error {
+	f.dropRecords()
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	if f.opened != nil {

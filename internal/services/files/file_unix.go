@@ -12,8 +12,8 @@ import (
 	"github.com/rustgo/rustgo/internal/services/native"
 )
 
-// A cursor is empty: the system keeps the file's position.
-type cursor struct{}
+// systemState is empty: the system keeps the file's position and locks.
+type systemState struct{}
 
 // A direction is the system's four ways to read, or to write.
 type direction struct{ one, oneAt, many, manyAt uintptr }

@@ -5,23 +5,27 @@ package files
 import (
 	"io"
 	"sync"
+	"sync/atomic"
 	"syscall"
 	"unsafe"
 
 	"github.com/rustgo/rustgo/internal/services/errno"
 	"github.com/rustgo/rustgo/internal/services/kernel"
+	"github.com/rustgo/rustgo/internal/services/mapping"
 	"github.com/rustgo/rustgo/internal/services/native"
 )
 
 var readFile, writeFile = native.Kernel32.NewProc("ReadFile"), native.Kernel32.NewProc("WriteFile")
 
-// A cursor is the position of a file on a disk. Windows' own is no use, since a transfer at an
-// offset moves it.
-type cursor struct {
-	// regular is false for a directory, a device, a pipe and a stream, which have no cursor.
-	regular  bool
-	moving   sync.Mutex
+// systemState is what Unix would keep for an open file.
+type systemState struct {
+	// regular is false for a directory, a device, a pipe and a stream, which have no position.
+	regular bool
+	// position takes the place of Windows' own, which a transfer at an offset moves.
 	position int64
+	moving   sync.Mutex
+	// recorded means that the file may own record locks.
+	recorded atomic.Bool
 }
 
 // atEnd is the offset with which Windows appends.
@@ -43,7 +47,7 @@ func (f *file) transfer(function *syscall.LazyProc, address, size uint64, offset
 	return int64(done), nil
 }
 
-// move makes a transfer at offset or, if that is negative, at the cursor.
+// move makes a transfer at offset or, if that is negative, at the position.
 func (f *file) move(function *syscall.LazyProc, address, size uint64, offset int64) (int64, error) {
 	if offset >= 0 || !f.regular {
 		return f.transfer(function, address, size, offset)
@@ -108,6 +112,11 @@ func (f *file) seek(offset int64, whence int) (int64, error) {
 // Sync also serves a directory, and a file that is open for reading, as Linux does. Windows
 // flushes only through a handle that can write.
 func (f *file) Sync(bool) error {
+	if f.regular {
+		if err := mapping.FlushViews(f.native); err != nil {
+			return err
+		}
+	}
 	if f.writable() {
 		return f.os.Sync()
 	}

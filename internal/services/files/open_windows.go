@@ -45,7 +45,7 @@ func (at place) open(flags int, mode uint32) (*file, error) {
 	if flags&(openAccess|openTruncate) != 0 {
 		access |= genericWrite
 	}
-	if flags&openCreate != 0 && mode&0o200 == 0 {
+	if flags&openCreate != 0 && mode&^mask.Load()&0o200 == 0 {
 		options = syscall.FILE_ATTRIBUTE_READONLY
 	}
 	if flags&(openSyncData|openSyncAll) != 0 {

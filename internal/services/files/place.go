@@ -111,6 +111,33 @@ func (at place) readLink() (string, error) {
 	return target, at.explain(err)
 }
 
+// setLength is truncate. On Unix it opens nothing, which would drop the process's record locks.
+func (at place) setLength(size int64) error {
+	switch {
+	case size < 0:
+		return errno.EINVAL
+	case at.kind(true) == modeDirectory:
+		return errno.EISDIR
+	}
+	return at.explain(os.Truncate(at.name(), size))
+}
+
+// enter is fchdir.
+func (at place) enter() error {
+	if at.from == nil {
+		return errno.EBADF
+	} else if at.kind(true) != modeDirectory {
+		return errno.ENOTDIR
+	}
+	return at.from.os.Chdir()
+}
+
+// The flags of faccessat.
+const (
+	accessNoFollow  = 0x100
+	accessEffective = 0x200
+)
+
 // setTimes is utimensat.
 func setTimes(at place, follow bool, times [2]kernel.Time) error {
 	const now, omit = 1<<30 - 1, 1<<30 - 2

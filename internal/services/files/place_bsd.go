@@ -9,6 +9,7 @@ import (
 
 	"github.com/rustgo/rustgo/internal/services/errno"
 	"github.com/rustgo/rustgo/internal/services/kernel"
+	"github.com/rustgo/rustgo/internal/services/native"
 )
 
 func (at place) stat(follow bool) (kernel.Attributes, error) {
@@ -31,4 +32,15 @@ func (at place) setTimes(follow bool, accessed, modified time.Time) error {
 		return errno.ENOSYS
 	}
 	return os.Chtimes(at.name(), accessed, modified)
+}
+
+// access has no flags in Go here. They matter only to a link, and to a program that has changed its user.
+func (at place) access(mode uint32, flags int) error {
+	switch {
+	case flags&accessEffective != 0 && (os.Getuid() != os.Geteuid() || os.Getgid() != os.Getegid()):
+		return errno.ENOSYS
+	case flags&accessNoFollow != 0 && at.kind(false) == modeLink:
+		return nil
+	}
+	return native.Uninterrupted(func() error { return syscall.Access(at.name(), mode) })
 }

@@ -115,3 +115,7 @@ func (f *file) list() (entries []entry, err error) {
 	}
 	return entries, err
 }
+
+func (at place) access(mode uint32, flags int) error {
+	return native.Uninterrupted(func() error { return syscall.Faccessat(here, at.name(), mode, flags) })
+}

@@ -54,6 +54,21 @@ func (at place) makeDirectory(mode uint32) error {
 	return native.Uninterrupted(func() error { return syscall.Mkdir(at.name(), mode) })
 }
 
+func (at place) makePipe(mode uint32) error {
+	return native.Uninterrupted(func() error { return syscall.Mkfifo(at.name(), mode) })
+}
+
+func setMask(mask int) (old int) { return syscall.Umask(mask) }
+
+func (at place) statfs() (s syscall.Statfs_t, err error) {
+	if at.itself {
+		err = at.from.with(func(fd int) error { return syscall.Fstatfs(fd, &s) })
+	} else {
+		err = native.Uninterrupted(func() error { return syscall.Statfs(at.name(), &s) })
+	}
+	return s, err
+}
+
 // rename is not os.Rename, which never replaces a directory.
 func (at place) rename(to place) error {
 	return native.Uninterrupted(func() error { return syscall.Rename(at.name(), to.name()) })

@@ -5,6 +5,7 @@ package files
 import (
 	"os"
 	"path/filepath"
+	"sync/atomic"
 	"syscall"
 	"time"
 	"unicode/utf8"
@@ -121,6 +122,23 @@ func (at place) makeDirectory(mode uint32) error {
 		return errno.EEXIST
 	}
 	return at.explain(err)
+}
+
+func (at place) makePipe(uint32) error { return errno.ENOSYS }
+
+// mask is the umask. Windows has none, so open applies it.
+var mask atomic.Uint32
+
+func setMask(to int) (old int) { return int(mask.Swap(uint32(to))) }
+
+// access goes by the mode, and so knows nothing of access control lists.
+func (at place) access(mode uint32, flags int) error {
+	const write, ownerWrite = 2, 0o200
+	found, err := at.stat(flags&accessNoFollow == 0)
+	if err == nil && mode&write != 0 && found.Mode&ownerWrite == 0 && found.Mode&^modePermissions != modeDirectory {
+		return errno.EACCES
+	}
+	return err
 }
 
 func (at place) rename(to place) error {

@@ -20,6 +20,7 @@ func init() {
 	kernel.Provide(numbers.ServiceRealPath, func(c kernel.Call) (int64, error) { return c.Answer(realPath(pathOf(c, 2))) })
 	kernel.Provide(numbers.ServiceGetDirectory, func(c kernel.Call) (int64, error) { return c.Answer(workingDirectory()) })
 	kernel.Provide(numbers.ServiceSetDirectory, func(c kernel.Call) (int64, error) { return 0, os.Chdir(pathOf(c, 0)) })
+	kernel.Provide(numbers.ServiceSetMask, func(c kernel.Call) (int64, error) { return int64(setMask(c.Int(0) & 0o777)), nil })
 
 	provideAt(numbers.ServiceSetMode, func(at place, c kernel.Call) error { return at.setMode(modeOf(c, 2)) })
 	provideAt(numbers.ServiceSetOwner, func(at place, c kernel.Call) error { return at.setOwner(c.Words[2] == 0, c.Int(3), c.Int(4)) })
@@ -29,6 +30,11 @@ func init() {
 	provideAt(numbers.ServiceMakeDirectory, func(at place, c kernel.Call) error { return at.makeDirectory(modeOf(c, 2)) })
 	provideAt(numbers.ServiceRemove, func(at place, c kernel.Call) error { return at.remove(c.Words[2] != 0) })
 	provideAt(numbers.ServiceSymlink, func(at place, c kernel.Call) error { return at.symlink(pathOf(c, 2)) })
+	provideAt(numbers.ServiceAccess, func(at place, c kernel.Call) error { return at.access(uint32(c.Int(2)), c.Int(3)) })
+	provideAt(numbers.ServiceVolume, describeVolume)
+	provideAt(numbers.ServiceSetLength, func(at place, c kernel.Call) error { return at.setLength(c.Long(2)) })
+	provideAt(numbers.ServiceMakePipe, func(at place, c kernel.Call) error { return at.makePipe(modeOf(c, 2)) })
+	provideAt(numbers.ServiceEnterDirectory, func(at place, _ kernel.Call) error { return at.enter() })
 	provideAt(numbers.ServiceRename, between(place.rename))
 	provideAt(numbers.ServiceLink, between(place.link))
 }

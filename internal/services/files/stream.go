@@ -64,6 +64,16 @@ func (s *stream) SetFlags(flags int) error {
 	return nil
 }
 
+// Backing serves a standard stream that is a file, which Go never closes.
+func (s *stream) Backing() (b kernel.Backing, err error) {
+	if (place{from: &s.file, itself: true}).kind(true) != modeRegular {
+		return b, errno.ENODEV
+	}
+	b, _ = s.file.Backing()
+	err = s.control(func(native uintptr) error { b.Native = native; return nil })
+	return b, err
+}
+
 func (s *stream) Close() error {
 	if s.borrowed {
 		return nil

@@ -13,6 +13,8 @@ type Descriptor interface {
 	Write(from Buffer, offset int64) (int64, error)
 	Seek(offset int64, whence int) (int64, error)
 	Truncate(size int64) error
+	// Allocate is fallocate.
+	Allocate(mode int, offset, size int64) error
 	// Sync returns when what was written is on the disk. With dataOnly, times need not be.
 	Sync(dataOnly bool) error
 	Stat() (Attributes, error)
@@ -21,6 +23,10 @@ type Descriptor interface {
 	SetFlags(flags int) error
 	// Lock is flock.
 	Lock(operation int) error
+	// LockRecord is fcntl, for a command that takes a Record.
+	LockRecord(command int, r *Record) error
+	// Backing returns what mmap needs. It is valid while the descriptor is in use.
+	Backing() (Backing, error)
 	// Terminal succeeds for a terminal.
 	Terminal() error
 	// List writes some more of a directory's entries: each an inode number, a kind, and a name
@@ -37,11 +43,14 @@ func (Unsupported) Read(Buffer, int64) (int64, error)  { return 0, errno.ENOSYS 
 func (Unsupported) Write(Buffer, int64) (int64, error) { return 0, errno.ENOSYS }
 func (Unsupported) Seek(int64, int) (int64, error)     { return 0, errno.ENOSYS }
 func (Unsupported) Truncate(int64) error               { return errno.ENOSYS }
+func (Unsupported) Allocate(int, int64, int64) error   { return errno.ENOSYS }
 func (Unsupported) Sync(bool) error                    { return errno.ENOSYS }
 func (Unsupported) Stat() (Attributes, error)          { return Attributes{}, errno.ENOSYS }
 func (Unsupported) Flags() (int, error)                { return 0, errno.ENOSYS }
 func (Unsupported) SetFlags(int) error                 { return errno.ENOSYS }
 func (Unsupported) Lock(int) error                     { return errno.ENOSYS }
+func (Unsupported) LockRecord(int, *Record) error      { return errno.ENOSYS }
+func (Unsupported) Backing() (Backing, error)          { return Backing{}, errno.ENOSYS }
 func (Unsupported) Terminal() error                    { return errno.ENOSYS }
 func (Unsupported) List(Buffer) (int64, error)         { return 0, errno.ENOSYS }
 func (Unsupported) Close() error                       { return nil }
@@ -54,6 +63,36 @@ type Attributes struct {
 	Device, Inode, Mode, Links, User, Group, SpecialDevice, Size, BlockSize, Blocks uint64
 
 	Accessed, Modified, Changed, Created Time
+}
+
+// A Record is a lock on some of a file's bytes: Linux's struct flock.
+type Record struct {
+	Kind, Whence  int16
+	Start, Length int64
+	Process       int32
+}
+
+// The kinds of Record.
+const (
+	ReadLock  = 0
+	WriteLock = 1
+	NoLock    = 2
+)
+
+// The commands that take one.
+const (
+	GetLock         = 5
+	SetLock         = 6
+	SetLockWaiting  = 7
+	getOpenFileLock = 36 // this and the next two are the same for locks that belong to an open file
+)
+
+// Backing is a file that can be mapped.
+type Backing struct {
+	// Native is the system's descriptor or handle.
+	Native             uintptr
+	Name               string
+	Readable, Writable bool
 }
 
 // OnDescriptor makes a service whose first argument is a descriptor.
@@ -73,6 +112,15 @@ func (c Call) buffer() Buffer { return Buffer{Address: c.Words[1], Size: min(c.W
 
 func (c Call) buffers() Buffer { return Buffer{Address: c.Words[1], Size: c.Words[2], Many: true} }
 
+func lockRecord(d Descriptor, c Call) (int64, error) {
+	command, r := c.Int(1), Load[Record](c.Words[2])
+	err := d.LockRecord(command, &r)
+	if err == nil && (command == GetLock || command == getOpenFileLock) {
+		Store(c.Words[2], r)
+	}
+	return 0, err
+}
+
 func init() {
 	provide := func(number int, serve func(Descriptor, Call) (int64, error)) { Provide(number, OnDescriptor(serve)) }
 	provide(numbers.ServiceRead, func(d Descriptor, c Call) (int64, error) { return d.Read(c.buffer(), c.Long(3)) })
@@ -83,6 +131,8 @@ func init() {
 	provide(numbers.ServiceTruncate, func(d Descriptor, c Call) (int64, error) { return 0, d.Truncate(c.Long(1)) })
 	provide(numbers.ServiceSync, func(d Descriptor, c Call) (int64, error) { return 0, d.Sync(c.Words[1] != 0) })
 	provide(numbers.ServiceLock, func(d Descriptor, c Call) (int64, error) { return 0, d.Lock(c.Int(1)) })
+	provide(numbers.ServiceLockRecord, lockRecord)
+	provide(numbers.ServiceAllocate, func(d Descriptor, c Call) (int64, error) { return 0, d.Allocate(c.Int(1), c.Long(2), c.Long(3)) })
 	provide(numbers.ServiceIsTerminal, func(d Descriptor, _ Call) (int64, error) { return 0, d.Terminal() })
 	provide(numbers.ServiceReadDirectory, func(d Descriptor, c Call) (int64, error) { return d.List(c.buffer()) })
 	provide(numbers.ServiceSetFlags, func(d Descriptor, c Call) (int64, error) { return 0, d.SetFlags(c.Int(1)) })

@@ -47,6 +47,14 @@ pub fn measure(name: &str, rounds: usize) -> (Duration, u64) {
     (start.elapsed(), checksum)
 }
 
+/// Reads the first 4 KiB of a file `count` times.
+#[rustgo::export]
+pub fn read_blocks(path: &std::path::Path, count: usize) -> Result<(), std::io::Error> {
+    use std::os::unix::fs::FileExt;
+    let (file, mut block) = (std::fs::File::open(path)?, vec![0; 4096]);
+    (0..count).try_for_each(|_| file.read_exact_at(&mut block, 0))
+}
+
 fn random() -> impl Iterator<Item = usize> {
     let step = |state: &u64| Some(state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1));
     std::iter::successors(Some(black_box(1 << 60)), step).map(|state| (state >> 33) as usize)

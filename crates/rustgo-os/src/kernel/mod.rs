@@ -4,6 +4,7 @@
 pub mod clock;
 pub mod fs;
 pub mod futex;
+mod mapping;
 pub mod process;
 mod syscall;
 mod unsupported;

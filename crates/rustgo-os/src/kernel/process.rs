@@ -3,9 +3,9 @@
 use core::ffi::{c_int, c_long};
 
 use crate::service::{Service, words};
-use crate::{errno, host};
+use crate::{cpu, errno, host};
 
-/// Only a unit for callers' arithmetic: they cannot map or protect memory.
+/// The smallest page of any system. [`cpu::page_size`] gives the running one's.
 pub const PAGE_SIZE: usize = 4096;
 
 fn processors() -> usize {
@@ -16,7 +16,7 @@ fn processors() -> usize {
 #[unsafe(no_mangle)]
 extern "C" fn sysconf(name: c_int) -> c_long {
     match name {
-        libc::_SC_PAGESIZE => PAGE_SIZE as c_long,
+        libc::_SC_PAGESIZE => cpu::page_size() as c_long,
         libc::_SC_NPROCESSORS_ONLN | libc::_SC_NPROCESSORS_CONF => processors() as c_long,
         libc::_SC_CLK_TCK => 100,
         libc::_SC_HOST_NAME_MAX => 255,
@@ -27,7 +27,7 @@ extern "C" fn sysconf(name: c_int) -> c_long {
 
 #[unsafe(no_mangle)]
 extern "C" fn getpagesize() -> c_int {
-    PAGE_SIZE as c_int
+    cpu::page_size() as c_int
 }
 
 /// Reports as many processors as `GOMAXPROCS`.

@@ -28,18 +28,17 @@ constant! { isize = errno::fail(libc::ENOSYS);
     system pclose sigaction sigaltstack sigprocmask signal sched_setaffinity sched_getcpu uname sysinfo
 }
 
-// Memory maps, special files, and the shortcuts that `io::copy` can do without.
+// Special files, and shortcuts that callers can do without.
 constant! { isize = errno::fail(libc::ENOSYS);
-    mmap mmap64 munmap mremap mprotect madvise msync mlock munlock memfd_create mkfifo mknod
-    sendfile sendfile64 splice copy_file_range fallocate fallocate64 renameat2
-    statfs statfs64 fstatfs fstatfs64 statvfs statvfs64 fstatvfs fstatvfs64 tcgetattr tcsetattr
+    memfd_create mknod tcgetattr tcsetattr mremap sendfile sendfile64 splice copy_file_range renameat2
+    sync_file_range
 }
 
 // These return the error's number.
 constant! { c_int = libc::ENOSYS;
     posix_spawn posix_spawnp posix_spawnattr_init posix_spawnattr_setflags
     posix_spawnattr_setpgroup posix_spawnattr_setsigdefault posix_spawn_file_actions_init
-    posix_spawn_file_actions_adddup2 pthread_sigmask pthread_kill posix_fallocate posix_fallocate64
+    posix_spawn_file_actions_adddup2 pthread_sigmask pthread_kill
 }
 
 // These only prepare for a call that fails, clean up after one, or give advice.

@@ -16,9 +16,12 @@ mod descriptors;
 mod files;
 mod heap;
 mod locks;
+mod mappings;
 mod maths;
 mod memory;
+mod posix;
 mod process;
+mod records;
 mod threads;
 mod unwinding;
 mod waits;
@@ -31,8 +34,11 @@ fn all_checks() -> impl Iterator<Item = Check> {
         files::CHECKS,
         heap::CHECKS,
         locks::CHECKS,
+        mappings::CHECKS,
         memory::CHECKS,
+        posix::CHECKS,
         process::CHECKS,
+        records::CHECKS,
         threads::CHECKS,
         unwinding::CHECKS,
     ]

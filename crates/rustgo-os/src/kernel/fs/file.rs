@@ -2,7 +2,7 @@
 
 use core::ffi::{c_int, c_uint, c_ulong};
 
-use super::{HERE, Path, flags};
+use super::{HERE, Path, flags, lock};
 use crate::errno;
 use crate::service::{Service, words};
 
@@ -16,6 +16,11 @@ pub unsafe extern "C" fn openat(directory: c_int, path: Path, flags: c_int, mode
 #[unsafe(no_mangle)]
 unsafe extern "C" fn open(path: Path, flags: c_int, mode: c_uint) -> c_int {
     openat(HERE, path, flags, mode)
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn creat(path: Path, mode: c_uint) -> c_int {
+    open(path, libc::O_WRONLY | libc::O_CREAT | libc::O_TRUNC, mode)
 }
 
 #[unsafe(no_mangle)]
@@ -80,11 +85,6 @@ unsafe extern "C" fn fdatasync(fd: c_int) -> c_int {
 }
 
 #[unsafe(no_mangle)]
-unsafe extern "C" fn flock(fd: c_int, operation: c_int) -> c_int {
-    errno::int(Service::Lock.call(words![fd, operation]))
-}
-
-#[unsafe(no_mangle)]
 unsafe extern "C" fn isatty(fd: c_int) -> c_int {
     errno::int(Service::IsTerminal.call(words![fd])) + 1
 }
@@ -102,6 +102,9 @@ unsafe extern "C" fn fcntl(fd: c_int, command: c_int, argument: usize) -> c_int 
             let set = |flags: c_int| Service::SetFlags.call(words![fd, flags]);
             errno::int(flags::for_go(argument as c_int).and_then(set))
         }
+        libc::F_GETLK..=libc::F_SETLKW | libc::F_OFD_GETLK..=libc::F_OFD_SETLKW => {
+            errno::int(lock::record(fd, command, argument as *mut libc::flock))
+        }
         _ => errno::fail(libc::ENOSYS),
     }
 }
@@ -117,6 +120,7 @@ unsafe extern "C" fn ioctl(fd: c_int, request: c_ulong) -> c_int {
 aliases! {
     open64 = open(path: Path, flags: c_int, mode: c_uint) -> c_int;
     openat64 = openat(directory: c_int, path: Path, flags: c_int, mode: c_uint) -> c_int;
+    creat64 = creat(path: Path, mode: c_uint) -> c_int;
     lseek64 = lseek(fd: c_int, offset: i64, whence: c_int) -> isize;
     ftruncate64 = ftruncate(fd: c_int, size: i64) -> c_int;
     fcntl64 = fcntl(fd: c_int, command: c_int, argument: usize) -> c_int;

@@ -2,8 +2,11 @@
 
 pub mod file;
 mod flags;
+mod lock;
 mod path;
+mod space;
 mod stat;
+mod times;
 mod transfer;
 
 use core::ffi::{c_char, c_int};

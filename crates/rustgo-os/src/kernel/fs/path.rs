@@ -2,7 +2,7 @@
 
 use core::ffi::{c_int, c_uint};
 
-use super::{HERE, Path};
+use super::{HERE, ITSELF, Path};
 use crate::errno;
 use crate::library::heap;
 use crate::service::{Service, words};
@@ -15,6 +15,16 @@ unsafe extern "C" fn mkdirat(directory: c_int, path: Path, mode: c_uint) -> c_in
 #[unsafe(no_mangle)]
 unsafe extern "C" fn mkdir(path: Path, mode: c_uint) -> c_int {
     mkdirat(HERE, path, mode)
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn mkfifoat(directory: c_int, path: Path, mode: c_uint) -> c_int {
+    errno::int(Service::MakePipe.call(words![directory, path, mode]))
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn mkfifo(path: Path, mode: c_uint) -> c_int {
+    mkfifoat(HERE, path, mode)
 }
 
 #[unsafe(no_mangle)]
@@ -125,4 +135,9 @@ unsafe extern "C" fn getcwd(buffer: *mut u8, size: usize) -> *mut u8 {
 #[unsafe(no_mangle)]
 unsafe extern "C" fn chdir(path: Path) -> c_int {
     errno::int(Service::SetDirectory.call(words![path]))
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn fchdir(fd: c_int) -> c_int {
+    errno::int(Service::EnterDirectory.call(words![fd, ITSELF]))
 }

@@ -2,14 +2,14 @@
 
 use core::ffi::{c_int, c_uint};
 
-use libc::{AT_SYMLINK_NOFOLLOW as NO_FOLLOW, stat64 as Stat, timespec};
+use libc::{AT_SYMLINK_NOFOLLOW as NO_FOLLOW, stat64 as Stat};
 
 use super::{HERE, ITSELF, Path};
 use crate::errno::{self, Result};
 use crate::service::{Service, words};
 
 /// Seconds and nanoseconds.
-type Time = [i64; 2];
+pub type Time = [i64; 2];
 
 /// What Go knows about a file, in a layout that is the same everywhere.
 #[repr(C)]
@@ -172,18 +172,25 @@ unsafe extern "C" fn fchown(fd: c_int, user: c_int, group: c_int) -> c_int {
 }
 
 #[unsafe(no_mangle)]
-unsafe extern "C" fn utimensat(
-    directory: c_int,
-    path: Path,
-    times: Option<&[timespec; 2]>,
-    flags: c_int,
-) -> c_int {
-    let now = [[0, libc::UTIME_NOW]; 2];
-    let times: [Time; 2] = times.map_or(now, |times| times.map(|time| [time.tv_sec, time.tv_nsec]));
-    errno::int(Service::SetTimes.call(words![directory, path, flags & NO_FOLLOW, &raw const times]))
+unsafe extern "C" fn faccessat(directory: c_int, path: Path, mode: c_int, flags: c_int) -> c_int {
+    let known_mode = libc::R_OK | libc::W_OK | libc::X_OK;
+    if mode & !known_mode != 0 || flags & !(libc::AT_EACCESS | NO_FOLLOW) != 0 {
+        return errno::fail(libc::EINVAL);
+    }
+    errno::int(Service::Access.call(words![directory, path, mode, flags]))
 }
 
 #[unsafe(no_mangle)]
-unsafe extern "C" fn futimens(fd: c_int, times: Option<&[timespec; 2]>) -> c_int {
-    utimensat(fd, ITSELF, times, 0)
+unsafe extern "C" fn access(path: Path, mode: c_int) -> c_int {
+    faccessat(HERE, path, mode, 0)
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn eaccess(path: Path, mode: c_int) -> c_int {
+    faccessat(HERE, path, mode, libc::AT_EACCESS)
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn umask(mask: c_uint) -> c_int {
+    errno::int(Service::SetMask.call(words![mask]))
 }
