@@ -1,3 +1,4 @@
+#include "go_asm.h"
 #include "textflag.h"
 #include "darwin.h"
 #include "table.h"

@@ -16,16 +16,6 @@ import (
 	"github.com/rustgo/rustgo/internal/stack"
 )
 
-const (
-	mapIndex = iota + 1
-	unmapIndex
-	discardIndex
-	remapIndex
-	clockIndex
-	randomIndex
-	wakeIndex
-)
-
 const size = 1 << 20
 
 var pool = stack.NewPool(256 << 10)

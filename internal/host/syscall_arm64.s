@@ -1,5 +1,6 @@
 //go:build linux || freebsd
 
+#include "go_asm.h"
 #include "textflag.h"
 #include "syscall.h"
 #include "table.h"

@@ -2,14 +2,16 @@
 // "Statuses" in docs/contract.md.
 package status
 
+import "github.com/rustgo/rustgo/internal/numbers"
+
 // The kinds of status, in its low byte.
 const (
-	Done = iota
-	Refused
-	Overlap
-	Panic
-	GoPanic
-	Wait
+	Done    = numbers.StatusDone
+	Refused = numbers.StatusRefused
+	Overlap = numbers.StatusOverlap
+	Panic   = numbers.StatusPanic
+	GoPanic = numbers.StatusGoPanic
+	Wait    = numbers.StatusWait
 )
 
 // The details of the kind Wait.
