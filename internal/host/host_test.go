@@ -13,6 +13,7 @@ import (
 	"github.com/rustgo/rustgo/internal/foreigntest"
 	"github.com/rustgo/rustgo/internal/goruntime"
 	"github.com/rustgo/rustgo/internal/host"
+	"github.com/rustgo/rustgo/internal/numbers"
 	"github.com/rustgo/rustgo/internal/stack"
 )
 
@@ -30,7 +31,7 @@ func memory(address, size uintptr) []byte {
 }
 
 func mapped(t *testing.T) uintptr {
-	address := call(mapIndex, size)
+	address := call(numbers.HostMap, size)
 	if address == 0 || address%4096 != 0 {
 		t.Fatalf("map gave %#x", address)
 	}
@@ -39,18 +40,18 @@ func mapped(t *testing.T) uintptr {
 
 func TestMap(t *testing.T) {
 	address := mapped(t)
-	defer call(unmapIndex, address, size)
+	defer call(numbers.HostUnmap, address, size)
 	m := memory(address, size)
 	if bytes.Count(m, []byte{0}) != size {
 		t.Error("new memory is not zero")
 	}
 	m[0], m[size-1] = 1, 2
-	call(discardIndex, address+64<<10, size-128<<10)
+	call(numbers.HostDiscard, address+64<<10, size-128<<10)
 	m[size/2] = 3
 	if m[0] != 1 || m[size-1] != 2 || m[size/2] != 3 {
 		t.Error("discard lost memory outside its range, or left it unusable")
 	}
-	if address := call(mapIndex, 1<<62); address != 0 {
+	if address := call(numbers.HostMap, 1<<62); address != 0 {
 		t.Errorf("an impossible map gave %#x", address)
 	}
 }
@@ -58,7 +59,7 @@ func TestMap(t *testing.T) {
 func TestUnmap(t *testing.T) {
 	output, status := foreigntest.InChild(t, func() {
 		address := mapped(t)
-		call(unmapIndex, address, size)
+		call(numbers.HostUnmap, address, size)
 		foreigntest.CallFast(pool, foreigntest.Load, address)
 	})
 	if status != 2 || !bytes.Contains([]byte(output), []byte("at address")) {
@@ -69,11 +70,11 @@ func TestUnmap(t *testing.T) {
 func TestRemap(t *testing.T) {
 	address := mapped(t)
 	memory(address, size)[size-1] = 7
-	if moved := call(remapIndex, address, size, 1<<62); moved != 0 {
+	if moved := call(numbers.HostRemap, address, size, 1<<62); moved != 0 {
 		t.Fatalf("an impossible remap gave %#x", moved)
 	}
 	length := uintptr(size)
-	moved := call(remapIndex, address, size, 64*size)
+	moved := call(numbers.HostRemap, address, size, 64*size)
 	if (moved != 0) != (runtime.GOOS == "linux") {
 		t.Fatalf("remap gave %#x", moved)
 	}
@@ -84,18 +85,18 @@ func TestRemap(t *testing.T) {
 	if memory(address, length)[size-1] != 7 {
 		t.Error("the contents were lost")
 	}
-	call(unmapIndex, address, length)
+	call(numbers.HostUnmap, address, length)
 }
 
 func checkClocks(t *testing.T) {
 	const slack = int64(50 * time.Millisecond) // Go's own clocks are coarse on Windows
 	before := time.Now()
-	wall, start := int64(call(clockIndex, 0)), int64(call(clockIndex, 1))
+	wall, start := int64(call(numbers.HostClock, 0)), int64(call(numbers.HostClock, 1))
 	if wall < before.UnixNano()-slack || wall > time.Now().UnixNano()+slack {
 		t.Errorf("the time is %v, not %v", time.Unix(0, wall), before)
 	}
 	time.Sleep(3 * time.Duration(slack))
-	if elapsed := int64(call(clockIndex, 1)) - start; elapsed < 2*slack || elapsed > int64(time.Since(before))+slack {
+	if elapsed := int64(call(numbers.HostClock, 1)) - start; elapsed < 2*slack || elapsed > int64(time.Since(before))+slack {
 		t.Errorf("%v passed, not %v", time.Since(before), time.Duration(elapsed))
 	}
 }
@@ -108,10 +109,10 @@ func TestClockWithoutVDSO(t *testing.T) {
 
 func TestRandom(t *testing.T) {
 	address := mapped(t)
-	defer call(unmapIndex, address, size)
+	defer call(numbers.HostUnmap, address, size)
 	m := memory(address, size)
 	for _, n := range []uintptr{0, 256} {
-		if call(randomIndex, address, n) != 1 || call(randomIndex, address+512, n) != 1 {
+		if call(numbers.HostRandom, address, n) != 1 || call(numbers.HostRandom, address+512, n) != 1 {
 			t.Fatalf("cannot fill %d bytes", n)
 		}
 	}
@@ -165,8 +166,8 @@ func checkWake(waiters int, wake func(address uintptr)) {
 }
 
 func checkWakes() {
-	checkWake(1, func(address uintptr) { call(wakeIndex, address, 0) })
-	checkWake(4, func(address uintptr) { call(wakeIndex, address, 1) })
+	checkWake(1, func(address uintptr) { call(numbers.HostWake, address, 0) })
+	checkWake(4, func(address uintptr) { call(numbers.HostWake, address, 1) })
 	checkWake(1, func(address uintptr) { host.Wake(address, false) })
 	checkWake(4, func(address uintptr) { host.Wake(address, true) })
 }
@@ -185,12 +186,12 @@ func TestTableUnderSignals(t *testing.T) {
 	var last int64
 	for range 2000 {
 		address := mapped(t)
-		call(randomIndex, address, 256)
-		call(discardIndex, address, size)
+		call(numbers.HostRandom, address, 256)
+		call(numbers.HostDiscard, address, size)
 		host.Wake(address, true)
-		call(unmapIndex, address, size)
+		call(numbers.HostUnmap, address, size)
 		for range 100 {
-			now := int64(call(clockIndex, 1))
+			now := int64(call(numbers.HostClock, 1))
 			if now < last {
 				t.Fatalf("the clock went from %d to %d", last, now)
 			}
