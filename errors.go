@@ -1,10 +1,18 @@
 package rustgo
 
-import "errors"
+import (
+	"errors"
+
+	"github.com/rustgo/rustgo/internal/stack"
+)
 
 // ErrClosed is matched, with [errors.Is], by the [ArgumentError] for an object
 // that has been closed or passed to Rust by value.
 var ErrClosed = errors.New("the object is closed")
+
+// ErrNoStack is matched, with [errors.Is], by the error with which a call panics when so many are
+// in progress that no stack can be mapped for it. The package still works afterwards.
+var ErrNoStack = stack.ErrExhausted
 
 // An ArgumentError says that a call was refused, before it had any effect,
 // because an argument held a value that its Rust type forbids. A function with

@@ -3,7 +3,7 @@ package rustgo
 import "github.com/rustgo/rustgo/internal/services/heap"
 
 // MemStats describes the Rust heaps of all packages that have been called.
-// Go's collector and [runtime.MemStats] know nothing of this memory.
+// [runtime.MemStats] does not count this memory.
 //
 // A package built with backend = "cgo" uses the C library's heap, and is not
 // counted. Nor are Rust stacks, or memory that a crate's own global allocator
@@ -16,8 +16,8 @@ type MemStats struct {
 	// that were never touched take no memory.
 	HeapSys uint64
 	// HeapIdle is the bytes of freed mappings that are kept for reuse: at most
-	// 64 MiB for each package. After two seconds, a garbage collection returns
-	// them to the operating system.
+	// 64 MiB for each package. They go back to the operating system once they
+	// have been idle for two seconds.
 	HeapIdle uint64
 }
 

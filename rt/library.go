@@ -13,10 +13,10 @@ type (
 	CallerInvoker = library.Invoker
 )
 
-// StartLibrary starts a package's Rust code, for package cgolib. currentCaller is
+// StartLibrary starts a package's Rust code. currentCaller is
 // a C function that returns what invoke was told for the call on its thread.
 func StartLibrary(invoke CallerInvoker, currentCaller uintptr, specs []EntrySpec) *Library {
-	return library.Start(invoke, currentCaller, specs)
+	return library.Start(invoke, currentCaller, 0, specs)
 }
 
 // Retype returns f as an F, which differs only in taking a uintptr for each

@@ -12,5 +12,8 @@ type Handle[T any] object.Handle[T]
 // Handle[T], and release is its package's entry that frees a cell.
 func NewObject[T any](cell uint64, release func(cell uint64)) *T { return object.New[T](cell, release) }
 
+// Closed cancels the cleanup of an object, which may be nil, if it is closed.
+func Closed[T any](o *T) { object.Closed(o) }
+
 // PutObject writes an object. Unless shared, Rust needs it alone.
 func PutObject[T any](e *Encoder, object *T, shared bool) { codec.PutObject(e, object, shared) }

@@ -24,6 +24,8 @@ type call struct {
 	// pointers holds the pointer of each of the entry's buffers. Here the collector
 	// sees them, and they follow the goroutine's stack when it moves.
 	pointers [maxPointers]unsafe.Pointer
+	// reserved is the stack to begin on, if the caller has acquired one.
+	reserved *stack.Stack
 	// spare holds the copies of arguments that are too large for the Rust stack.
 	spare unsafe.Pointer
 	// panics is nil unless a panic has begun in Rust.
@@ -88,6 +90,7 @@ func (c *call) run(s *stack.Stack) {
 		c.drive(s)
 	} else {
 		if e != &e.image.osMain {
+			e.image.ensureStarted()
 			e.prepared.Do(e.prepare)
 		}
 		if e.shim == 0 {
@@ -106,7 +109,10 @@ func (c *call) begin() *stack.Stack {
 	if goruntime.Race {
 		c.raceAccesses()
 	}
-	s := e.image.pool.Acquire()
+	s := c.reserved
+	if c.reserved = nil; s == nil {
+		s = e.image.pool.Acquire()
+	}
 	s.Entry, s.WayOffset = uintptr(unsafe.Pointer(e)), unsafe.Offsetof(e.way)
 	c.blocking = e.mustBlock()
 	if !c.blocking && e.stub != 0 {

@@ -135,10 +135,10 @@ func (e *Entry) home(word int) int {
 	return max(e.words-registerWords, 0) + word
 }
 
-// prepare starts the image, and fills in what the first call and the stub need.
+// prepare fills in what the first call and the stub need.
 func (e *Entry) prepare() {
 	im := e.image
-	if im.started.Do(im.start); im.table == nil {
+	if im.table == nil {
 		return
 	}
 	row := im.table.row(e.index).current()

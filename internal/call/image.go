@@ -4,6 +4,7 @@ import (
 	"runtime"
 	"strconv"
 	"sync"
+	"sync/atomic"
 	"unsafe"
 
 	"github.com/rustgo/rustgo/internal/host"
@@ -29,7 +30,8 @@ type ImageSpec struct {
 type Image struct {
 	spec ImageSpec
 
-	started sync.Once
+	starting sync.Mutex
+	started  atomic.Bool
 	// table is nil if the CPU can run none of the images.
 	table *table
 	pool  *stack.Pool
@@ -43,7 +45,9 @@ type Image struct {
 
 // NewImage returns an image that has not started.
 func NewImage(spec ImageSpec) *Image {
-	return &Image{spec: spec, pool: stack.NewPool(uintptr(spec.Stack))}
+	im := &Image{spec: spec, pool: stack.NewPool(uintptr(spec.Stack))}
+	im.pool.Idle = guest{im}.flushCache
+	return im
 }
 
 // hostTable is never collected or moved, so images may keep its address.
@@ -59,6 +63,19 @@ var hostTable = sync.OnceValue(func() *[numbers.HostAwaited + 1]uintptr {
 // opStart is the operation of rustgo_os_main that starts an image.
 const opStart = 0
 
+// ensureStarted panics if there is no stack to start on, and can then be called again.
+func (im *Image) ensureStarted() {
+	if im.started.Load() {
+		return
+	}
+	im.starting.Lock()
+	defer im.starting.Unlock()
+	if !im.started.Load() {
+		im.start()
+		im.started.Store(true)
+	}
+}
+
 func (im *Image) start() {
 	for level := cpuLevel(); level > 0 && im.table == nil; level-- {
 		if t := im.spec.Tables[level]; t != nil {
@@ -68,6 +85,7 @@ func (im *Image) start() {
 	if im.table == nil {
 		return
 	}
+	first := im.pool.Acquire()
 	im.table.alignStatics()
 	*im.table.markOffset = markOffset
 	im.pool.Advice = "If the Rust code does not recurse without end, raise the `stack` setting of package " +
@@ -79,7 +97,7 @@ func (im *Image) start() {
 	im.osMain.describe(im, EntrySpec{Name: "the OS layer", Params: words, Results: 1})
 	im.osMain.shim, im.osMain.loops = im.table.osMain, true
 	im.osMain.way.Allow(preempt.OutsideStub, 0, 0)
-	guest{im}.Call(opStart, uint64(uintptr(unsafe.Pointer(hostTable()))), uint64(im.pool.Mask()), 0)
+	guest{im}.callOn(first, opStart, uint64(uintptr(unsafe.Pointer(hostTable()))), uint64(im.pool.Mask()), 0)
 	// An arm64 stub takes a free stack as proof that it sees all that the start wrote.
 	// A constructor's thread may have freed one sooner, so then every P is made to wait.
 	if im.pool.Len() > 1 {
@@ -101,15 +119,3 @@ func (e unsupportedCPU) Error() string {
 	return "rustgo: package " + e.im.spec.Package + " needs a CPU of level x86-64-v" + strconv.Itoa(lowest) +
 		", and this one is v" + strconv.Itoa(cpuLevel()) + "; its author can add that level to the `cpu` setting"
 }
-
-// guest lets the services call an image's OS layer.
-type guest struct{ im *Image }
-
-func (g guest) Call(op, a, b, c uint64) uint64 {
-	words := [registerWords]uint64{op, a, b, c}
-	call := call{entry: &g.im.osMain, registers: &words, results: &words}
-	call.run(nil)
-	return words[0]
-}
-
-func (g guest) Thread(op, a uint64) { g.Call(op, a, 0, 0) }

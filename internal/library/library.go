@@ -50,13 +50,13 @@ type Invoker func(index int, caller uint64, words, pointers, out *byte) (value, 
 
 // Start starts a package's Rust code. currentCaller is
 // a C function that returns what invoke was told for the call on its thread.
-func Start(invoke Invoker, currentCaller uintptr, specs []call.EntrySpec) *Library {
+func Start(invoke Invoker, currentCaller uintptr, stackSize uint64, specs []call.EntrySpec) *Library {
 	l := &Library{invoke: invoke, entries: make([]*call.Entry, len(specs)), namesCallers: currentCaller != 0}
 	l.sleep = l.wait
 	for i, spec := range specs {
 		l.entries[i] = call.Describe(spec)
 	}
-	l.queuesWakes = l.operate(libraryStart, uint64(currentCaller), 0, 0) != 0
+	l.queuesWakes = l.operate(libraryStart, uint64(currentCaller), stackSize, 0) != 0
 	l.hire()
 	return l
 }

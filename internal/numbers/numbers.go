@@ -60,10 +60,12 @@ const (
 
 // The operations of `rustgo_os_main`.
 const (
-	OpStart    = 0 // Starts the image.
-	OpThread   = 1 // Runs a Rust thread.
-	OpStats    = 2 // Returns the address of the heap's statistics.
-	OpScavenge = 3 // Unmaps what the heap has not used for a while.
+	OpStart      = 0 // Starts the image.
+	OpThread     = 1 // Runs a Rust thread.
+	OpStats      = 2 // Returns the address of the heap's statistics.
+	OpScavenge   = 3 // Unmaps what the heap has not used for a while.
+	OpInUse      = 4 // Returns about how many bytes the heap has allocated.
+	OpFlushCache = 5 // Frees the blocks that an idle stack keeps.
 )
 
 // The operations of `rustgo_cgo_main`.

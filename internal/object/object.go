@@ -3,30 +3,92 @@ package object
 
 import (
 	"runtime"
+	"sync/atomic"
 	"unsafe"
+
+	"github.com/rustgo/rustgo/internal/foreign"
 )
 
 // A Handle is the only field of an object type T. The parameter keeps one
 // object type from being converted to another.
-//
-// The Rust cell is freed when the word that holds its address is unreachable.
-// That word lies outside T, so that copies of a T keep it alive too.
 type Handle[T any] struct {
-	_    [0]*T
+	_ [0]*T
+	// cell points to an owner's address. That lies outside T, so that copies of a T keep it alive too.
 	cell *uint64
 }
 
-// New returns the object for a new Rust cell. T's only field is a
-// Handle[T], and release is its package's entry that frees a cell.
-func New[T any](cell uint64, release func(cell uint64)) *T {
-	both := &struct {
-		handle Handle[T]
-		cell   uint64
-	}{cell: cell}
-	both.handle.cell = &both.cell
-	runtime.AddCleanup(both, release, cell)
-	return (*T)(unsafe.Pointer(&both.handle))
+// An owner is what a *T points to. The Rust value is dropped when it is unreachable.
+type owner struct {
+	handle Handle[owner]
+	// address is that of the cell: the value's lock, and where the value is.
+	address   uint64
+	record    *record
+	cleanup   runtime.Cleanup
+	cancelled atomic.Bool
 }
 
-// Cell returns the word that holds the address of an object's Rust cell, or nil for a zero T.
+// A record is what an object's cleanup needs. It cannot be part of the owner, which it outlives.
+type record struct {
+	// cell is here rather than in Rust's heap so that it lasts while any call can reach it, and
+	// needs no cleanup once it is closed. Rust writes no Go pointer to it.
+	cell [4]uint64
+	// inRust is the address of the cell of a package of contract 1 or 2, which release frees.
+	inRust  uint64
+	release func(cell uint64)
+	// next links the records that wait to be dropped.
+	next *record
+}
+
+// seedBit is set in a word from Rust that is the address of a cell's first contents.
+const seedBit = 1
+
+func (r *record) address() uint64 {
+	if r.inRust != 0 {
+		return r.inRust
+	}
+	return uint64(uintptr(unsafe.Pointer(&r.cell)))
+}
+
+// finished reports that nothing is left to release. The second word is the value's address.
+func (r *record) finished() bool {
+	return r.inRust == 0 && atomic.LoadUintptr((*uintptr)(unsafe.Pointer(&r.cell[1]))) == 0
+}
+
+// New returns the object for a word from Rust. T's only field is a
+// Handle[T], and release is its package's entry that drops a cell's value.
+func New[T any](word uint64, release func(cell uint64)) *T {
+	return (*T)(unsafe.Pointer(&newOwner(word, release).handle))
+}
+
+func newOwner(word uint64, release func(cell uint64)) *owner {
+	r := &record{release: release}
+	if word&seedBit != 0 {
+		r.cell = *(*[4]uint64)(foreign.Pointer(uintptr(word &^ seedBit)))
+	} else {
+		r.inRust = word
+	}
+	o := &owner{address: r.address(), record: r}
+	o.handle.cell = &o.address
+	o.cleanup = runtime.AddCleanup(o, unreachable, r)
+	pace.made()
+	return o
+}
+
+// Cell returns the word that holds the address of an object's cell, or nil for a zero T.
 func Cell[T any](object *T) *uint64 { return (*Handle[T])(unsafe.Pointer(object)).cell }
+
+// Closed cancels the cleanup of an object, or of a copy of one, if it is closed. It may be nil.
+func Closed[T any](object *T) {
+	if object != nil && Cell(object) != nil {
+		(*owner)(unsafe.Add(unsafe.Pointer(Cell(object)), -int(unsafe.Offsetof(owner{}.address)))).cancel()
+	}
+}
+
+func (o *owner) cancel() {
+	if o.record.finished() && !o.cancelled.Swap(true) {
+		o.cleanup.Stop()
+		pace.kept.Add(-1)
+	}
+	// Stop has no effect on a cleanup that is already due.
+	runtime.KeepAlive(o)
+}

@@ -18,7 +18,7 @@ type Request = kernel.Request
 type Guest = kernel.Guest
 
 // Register announces an image that has started. It does not call it.
-func Register(guest Guest) { heap.Register(guest) }
+func Register(image heap.Image) { heap.Register(image) }
 
 // Serve answers a request for one of the system's services. It may block.
 func Serve(guest Guest, request *Request) { kernel.Serve(guest, request) }

@@ -3,6 +3,7 @@
 package stack_test
 
 import (
+	"errors"
 	"os"
 	"os/signal"
 	"runtime"
@@ -101,7 +102,12 @@ func TestFaults(t *testing.T) {
 }
 
 func TestFailureToMap(t *testing.T) {
-	expectFatal(t, func(*stack.Pool) { stack.NewPool(1 << 60).Acquire() }, nil, "cannot map a stack", "smaller stacks")
+	defer func() {
+		if err, _ := recover().(error); !errors.Is(err, stack.ErrExhausted) {
+			t.Errorf("got %v", err)
+		}
+	}()
+	stack.NewPool(1 << 60).Acquire()
 }
 
 var (

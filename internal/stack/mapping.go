@@ -7,7 +7,7 @@ import (
 )
 
 // grow maps a new stack and returns it with Busy set.
-func (p *Pool) grow() *Stack {
+func (p *Pool) grow() (*Stack, error) {
 	p.opened.Do(func() {
 		catchFaults()
 		register(p)
@@ -15,13 +15,17 @@ func (p *Pool) grow() *Stack {
 	// C need not probe its frames, so a wide guard catches more. It costs only
 	// address space.
 	guard := min(max(p.size/8&^(granule-1), 2*granule), 1<<20)
-	top, err := mapStack(p.size, guard, p.mask)
+	top, err := mapWithHeadroom(p.size, guard, p.mask)
+	if err != nil {
+		return nil, err
+	}
+	return p.add(top, guard), nil
+}
+
+// add makes a stack of a new mapping.
+func (p *Pool) add(top, guard uintptr) *Stack {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if err != nil {
-		Fatal("cannot map a stack of " + sizeText(p.size) + " beside " + strconv.Itoa(len(p.all)) + " others: " + err.Error() +
-			"\nEach call in progress needs one. Make fewer calls at once, use smaller stacks, or raise the process's limits on memory and mappings.")
-	}
 	header := top - HeaderOffset
 	s := *(**Stack)(unsafe.Pointer(&header)) // outside Go's heap, and never unmapped
 	s.Busy, s.Limit, s.guard = owned, top-p.size, top-p.size-guard

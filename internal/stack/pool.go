@@ -1,11 +1,13 @@
 package stack
 
 import (
+	"math"
 	"math/bits"
 	"sync"
 	"sync/atomic"
 
 	"github.com/rustgo/rustgo/internal/goruntime"
+	"github.com/rustgo/rustgo/internal/upkeep"
 )
 
 // Slots is the number of Ps that can keep a stack at hand. GOMAXPROCS has no
@@ -25,6 +27,8 @@ type Pool struct {
 	Advice string
 	// Task is what [Stack.Task] runs.
 	Task func(*Stack)
+	// Idle, if set, is given each stack that is about to be trimmed. Nothing runs on that meanwhile.
+	Idle func(*Stack)
 
 	// pOffset is goruntime.Layout.P, or 0 without Layout.OK.
 	pOffset    uintptr
@@ -72,33 +76,44 @@ func (p *Pool) Len() int {
 	return len(p.all)
 }
 
-// Acquire returns a stack with Busy set, which the caller must Release.
+// Acquire returns a stack with Busy set, which the caller must Release. If none can be had, it
+// panics with an error that matches ErrExhausted.
 func (p *Pool) Acquire() *Stack {
 	if s := claimFree(p); s != nil {
 		return s
 	}
-	return p.acquireSlow()
+	s, err := p.TryAcquire()
+	if err != nil {
+		panic(err)
+	}
+	return s
 }
 
-func (p *Pool) acquireSlow() *Stack {
+// TryAcquire is Acquire, but returns that error.
+func (p *Pool) TryAcquire() (s *Stack, err error) {
 	s, was := p.claimSlot()
 	if s != nil {
 		// A stack in constant use is trimmed here, once for each sweep.
 		if was == stale {
 			s.discard()
 		}
-		return s
+		return s, nil
 	}
-	if s = p.claimEvicted(); s == nil {
-		s = p.grow()
+	if s = p.claimEvicted(searched); s == nil {
+		s, err = p.grow()
+	}
+	if err != nil {
+		if s = p.claimEvicted(math.MaxInt32); s == nil {
+			return nil, err
+		}
 	}
 	if old := p.install(s); old != &empty {
 		p.mu.Lock()
 		p.evicted = append(p.evicted, old)
 		p.mu.Unlock()
-		sweepSoon()
+		upkeep.Soon()
 	}
-	return s
+	return s, nil
 }
 
 // claim takes a stack on which no call can be running unannounced, and returns
@@ -135,15 +150,18 @@ func (p *Pool) install(s *Stack) *Stack {
 	return s
 }
 
+// searched is how many evicted stacks are looked at before another is mapped, so that thousands of
+// paused calls do not slow the next one down.
+const searched = 264
+
 // claimEvicted takes an idle stack that is in no slot, or returns nil. It looks
-// at the newest, which nested calls free first, and then at a bounded number of
-// the others in turn, so that thousands of paused calls do not slow it down.
-func (p *Pool) claimEvicted() *Stack {
-	const newest, others = 8, 256
+// at the newest, which nested calls free first, and then at the others in turn.
+func (p *Pool) claimEvicted(tries int) *Stack {
+	const newest = 8
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	n := len(p.evicted)
-	for try := range min(n, newest+others) {
+	for try := range min(n, tries) {
 		i := n - 1 - try
 		if try >= newest {
 			p.cursor = (p.cursor + 1) % (n - newest)

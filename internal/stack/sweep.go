@@ -1,12 +1,10 @@
 package stack
 
 import (
-	"runtime"
 	"sync"
 	"sync/atomic"
-	"time"
 
-	"github.com/rustgo/rustgo/internal/goruntime"
+	"github.com/rustgo/rustgo/internal/upkeep"
 )
 
 // Idle stacks give back their pages in two steps: one sweep marks a free stack
@@ -14,44 +12,24 @@ import (
 //
 // A timer sweeps the evicted stacks. A stack in a slot may carry a short call
 // that began before the mark. Such a call cannot be preempted, so it is over
-// once the world has stopped: those stacks are swept after collections, which
-// even an idle program has every two minutes.
+// once the world has stopped: those stacks are swept after collections.
 
-const (
-	// sweepInterval is the least time between two sweeps of either kind.
-	sweepInterval = time.Second
-	// timedSweeps is how often the timer fires after an eviction. It must stop,
-	// since a pending timer hides a deadlock from the runtime.
-	timedSweeps = 8
-)
+// burst is how many evicted stacks must be in use for the timer to wait for them. Release cannot
+// start it, and one Rust thread that waits for good must not keep it going.
+const burst = 64
 
 var (
 	poolsMu sync.Mutex
 	pools   []*Pool // only grows
 
-	// timer is made at start-up so that it belongs to no synctest bubble.
-	timer      *time.Timer
-	sweepsLeft atomic.Int32
+	sweeping sync.Once
 )
-
-func init() {
-	timer = time.AfterFunc(time.Hour, func() {
-		for _, p := range allPools() {
-			p.sweepEvicted()
-		}
-		if sweepsLeft.Add(-1) > 0 {
-			timer.Reset(sweepInterval)
-		}
-	})
-	timer.Stop()
-}
 
 func register(p *Pool) {
 	poolsMu.Lock()
 	defer poolsMu.Unlock()
-	if pools = append(pools, p); len(pools) == 1 {
-		sweepAfterCollection(goruntime.Nanotime())
-	}
+	pools = append(pools, p)
+	sweeping.Do(func() { upkeep.Add(sweep) })
 }
 
 func allPools() []*Pool {
@@ -60,25 +38,15 @@ func allPools() []*Pool {
 	return pools
 }
 
-// sweepSoon keeps the timer going.
-func sweepSoon() {
-	if sweepsLeft.Load() != timedSweeps && sweepsLeft.Swap(timedSweeps) == 0 {
-		timer.Reset(sweepInterval)
-	}
-}
-
-// sweepAfterCollection arranges the next sweep of all stacks. An object made
-// now is finalized only after the world has stopped at least once more.
-func sweepAfterCollection(last int64) {
-	runtime.SetFinalizer(new(*byte), func(**byte) {
-		if now := goruntime.Nanotime(); now-last >= int64(sweepInterval) {
-			last = now
-			for _, p := range allPools() {
-				p.sweepAll()
-			}
+func sweep(collected bool) (unfinished bool) {
+	for _, p := range allPools() {
+		if collected {
+			p.sweepAll()
+		} else if p.sweepEvicted() >= burst {
+			unfinished = true
 		}
-		sweepAfterCollection(last)
-	})
+	}
+	return unfinished
 }
 
 // sweepAll requires that the world has stopped since it last ran.
@@ -88,24 +56,27 @@ func (p *Pool) sweepAll() {
 	p.mu.Unlock()
 	for _, s := range all {
 		if s.age() {
-			s.trim()
+			p.trim(s)
 		}
 	}
 }
 
-func (p *Pool) sweepEvicted() {
+// sweepEvicted returns how many of those stacks are in use.
+func (p *Pool) sweepEvicted() (inUse int) {
 	for i := 0; ; i++ {
 		// The lock keeps the stack from moving to a slot while it ages.
 		p.mu.Lock()
 		if i >= len(p.evicted) {
 			p.mu.Unlock()
-			return
+			return inUse
 		}
 		s := p.evicted[i]
 		due := s.age()
 		p.mu.Unlock()
 		if due {
-			s.trim()
+			p.trim(s)
+		} else if atomic.LoadUint32(&s.Busy) == owned {
+			inUse++
 		}
 	}
 }
@@ -116,7 +87,10 @@ func (s *Stack) age() bool {
 		atomic.CompareAndSwapUint32(&s.Busy, stale, trimming)
 }
 
-func (s *Stack) trim() {
+func (p *Pool) trim(s *Stack) {
+	if p.Idle != nil {
+		p.Idle(s)
+	}
 	s.discard()
 	atomic.StoreUint32(&s.Busy, trimmed)
 }

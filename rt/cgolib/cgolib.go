@@ -10,10 +10,12 @@ package cgolib
 import "C"
 
 import (
+	"runtime"
 	"strconv"
 	"syscall"
 	"unsafe"
 
+	"github.com/rustgo/rustgo/internal/library"
 	"github.com/rustgo/rustgo/internal/stack"
 	"github.com/rustgo/rustgo/rt"
 )
@@ -41,31 +43,32 @@ func New(spec Spec) *rt.Library {
 			"\nIf the Rust code does not recurse without end, raise the `stack` setting of package " +
 			spec.Package + " under [package.metadata.rustgo] in its Cargo.toml.\n\n")
 	}
-	library, err := C.rustgo_open(spec.Dispatch, C.size_t(spec.Stack),
+	opened, err := C.rustgo_open(spec.Dispatch, C.size_t(spec.Stack),
 		overflow("the call needs more than its "+size+" of stack"),
 		overflow("a thread that it started needs more than "+size+" of stack"))
-	if library == 0 {
+	if opened == 0 {
 		stack.Fatal("cannot start package " + spec.Package + ": " + err.Error())
 	}
-	return rt.StartLibrary(func(index int, caller uint64, words, pointers, out *byte) (value, status uint64) {
+	return library.Start(func(index int, caller uint64, words, pointers, out *byte) (value, status uint64) {
 		returned := false
 		defer func() {
 			if !returned {
 				refuseCgoExport(spec.Package)
 			}
 		}()
-		r := C.rustgo_run(library, C.int(index), C.uint64_t(caller), chars(words), chars(pointers), chars(out))
+		r := C.rustgo_run(opened, C.int(index), C.uint64_t(caller), chars(words), chars(pointers), chars(out))
 		returned = true
 		if r.status == C.RUSTGO_NO_STACK {
-			stack.Fatal("cannot map a stack of " + size + " for package " + spec.Package + ": " +
-				syscall.Errno(r.value).Error() + "\nLower its `stack` setting, or make fewer calls at once.")
+			// Only an entry needs a stack, and its caller has locked the thread.
+			runtime.UnlockOSThread()
+			panic(stack.Exhausted(uintptr(spec.Stack), " for package "+spec.Package, syscall.Errno(r.value)))
 		}
 		if uint32(r.status) == C.RUSTGO_EXCEPTION {
 			stack.Fatal("exception 0x" + strconv.FormatUint(uint64(r.status>>32), 16) + " in package " + spec.Package +
 				", at PC=0x" + strconv.FormatUint(uint64(r.value), 16))
 		}
 		return uint64(r.value), uint64(r.status)
-	}, uintptr(C.rustgo_caller), spec.Entries)
+	}, uintptr(C.rustgo_caller), spec.Stack, spec.Entries)
 }
 
 // refuseCgoExport ends the panic with which Go meets a callback from a nocallback function.

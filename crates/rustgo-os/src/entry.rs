@@ -33,7 +33,9 @@ unsafe extern "C" fn rustgo_os_main(op: u64, a: usize, b: usize, _c: usize) -> O
         Some(Op::Start) => start(a as *const host::Table, b),
         Some(Op::Thread) => thread::run(a as *mut thread::Thread),
         Some(Op::Stats) => value = heap::stats::publish() as u64,
-        Some(Op::Scavenge) => heap::scavenge(a as i64),
+        Some(Op::Scavenge) => heap::scavenge(a as i64, b),
+        Some(Op::InUse) => value = heap::stats::in_use() as u64,
+        Some(Op::FlushCache) => heap::flush_cache(a),
         None => value = u64::MAX,
     }
     Outcome { value, status: 0 }

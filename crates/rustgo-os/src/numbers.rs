@@ -39,6 +39,10 @@ pub enum Op {
     Stats = 2,
     /// Unmaps what the heap has not used for a while.
     Scavenge = 3,
+    /// Returns about how many bytes the heap has allocated.
+    InUse = 4,
+    /// Frees the blocks that an idle stack keeps.
+    FlushCache = 5,
 }
 
 impl Op {
@@ -49,6 +53,8 @@ impl Op {
             1 => Some(Self::Thread),
             2 => Some(Self::Stats),
             3 => Some(Self::Scavenge),
+            4 => Some(Self::InUse),
+            5 => Some(Self::FlushCache),
             _ => None,
         }
     }

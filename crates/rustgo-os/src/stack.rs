@@ -56,5 +56,11 @@ pub fn top() -> usize {
 /// The running stack's area. Only the code on that stack writes it.
 #[inline(always)]
 pub fn area() -> *mut Area {
-    (top() - AREA_SIZE) as *mut Area
+    area_below(top())
+}
+
+/// The area of the stack that has this top.
+#[inline(always)]
+pub fn area_below(top: usize) -> *mut Area {
+    (top - AREA_SIZE) as *mut Area
 }

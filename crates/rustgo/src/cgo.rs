@@ -42,6 +42,8 @@ static JOB_ADDED: Condvar = Condvar::new();
 /// Returns a job's `caller`.
 static CURRENT_CALLER: OnceLock<Option<extern "C" fn() -> u64>> = OnceLock::new();
 
+static STACK_SIZE: AtomicUsize = AtomicUsize::new(0);
+
 static WAITERS: Mutex<()> = Mutex::new(());
 static WOKEN: Condvar = Condvar::new();
 
@@ -104,6 +106,11 @@ pub unsafe fn rustgo_wake(address: *const u32, _: bool) {
     WOKEN.notify_all();
 }
 
+#[inline(always)]
+pub fn stack_size() -> usize {
+    STACK_SIZE.load(Relaxed)
+}
+
 fn next_job() -> usize {
     lock(&QUEUE).polling += 1;
     poll(|| QUEUED.load(Relaxed) > 0);
@@ -149,6 +156,7 @@ unsafe extern "C" fn rustgo_cgo_main(operation: u64, a: u64, b: u64, c: u64) -> 
     }
     match operation {
         0 => {
+            STACK_SIZE.store(b as usize, Relaxed);
             let address = ptr::with_exposed_provenance::<()>(a as usize);
             // SAFETY: the caller's promise that this is such a function, or null.
             CURRENT_CALLER.get_or_init(|| unsafe { std::mem::transmute(address) });

@@ -26,6 +26,15 @@ mod linked {
         pub fn rustgo_call_out(request: *mut super::Request);
         pub fn rustgo_wake(address: *const u32, all: bool);
     }
+
+    #[inline(always)]
+    pub fn stack_size() -> usize {
+        unsafe extern "C" {
+            static rustgo_stack_size: usize;
+        }
+        // SAFETY: it is the OS layer's, and nothing writes it while the program runs.
+        unsafe { rustgo_stack_size }
+    }
 }
 
 #[cfg(not(feature = "image"))]
@@ -35,6 +44,11 @@ mod linked {
     }
 
     pub unsafe fn rustgo_wake(_: *const u32, _: bool) {}
+
+    /// That of a thread from `std`.
+    pub fn stack_size() -> usize {
+        2 << 20
+    }
 }
 
 /// Pauses this thread until Go has served the request.
@@ -48,6 +62,12 @@ pub unsafe fn call_out(service: Service, arguments: [u64; 6]) -> Request {
     // SAFETY: the request outlives the call, and the caller vouches for its contents.
     unsafe { linked::rustgo_call_out(&raw mut request) };
     request
+}
+
+/// The bytes that each Rust stack has: the `stack` setting.
+#[inline(always)]
+pub fn stack_size() -> usize {
+    linked::stack_size()
 }
 
 /// Wakes all who wait on `word`.

@@ -46,7 +46,7 @@ pub mod __private {
     // For crates without `std`.
     pub use crate::shim::*;
     pub use crate::types::*;
-    pub use crate::wire::{Decoder, Encoder};
+    pub use crate::wire::{Decoder, Encoder, Nests, may_recurse};
     pub use crate::{__record as record, __shim as shim};
     pub use std::{boxed::Box, rc::Rc, string::String, sync::Arc, vec::Vec};
 }

@@ -17,10 +17,8 @@ type Request struct {
 
 // Guest runs an image's rustgo_os_main.
 type Guest interface {
-	// Call makes a blocking call on a pooled stack.
-	Call(op, a, b, c uint64) uint64
-	// Thread is Call for the body of a Rust thread.
-	Thread(op, a uint64)
+	// Spawn starts a Rust thread, unless there is no stack for it.
+	Spawn(thread uint64) bool
 }
 
 // A Service answers one kind of request, and may block. Its result is never negative.

@@ -69,6 +69,8 @@ func identity(c kernel.Call) (int64, error) {
 }
 
 func spawn(c kernel.Call) (int64, error) {
-	go c.Guest.Thread(numbers.OpThread, c.Words[0])
+	if !c.Guest.Spawn(c.Words[0]) {
+		return 0, errno.EAGAIN
+	}
 	return 0, nil
 }

@@ -1,6 +1,7 @@
 //! Structs, and enums with fields. Their fields travel one after the other.
 
 use super::{Parts, Value, part_label};
+use crate::spelling::lifetimes;
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote};
 use syn::ext::IdentExt;
@@ -145,22 +146,56 @@ fn codec(value: &Value, cases: &[Case]) -> TokenStream {
     } else {
         quote!(0)
     };
+    let all: Vec<_> = cases.iter().flat_map(|case| case.fields).map(|field| &field.ty).collect();
+    // A type can hold itself only through memory that it owns or borrows.
+    let borrows = all.iter().any(|ty| !lifetimes(ty).is_empty());
+    let recurses = quote! {
+        const { (#borrows || ::core::mem::needs_drop::<Self>()) && __rustgo::may_recurse(&[#(<#all as __rustgo::Type>::SHAPE),*]) }
+    };
+    // Runs `step` one level down, or else `again` on a new stack.
+    let nested = |coder: TokenStream, again: TokenStream, step: TokenStream| {
+        quote! {
+            if #recurses && !__rustgo::Nests::enter(#coder) {
+                return __rustgo::Nests::elsewhere(#coder, move |#coder| #again);
+            }
+            let __rustgo_done = #step;
+            if #recurses {
+                __rustgo::Nests::leave(#coder);
+            }
+            __rustgo_done
+        }
+    };
+    let decode = nested(
+        quote!(__rustgo_decoder),
+        // SAFETY: the caller's promise, as nothing has been read.
+        quote!(unsafe { <Self as __rustgo::Type<'__rustgo>>::decode(__rustgo_decoder) }),
+        quote!({ let __rustgo_number: u32 = #number; match __rustgo_number { #(#decode),* } }),
+    );
+    let encode = nested(
+        quote!(__rustgo_encoder),
+        quote!(<Self as __rustgo::Type>::encode(self, __rustgo_encoder)),
+        quote!(match self { #(#encode)* }),
+    );
+    let give = nested(
+        quote!(__rustgo_encoder),
+        quote!(<Self as __rustgo::Type>::give(self, __rustgo_encoder)),
+        // A pattern that moved the fields would not compile for a type with a destructor.
+        quote!(match &*::core::mem::ManuallyDrop::new(self) { #(#give)* }),
+    );
     quote! {
         unsafe fn decode(__rustgo_decoder: &mut __rustgo::Decoder) -> Self {
-            let __rustgo_number: u32 = #number;
-            match __rustgo_number { #(#decode),* }
+            #decode
         }
 
         fn encode(&self, __rustgo_encoder: &mut __rustgo::Encoder) {
-            match self { #(#encode)* }
+            #encode
         }
 
         fn give(self, __rustgo_encoder: &mut __rustgo::Encoder) {
             if __rustgo::Probe::<#ty>::DROPS {
                 return <Self as __rustgo::Type>::encode(&self, __rustgo_encoder);
             }
-            // A pattern that moved the fields would not compile for a type with a destructor.
-            match &*::core::mem::ManuallyDrop::new(self) { #(#give)* }
+            #give
         }
     }
 }

@@ -3,11 +3,12 @@
 use super::lock::Lock;
 use crate::shim::{GoWord, Reason, Refusal};
 use std::cell::UnsafeCell;
+use std::mem::{MaybeUninit, offset_of};
 use std::ptr;
 use std::sync::atomic::{AtomicPtr, Ordering::Relaxed};
 
-/// An object's lock and value. It is freed when Go's object is collected, so a call can always look
-/// at it; closing the object drops only the value.
+/// An object's lock and value. It lies in Go's heap, so it lasts while any call can reach it;
+/// closing the object drops only the value.
 #[repr(C)]
 pub struct Cell {
     /// First, so that the cell's address is that of the word which Go waits on.
@@ -19,17 +20,46 @@ pub struct Cell {
     pub(super) sync: bool,
 }
 
+/// What Go copies to make a cell.
+type Seed = MaybeUninit<[u64; 4]>;
+
+/// Tells a seed's address from that of a cell in Rust's heap, as older packages have.
+const SEED_BIT: u64 = 1;
+
+// `internal/object` relies on both.
+const _: () = assert!(size_of::<Cell>() <= size_of::<Seed>() && offset_of!(Cell, value) == 8);
+
+/// An object's value, in one allocation with the seed of its cell.
+#[repr(C)]
+struct Boxed<T> {
+    seed: Seed,
+    value: T,
+}
+
+impl<T> Boxed<T> {
+    /// # Safety
+    ///
+    /// `value` is from a cell of this type, and is not used again.
+    unsafe fn around(value: *mut ()) -> Box<Self> {
+        // SAFETY: `create` made it from such a box.
+        unsafe { Box::from_raw(value.byte_sub(offset_of!(Self, value)).cast()) }
+    }
+}
+
 impl Cell {
-    /// Returns the address of a new cell.
+    /// Returns the word from which Go makes a new cell.
     pub fn create<T: Send + 'static>(value: T, sync: bool) -> u64 {
-        let cell = Cell {
-            lock: Lock::default(),
-            value: UnsafeCell::new(Box::into_raw(Box::new(value)).cast()),
-            // SAFETY: it is called once, with that box.
-            drop: |value| drop(unsafe { Box::from_raw(value.cast::<T>()) }),
-            sync,
-        };
-        Box::into_raw(Box::new(cell)).expose_provenance() as u64
+        let boxed = Box::into_raw(Box::new(Boxed { seed: Seed::uninit(), value }));
+        // SAFETY: the box is live, and starts with room for a cell. `drop` is called at most once.
+        unsafe {
+            boxed.cast::<Cell>().write(Cell {
+                lock: Lock::default(),
+                value: UnsafeCell::new((&raw mut (*boxed).value).cast()),
+                drop: |value| drop(Boxed::<T>::around(value)),
+                sync,
+            });
+        }
+        boxed.expose_provenance() as u64 | SEED_BIT
     }
 
     /// A Go object holds a pointer to the word that holds its cell's address. A zero one holds nil.
@@ -68,7 +98,7 @@ impl Cell {
 
     /// # Safety
     ///
-    /// `address` is from `create`, and its Go object lives for `'a`.
+    /// `address` is that of a cell, whose Go object lives for `'a`.
     #[inline(always)]
     pub unsafe fn at<'a>(address: u64) -> &'a Cell {
         // SAFETY: the caller's promise.
@@ -93,7 +123,7 @@ impl Cell {
     /// The lock is held exclusively, and the cell holds a `T`.
     pub unsafe fn take<T>(&self) -> T {
         // SAFETY: the caller's promise.
-        unsafe { *Box::from_raw(self.detach().cast()) }
+        unsafe { Boxed::<T>::around(self.detach()).value }
     }
 
     /// Takes the value's box out. From now on calls are refused, rather than wait for the lock.

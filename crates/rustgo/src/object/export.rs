@@ -100,16 +100,15 @@ mod entries {
         })
     }
 
-    /// Frees the cell of an object that Go has collected. There is no caller to tell of a panic.
+    /// Drops the value of an object that Go has collected. There is no caller to tell of a panic.
     ///
     /// # Safety
     ///
-    /// `cell` is from `create`, and is never used again.
+    /// `cell` is the address of a cell that nothing else can reach.
     #[unsafe(no_mangle)]
     unsafe extern "C" fn rustgo_release(cell: u64) -> Status {
         // SAFETY: the caller's promise.
-        let cell =
-            unsafe { Box::from_raw(std::ptr::with_exposed_provenance_mut::<Cell>(cell as usize)) };
+        let cell = unsafe { Cell::at(cell) };
         // SAFETY: nothing else can reach the value.
         if let Err(payload) = catch_unwind(AssertUnwindSafe(|| unsafe { cell.close() })) {
             drop_payload(payload);

@@ -1,6 +1,6 @@
 //! Reading values from Go, which has already checked them.
 
-use super::Encoder;
+use super::{Encoder, Nesting, Nests};
 use std::collections::BTreeSet;
 use std::sync::{Mutex, PoisonError};
 
@@ -26,6 +26,16 @@ pub struct Decoder {
     lasting: bool,
     /// Whether the message may hold `'static` borrows, as only an error to format can.
     has_static: bool,
+    nesting: Nesting,
+}
+
+impl Nests for Decoder {
+    const BUILDS: bool = true;
+
+    #[inline(always)]
+    fn nesting(&mut self) -> &mut Nesting {
+        &mut self.nesting
+    }
 }
 
 /// A boxed [`Target`] of some type.
@@ -50,6 +60,7 @@ impl Decoder {
             kept: Vec::new(),
             lasting: false,
             has_static: false,
+            nesting: Nesting::NONE,
         }
     }
 

@@ -1,5 +1,6 @@
 //! Writing values for Go.
 
+use super::{Nesting, Nests};
 use std::alloc::{self, Layout};
 use std::mem::{ManuallyDrop, MaybeUninit};
 use std::ptr;
@@ -20,6 +21,16 @@ pub struct Encoder {
     /// Whether `start` is an allocation of `capacity` bytes, rather than null or borrowed.
     owned: bool,
     short_text: usize,
+    nesting: Nesting,
+}
+
+impl Nests for Encoder {
+    const BUILDS: bool = false;
+
+    #[inline(always)]
+    fn nesting(&mut self) -> &mut Nesting {
+        &mut self.nesting
+    }
 }
 
 impl Encoder {
@@ -27,7 +38,14 @@ impl Encoder {
     #[expect(clippy::new_without_default, reason = "only shims and tests make one")]
     #[inline(always)]
     pub fn new() -> Self {
-        Encoder { start: ptr::null_mut(), length: HEADER, capacity: 0, owned: false, short_text: 0 }
+        Encoder {
+            start: ptr::null_mut(),
+            length: HEADER,
+            capacity: 0,
+            owned: false,
+            short_text: 0,
+            nesting: Nesting::NONE,
+        }
     }
 
     /// Starts a message in `room`.
@@ -44,6 +62,7 @@ impl Encoder {
             capacity,
             owned: false,
             short_text: 0,
+            nesting: Nesting::NONE,
         }
     }
 

@@ -2,6 +2,8 @@
 
 mod decoder;
 mod encoder;
+mod nesting;
 
 pub use decoder::{Decoder, Header};
 pub use encoder::Encoder;
+pub use nesting::{Nesting, Nests, may_recurse};

@@ -4,14 +4,13 @@
 use core::cell::Cell;
 use core::mem::MaybeUninit;
 use core::ptr::null_mut;
-use core::sync::atomic::{AtomicBool, AtomicPtr, AtomicUsize, Ordering::*};
+use core::sync::atomic::{AtomicPtr, AtomicUsize, Ordering::*};
 
 use dlmalloc::Dlmalloc;
 
 use super::lock::{Guard, TryLock};
 use super::mappings::{self, Mapping};
-use super::{chunk_size, depot};
-use crate::host::{self, GRANULE};
+use super::{chunk_size, depot, pages};
 
 /// How many arenas there are.
 pub const COUNT: usize = 64;
@@ -26,13 +25,23 @@ struct Segment {
     arena: &'static Arena,
     /// The arena's next older segment, or null.
     older: *mut Segment,
-    /// Bytes in chunks that are allocated, under the arena's lock. Other threads read `arena`, so
-    /// this has a cache line of its own.
-    live: Padded,
+    usage: Usage,
 }
 
+/// A segment's bytes, under the arena's lock. Other threads read the segment's `arena`, so this
+/// has a cache line of its own.
 #[repr(align(64))]
-struct Padded(usize);
+struct Usage {
+    /// Those in chunks that are allocated.
+    live: usize,
+    /// The most that were since the last scavenging.
+    needed: usize,
+    /// The most that were since its free pages were discarded, up to the last scavenging.
+    touched: usize,
+}
+
+/// A segment's free pages are discarded once it has needed this much less than it has touched.
+const WORTH_DISCARDING: usize = 128 << 10;
 
 #[inline(always)]
 fn segment(block: *mut u8) -> *mut Segment {
@@ -50,19 +59,22 @@ struct Source {
 unsafe impl Send for Source {}
 
 impl Source {
-    /// Gives back the pages of segments without blocks. dlmalloc cannot free one that it had
-    /// filled to the last 16 bytes, as runs of 32-byte or 80-byte chunks do.
-    fn discard_empty(&self) {
+    /// Gives back the free pages of the segments that have shrunk: at once if `eagerly`, and else if
+    /// they have stayed smaller since the last time. So a steady program keeps its pages.
+    fn discard_unneeded(&self, eagerly: bool, page: usize) {
         let mut segment = self.newest.get();
-        // SAFETY: an empty segment is one free chunk, and dlmalloc keeps data only at its two ends.
+        // SAFETY: the arena is locked, and the rest of each segment is one of dlmalloc's regions.
         unsafe {
             while !segment.is_null() {
-                if (*segment).live.0 == 0 {
-                    (host::table().discard)(
-                        segment.byte_add(GRANULE).cast(),
-                        SEGMENT - 2 * GRANULE,
-                    );
+                let usage = &mut (*segment).usage;
+                let needed = if eagerly { usage.live } else { usage.needed };
+                usage.touched = usage.touched.max(usage.needed);
+                if usage.touched - needed >= WORTH_DISCARDING {
+                    let end = segment.byte_add(SEGMENT);
+                    pages::discard_free(segment.add(1).cast(), end.cast(), page);
+                    usage.touched = usage.live;
                 }
+                usage.needed = usage.live;
                 segment = (*segment).older;
             }
         }
@@ -86,9 +98,11 @@ unsafe impl dlmalloc::Allocator for Source {
         };
         let header = segment(mapping.base.wrapping_add(SEGMENT - 1));
         let older = self.newest.replace(header);
+        // A spare mapping has its pages already.
+        let usage = Usage { live: 0, needed: 0, touched: SEGMENT };
         // SAFETY: an aligned segment lies within any mapping of twice its size.
         unsafe {
-            header.write(Segment { mapping, arena: self.arena, older, live: Padded(0) });
+            header.write(Segment { mapping, arena: self.arena, older, usage });
             (header.add(1).cast(), USABLE, 0)
         }
     }
@@ -136,8 +150,6 @@ struct Arena {
     live: AtomicUsize,
     /// Blocks that were freed while the lock was held, for its next holder to free.
     deferred: AtomicPtr<u8>,
-    /// Whether a segment has lost its last block since the arena was tidied.
-    untidy: AtomicBool,
 }
 
 static ARENAS: [Arena; COUNT] = [const {
@@ -145,7 +157,6 @@ static ARENAS: [Arena; COUNT] = [const {
         heap: TryLock::new((false, MaybeUninit::zeroed())),
         live: AtomicUsize::new(0),
         deferred: AtomicPtr::new(null_mut()),
-        untidy: AtomicBool::new(false),
     }
 }; COUNT];
 
@@ -205,13 +216,15 @@ impl Locked {
     #[inline(always)]
     unsafe fn count(&mut self, block: *mut u8) {
         let size = chunk_size(block);
-        (*segment(block)).live.0 += size;
+        let usage = &mut (*segment(block)).usage;
+        usage.live += size;
+        usage.needed = usage.needed.max(usage.live);
         self.live += size;
     }
 
     #[inline(always)]
     unsafe fn uncount(&mut self, block: *mut u8, size: usize) {
-        let live = &mut (*segment(block)).live.0;
+        let live = &mut (*segment(block)).usage.live;
         *live -= size;
         self.live -= size;
         if *live == 0 && segment(block) != self.heap().allocator().newest.get() {
@@ -243,7 +256,6 @@ impl Drop for Locked {
         if self.emptied {
             // SAFETY: only segments without blocks are freed.
             unsafe { self.heap().trim(0) };
-            self.arena.untidy.store(true, Relaxed);
         }
     }
 }
@@ -297,23 +309,27 @@ pub unsafe fn resize(block: *mut u8, size: usize) -> Option<*mut u8> {
     (!resized.is_null()).then_some(resized)
 }
 
-/// Frees deferred blocks, and the pages of empty segments. With `discard`, also takes apart the
-/// arenas that hold no block.
-pub fn tidy(discard: bool) {
+/// Frees the blocks that wait for an arena's next holder.
+pub fn free_deferred() {
+    for arena in ARENAS.iter().filter(|arena| !arena.deferred.load(Relaxed).is_null()) {
+        drop(arena.try_lock());
+    }
+}
+
+/// Gives back the pages that the arenas have not needed since the last time. If `eagerly`, gives
+/// back all that are free, and takes apart the arenas that hold no block.
+///
+/// # Safety
+///
+/// `page` is the system's page size.
+pub unsafe fn scavenge(eagerly: bool, page: usize) {
     for arena in &ARENAS {
-        let waiting = !arena.deferred.load(Relaxed).is_null();
-        if !waiting && !discard && !arena.untidy.load(Relaxed) {
-            continue;
-        }
         let Some(mut locked) = arena.try_lock() else { continue };
-        // Taking the lock has freed the deferred blocks, which may have emptied a segment.
-        let untidy = arena.untidy.swap(false, Relaxed) || locked.emptied;
-        if locked.live == 0 && (waiting || discard) {
-            // SAFETY: no block of this arena is allocated.
-            unsafe { core::mem::replace(locked.heap(), empty_heap(arena)).destroy() };
+        if locked.live == 0 && eagerly {
+            core::mem::replace(locked.heap(), empty_heap(arena)).destroy();
             locked.emptied = false;
-        } else if untidy {
-            locked.heap().allocator().discard_empty();
+        } else {
+            locked.heap().allocator().discard_unneeded(eagerly, page);
         }
     }
 }

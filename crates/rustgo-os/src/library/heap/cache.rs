@@ -168,11 +168,11 @@ unsafe extern "C" fn overflow(cache: *mut Cache, block: *mut u8, chunk: usize) {
     (*list).first = block;
 }
 
-/// Empties the running stack's cache.
+/// Empties a cache.
 ///
 /// # Safety
 ///
-/// `cache` is the running stack's: no lock guards its lists.
+/// `cache` is the running stack's, or that of one on which nothing runs: no lock guards its lists.
 pub unsafe fn flush(cache: *mut Cache) {
     for chunk in (MIN_CHUNK..=MAX_CHUNK).step_by(ALIGN) {
         let list = list(cache, chunk);

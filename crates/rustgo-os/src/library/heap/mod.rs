@@ -11,6 +11,7 @@ mod depot;
 mod large;
 mod lock;
 mod mappings;
+mod pages;
 pub mod stats;
 
 use core::ffi::c_int;
@@ -227,16 +228,26 @@ pub unsafe fn unbox<T>(block: *mut T) -> T {
     value
 }
 
-/// Unmaps what has been spare for `age` nanoseconds. Zero also gives up all that the arenas can.
+/// Unmaps what has been spare for `age` nanoseconds, and gives back the pages that have not been
+/// needed since the last time. Zero gives up all that the heap can.
 ///
 /// # Safety
 ///
-/// As for [`allocate`].
-pub unsafe fn scavenge(age: i64) {
+/// As for [`allocate`], and `page` is the system's page size.
+pub unsafe fn scavenge(age: i64, page: usize) {
     if age == 0 {
         cache::flush(own_cache());
     }
     (0..arena::COUNT).for_each(depot::drain);
-    arena::tidy(age == 0);
+    arena::scavenge(age == 0, page);
     mappings::expire(age);
+}
+
+/// Frees the blocks that another stack keeps for reuse.
+///
+/// # Safety
+///
+/// `top` is that of one of this image's stacks, on which nothing runs meanwhile.
+pub unsafe fn flush_cache(top: usize) {
+    cache::flush(&raw mut (*stack::area_below(top)).cache);
 }

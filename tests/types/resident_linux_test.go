@@ -1,0 +1,122 @@
+//go:build !race
+
+package types
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/rustgo/rustgo/internal/foreigntest"
+)
+
+// fullSize is set by `make soak`. The limits are then those of the whole process.
+var fullSize = os.Getenv("RUSTGO_FULL_SIZE") != ""
+
+func sized[T any](quick, full T) T {
+	if fullSize {
+		return full
+	}
+	return quick
+}
+
+// processMemory returns the bytes of address space, and the resident ones.
+func processMemory(t *testing.T) (mapped, resident int) {
+	text, err := os.ReadFile("/proc/self/statm")
+	if err == nil {
+		_, err = fmt.Sscan(string(text), &mapped, &resident)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return mapped * os.Getpagesize(), resident * os.Getpagesize()
+}
+
+// measured runs body in a process of its own, with a func that returns the resident megabytes.
+func measured(t *testing.T, body func(megabytes func() int)) {
+	output, status := foreigntest.InChild(t, func() {
+		// An emulator's own memory counts too.
+		_, idle := processMemory(t)
+		body(func() int {
+			_, resident := processMemory(t)
+			return (resident - sized(idle, 0)) / 1e6
+		})
+	}, "GOGC=100")
+	if t.Log(output); status != 0 {
+		t.Fail()
+	}
+}
+
+func TestResidentWhileObjectsComeAndGo(t *testing.T) {
+	measured(t, func(megabytes func() int) {
+		var over atomic.Bool
+		var made atomic.Int64
+		var most [2]int
+		loop := func() {
+			for !over.Load() {
+				NewBallast(16).Close()
+				made.Add(1)
+			}
+		}
+		together(append(slices.Repeat([]func(){loop}, 64), func() {
+			defer over.Store(true)
+			for half := range most {
+				for end := time.Now().Add(sized(time.Second, 20*time.Second)); time.Now().Before(end); {
+					time.Sleep(10 * time.Millisecond)
+					most[half] = max(most[half], megabytes())
+				}
+			}
+		})...)
+		fmt.Printf("%d objects: at most %d MB in the first half, and %d MB in the second", made.Load(), most[0], most[1])
+		if max(most[0], most[1]) > 100 || fullSize && most[1] > most[0]+20 {
+			t.Error("want at most 100 MB, flat")
+		}
+	})
+}
+
+func TestResidentWithObjectsNeverClosed(t *testing.T) {
+	measured(t, func(megabytes func() int) {
+		most := 0
+		for range sized(600, 3000) {
+			NewBallast(1 << 20)
+			most = max(most, megabytes())
+		}
+		if fmt.Printf("at most %d MB", most); most > 300 {
+			t.Error("want at most 300 MB")
+		}
+	})
+}
+
+func TestResidentAfterABurst(t *testing.T) {
+	// The cgo backend's heap is the C library's, and its stacks are its threads'.
+	if usesCgo {
+		return
+	}
+	measured(t, func(megabytes func() int) {
+		calls, peak := sized(1000, 5000), 0
+		var inside, measured sync.WaitGroup
+		inside.Add(calls)
+		measured.Add(1)
+		hold := func() { HoldBallast(func() { inside.Done(); measured.Wait() }) }
+		together(append(slices.Repeat([]func(){hold}, calls), func() {
+			inside.Wait()
+			peak = megabytes()
+			measured.Done()
+		})...)
+
+		// Each stack keeps two or three pages.
+		limit := sized(peak/4+3*calls*os.Getpagesize()/1e6, 100)
+		for range sized(60, 15) {
+			if time.Sleep(time.Second); !fullSize && megabytes() <= limit {
+				break
+			}
+		}
+		if fmt.Printf("%d MB at the peak, and %d MB afterwards", peak, megabytes()); megabytes() > limit {
+			t.Errorf("want at most %d MB", limit)
+		}
+	})
+}
