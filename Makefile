@@ -20,7 +20,7 @@ test:
 
 # Other platforms, Go releases, build modes and ways of installing. ALSO=lint runs the linters alongside.
 test-platforms: setup
-	@+$(RUN) $(addprefix test-,$(or $(STAGES),cli-rest stored platforms formats arm64 race windows)) $(ALSO)
+	@+$(RUN) $(addprefix test-,$(or $(STAGES),cli-rest stored platforms formats arm64 race windows $(if $(filter true,$(THOROUGH)),kernel))) $(ALSO)
 
 # Large crates of other authors, with their linters.
 test-crates bench: export LARGE = true
@@ -47,9 +47,10 @@ bench:
 		go tool rustgo generate --backend=cgo --crate=../../../../examples/tokenizers/rust examples/tokenizers/viacgo && \
 		go run ./report
 
-# The stress test, for minutes rather than seconds.
+# The stress test, for minutes rather than seconds, and the memory tests at full size.
 soak: setup
-	@$(WITH_TOOLS) && scripts/generate tests/calls && cd tests && go test -count=1 -timeout=30m ./stress -soak=3m
+	@$(WITH_TOOLS) && scripts/generate tests/calls tests/types && cd tests && go test -count=1 -timeout=30m ./stress -soak=3m && \
+		RUSTGO_FULL_SIZE=true go test -count=1 -v -run=Resident ./types
 
 # Random inputs for every parser, for FUZZ_SECONDS each. The test target tries only fixed ones.
 fuzz: setup

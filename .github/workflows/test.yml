@@ -13,7 +13,7 @@ env:
   THOROUGH: "true"
   RUST_TARGETS: x86_64-unknown-linux-gnu aarch64-unknown-linux-gnu
   # These read outside test vectors, which are not in the repository.
-  RUSTGO_EXPECTED_SKIPS: TestOfficialVectors|Wycheproof
+  RUSTGO_EXPECTED_SKIPS: TestOfficialVectors|Wycheproof|the kernel stage
 
 jobs:
   # All but the large crates, with arm64 under qemu and Windows under Wine.
