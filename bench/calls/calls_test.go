@@ -48,6 +48,14 @@ func goAddWithCallee(a, b uint64) uint64 { return goAddPair(&[2]uint64{a, b}) ^ 
 //go:noinline
 func goDigest(input []byte) uint64 { return uint64(input[0] ^ input[len(input)-1]) }
 
+//go:noinline
+func goHash(input []byte) (hash uint64) {
+	for _, b := range input {
+		hash = hash*31 ^ uint64(b)
+	}
+	return hash
+}
+
 // Each loop is written out, as a func value or b.Loop would cost as much as the call.
 // All add the numbers below n.
 var sums = []struct {
@@ -84,9 +92,21 @@ var sums = []struct {
 		}
 		return sum
 	}},
-	{"adaptive", func(n uint64) (sum uint64) {
+	{"mayLoop", func(n uint64) (sum uint64) {
 		for i := range n {
 			sum = exports.AddOrAsk(sum, i)
+		}
+		return sum
+	}},
+	{"mayLoopCopied", func(n uint64) (sum uint64) {
+		for i := range n {
+			sum = exports.AddOrCount(sum, i)
+		}
+		return sum
+	}},
+	{"switchedCalled", func(n uint64) (sum uint64) {
+		for i := range n {
+			sum = exports.AddOrCall(sum, i)
 		}
 		return sum
 	}},
@@ -142,6 +162,20 @@ func BenchmarkSixteenBytes(b *testing.B) {
 	b.Run("rustgo", func(b *testing.B) {
 		for range b.N {
 			exports.Digest(large[:16])
+		}
+	})
+}
+
+func BenchmarkHashSixteenBytes(b *testing.B) {
+	input := make([]byte, 16)
+	b.Run("go", func(b *testing.B) {
+		for range b.N {
+			goHash(input)
+		}
+	})
+	b.Run("rustgo", func(b *testing.B) {
+		for range b.N {
+			exports.Hash(input)
 		}
 	})
 }

@@ -122,6 +122,7 @@ func (c *call) begin() *stack.Stack {
 	if c.copied = false; !e.direct && len(e.buffers) > 0 {
 		top = c.copyAside(s)
 	}
+	makeRoom()
 	if c.advance(s, top); !c.done {
 		c.drive(s)
 	}

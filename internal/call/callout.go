@@ -20,6 +20,7 @@ import (
 func (c *call) drive(s *stack.Stack) {
 	for !c.done && s.Request != 0 {
 		c.paused = true
+		makeRoom()
 		r := (*services.Request)(foreign.Pointer(s.Request))
 		if r.Service == services.Callback && hasRelay && !c.blocking && markOffset != 0 && !goruntime.Race {
 			relay(c, s)
@@ -86,6 +87,7 @@ func (c *call) callback(s *stack.Stack, r *services.Request) (finished bool) {
 			r.Unwind = unwind.Token(recover())
 		}
 		c.unwinding, finished = true, true
+		makeRoom()
 		c.advance(s, 0)
 		if c.drive(s); !c.done && !c.adopted {
 			c.conclude(s)

@@ -37,6 +37,10 @@ func profilerOffsets() (mark, cgo, libcall uintptr) {
 //go:noescape
 func switchTo(s *stack.Stack, shim uintptr)
 
+// makeRoom grows the goroutine's stack, if need be, so that a call can give way below the nosplit
+// frames that lead to switchTo. The collector never shrinks a stack so far that this room is lost.
+func makeRoom()
+
 // stackHeader makes the header's offsets known to assembly.
 //
 //lint:ignore U1000 used by assembly

@@ -101,6 +101,11 @@ stub:
 	MOVQ R13, R12
 	JMP  enter<>(SB)
 
+// makeRoom is only its stack check.
+TEXT ·makeRoom(SB), 0, $256-0
+	NO_LOCAL_POINTERS
+	RET
+
 // switchTo returns by way of leave. It never comes back to its own frame after
 // a call-out, so all that leave needs is in the stack's header.
 TEXT ·switchTo(SB), NOSPLIT|NOFRAME, $0-16

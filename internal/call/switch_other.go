@@ -11,3 +11,5 @@ var routines struct{ slow, finish, late, pause, rejoin uintptr }
 const markOffset = 0
 
 func switchTo(*stack.Stack, uintptr) { stack.Fatal("this platform has no Rust stacks") }
+
+func makeRoom() {}

@@ -45,10 +45,11 @@ func Regain() uintptr { return regainAddress }
 
 var regainAddress uintptr
 
-// enterSyscall lets assembly call the runtime with no wrapper, whose frame would not last.
+// These let assembly call the runtime with no wrapper, whose frame would not last and would take room.
+// A stub leaves only what Go allows nosplit code, which TestTheFrameFitsBelowTheGuard shows to be enough.
 //
 //lint:ignore U1000 used by assembly
-var enterSyscall = goruntime.EnterSyscall
+var enterSyscall, exitSyscall = goruntime.EnterSyscall, goruntime.ExitSyscall
 
 // letGo readies a call to be without its processor. It runs on the call's own thread and
 // goroutine, just before entersyscall.
@@ -110,12 +111,12 @@ func entered(c *call) {
 	}
 }
 
-// regain is the body of Regain.
+// leaving comes before exitsyscall, with no processor.
 //
 //lint:ignore U1000 called from assembly
 //go:nosplit
 //go:norace
-func regain(f *frame) {
+func leaving(f *frame) {
 	s, way := (*stack.Stack)(foreign.Pointer(f.stack)), (*Way)(foreign.Pointer(f.way))
 	if way.Kind == C {
 		// Whole collections may pass before there is a processor.
@@ -124,5 +125,4 @@ func regain(f *frame) {
 		s.Release()
 	}
 	*goruntime.G(goruntime.Goroutine()).Thread().Counter(goruntime.Layout.Cgo)--
-	goruntime.ExitSyscall()
 }

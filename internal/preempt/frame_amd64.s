@@ -45,9 +45,12 @@ TEXT regain<>(SB), NOSPLIT, $256 // GaveWayFrame
 	MOVQ R12, (F+frame_onward)(SP)
 	LEAQ F(SP), AX
 	MOVQ AX, 0(SP)
-
-	// The call's ABI wrapper sets R14 and X15.
-	CALL ·regain(SB)
+	CALL ·leaving(SB)
+	MOVQ (TLS), R14
+	XORPS X15, X15
+	MOVQ ·exitSyscall(SB), DX
+	MOVQ (DX), R12
+	CALL R12
 	MOVQ (F+frame_kept+0)(SP), AX
 	MOVQ (F+frame_kept+8)(SP), DX
 	MOVQ (F+frame_kept+16)(SP), CX

@@ -44,7 +44,10 @@ TEXT regain<>(SB), NOSPLIT, $256 // GaveWayFrame
 	STP  (R2, R16), (F+frame_kept+16)(RSP)
 	ADD  $F, RSP, R0
 	MOVD R0, 8(RSP)
-	CALL ·regain(SB)
+	CALL ·leaving(SB)
+	MOVD ·exitSyscall(SB), R26
+	MOVD (R26), R16
+	CALL (R16)
 	LDP  (F+frame_kept+0)(RSP), (R0, R1)
 	LDP  (F+frame_kept+16)(RSP), (R2, R22)
 	MOVD (F+frame_stack)(RSP), R21

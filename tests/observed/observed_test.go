@@ -5,7 +5,6 @@ package observed
 
 import (
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -17,7 +16,7 @@ import (
 
 func run(t *testing.T, settings []string, args ...string) string {
 	t.Helper()
-	command := exec.Command(args[0], args[1:]...)
+	command := suite.Command(t, args[0], args[1:]...)
 	command.Env = slices.Concat(os.Environ(), []string{"CGO_ENABLED=0"}, settings)
 	output, err := command.CombinedOutput()
 	if err != nil {

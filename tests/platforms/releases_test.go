@@ -30,7 +30,7 @@ func TestGoReleases(t *testing.T) {
 			program := p.build(t, "plain")
 			p.check(t, true, program)
 			p.with("RUSTGO_DEBUG=fail=all").check(t, false, program)
-			p.must(t, "go", "test", "-C", "../..", "-vet=off", "./internal/goruntime", "./internal/stack", "./internal/host", "./asmcall")
+			p.must(t, "go", "test", "-C", "../..", "-vet=off", "./internal/goruntime", "./internal/stack", "./internal/preempt", "./internal/host", "./asmcall")
 			if suite.Thorough {
 				p.must(t, "go", "test", "-short", "-vet=off", "../types")
 				// Before Go 1.26, any coverage counter inside a system call crashes this.

@@ -6,7 +6,6 @@
 package stored
 
 import (
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -71,7 +70,7 @@ func addLongCalls(t *testing.T, calls, sample string) {
 
 // checkOut returns a folder with the files of a commit.
 func checkOut(t *testing.T, repository, commit string) string {
-	if exec.Command("git", "-C", repository, "cat-file", "-e", commit).Run() != nil {
+	if suite.Command(t, "git", "-C", repository, "cat-file", "-e", commit).Run() != nil {
 		// The clone is shallow.
 		run(t, repository, "git", "fetch", "--no-tags", "origin", commit)
 	}
@@ -93,7 +92,7 @@ func passes(t *testing.T, folder string, args ...string) {
 
 func run(t *testing.T, folder string, args ...string) string {
 	t.Helper()
-	command := exec.Command(args[0], args[1:]...)
+	command := suite.Command(t, args[0], args[1:]...)
 	command.Dir = folder
 	output, err := command.CombinedOutput()
 	if err != nil {

@@ -11,7 +11,9 @@ import (
 	"runtime"
 	"runtime/pprof"
 	"strings"
+	"sync/atomic"
 	"time"
+	"unsafe"
 
 	"github.com/rustgo/rustgo"
 	"github.com/rustgo/rustgo/internal/goruntime"
@@ -72,6 +74,8 @@ func Run() error {
 		equal("a string whose bytes were lent", text[0], 'a'),
 		equal("AlignedConstants", [2]int{misalignment, int(sum)}, [2]int{0, 321}),
 		equal("Count", sample.Count()-before, goroutines*rounds+1),
+		equal("Outlast", givesWay(sample.Outlast), true),
+		equal("OutlastSwitched", givesWay(sample.OutlastSwitched), true),
 		equal("Fill", sample.Fill(8<<20), 8<<20),
 		equal("Now", time.Since(sample.Now()).Abs() < time.Hour, true),
 		equal("Go's own fault", strings.Contains(fmt.Sprint(recovered(func() { *nowhere = 1 })), "nil pointer"), true),
@@ -79,6 +83,19 @@ func Run() error {
 }
 
 var nowhere *int
+
+// givesWay reports whether a collection can start and end while the call runs.
+func givesWay(outlast func(words uint64) bool) bool {
+	words, opened := (*[2]atomic.Uint32)(unsafe.Pointer(onHeap())), make(chan bool)
+	go func() { opened <- outlast(uint64(uintptr(unsafe.Pointer(words)))) }()
+	for words[0].Load() == 0 {
+		time.Sleep(time.Millisecond)
+	}
+	runtime.GC()
+	words[1].Store(1)
+	defer runtime.KeepAlive(words)
+	return <-opened
+}
 
 func checkAll(n uint64) error {
 	sample.Count()

@@ -1,6 +1,7 @@
 //! Each function is exported to rustgo and, where a peer needs it, to C.
 
 use std::hint::black_box;
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::time::{Duration, Instant};
 
 use curve25519_dalek::{EdwardsPoint, Scalar};
@@ -32,6 +33,58 @@ pub fn add_checked(a: u64, b: u64) -> u64 {
 #[rustgo::export]
 pub fn add_or_ask(a: u64, b: u64) -> u64 {
     a.checked_add(b).unwrap_or_else(|| black_box(add as fn(u64, u64) -> u64)(a, b))
+}
+
+/// Is `add_checked` with a loop that it never enters.
+#[rustgo::export]
+pub fn add_or_count(a: u64, b: u64) -> u64 {
+    a.checked_add(b).unwrap_or_else(|| (a..).find(|&n| black_box(n) == b).expect("overflow"))
+}
+
+/// Is `add_or_ask`, but cannot loop.
+#[rustgo::export]
+pub fn add_or_call(a: u64, b: u64) -> u64 {
+    a.checked_add(b)
+        .unwrap_or_else(|| add_pair(black_box(&[a, b])).checked_add(a).expect("overflow"))
+}
+
+/// Loops with no stack.
+#[rustgo::export]
+pub fn hash(input: &[u8]) -> u64 {
+    input.iter().fold(0, |hash: u64, &byte| hash.wrapping_mul(31) ^ u64::from(byte))
+}
+
+/// Has a call whose length no argument shows.
+#[derive(Default)]
+pub struct Solver {
+    solving: AtomicBool,
+    interrupted: AtomicBool,
+}
+
+#[rustgo::export]
+impl Solver {
+    /// Returns one that is not interrupted.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Loops until `interrupt`.
+    pub fn solve(&self) {
+        self.solving.store(true, SeqCst);
+        while !self.interrupted.load(SeqCst) {
+            std::hint::spin_loop();
+        }
+    }
+
+    /// Reports whether `solve` has begun.
+    pub fn solving(&self) -> bool {
+        self.solving.load(SeqCst)
+    }
+
+    /// Ends `solve`.
+    pub fn interrupt(&self) {
+        self.interrupted.store(true, SeqCst);
+    }
 }
 
 /// Is blocking.

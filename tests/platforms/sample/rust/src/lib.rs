@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::fmt::Display;
 use std::hint::black_box;
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicU32, AtomicU64, Ordering};
 use std::time::{Duration, Instant, SystemTime};
 
 /// A leaf, which runs on the goroutine's stack.
@@ -164,4 +164,19 @@ pub fn read_wild(address: u64) -> u64 {
     let _heap = black_box(Box::new(address));
     // SAFETY: none. The fault is what is tested.
     unsafe { (address as *const u64).read_volatile() }
+}
+
+/// Sets the first of two words, and spins until the second is set. It gives up after many seconds.
+#[rustgo::export]
+pub fn outlast(words: u64) -> bool {
+    // SAFETY: the caller passes the address of two aligned words that never move.
+    let [reached, open] = unsafe { &*(words as usize as *const [AtomicU32; 2]) };
+    reached.store(1, Ordering::SeqCst);
+    (0..1_u64 << 34).any(|_| open.load(Ordering::SeqCst) != 0)
+}
+
+/// Is `outlast` on a Rust stack.
+#[rustgo::export]
+pub fn outlast_switched(words: u64) -> bool {
+    black_box(outlast as fn(u64) -> bool)(words)
 }
