@@ -22,11 +22,11 @@ func (c *call) drive(s *stack.Stack) {
 		c.paused = true
 		makeRoom()
 		r := (*services.Request)(foreign.Pointer(s.Request))
-		if r.Service == services.Callback && hasRelay && !c.blocking && markOffset != 0 && !goruntime.Race {
+		if r.Service == numbers.ServiceCallback && hasRelay && !c.blocking && markOffset != 0 && !goruntime.Race {
 			relay(c, s)
 			continue
 		}
-		if r.Service != services.Callback {
+		if r.Service != numbers.ServiceCallback {
 			c.serve(r)
 		} else if finished := c.callback(s, r); finished {
 			return
@@ -44,19 +44,19 @@ func (c *call) serve(r *services.Request) {
 		c.panics.End(nil, 0)
 	}
 	switch {
-	case r.Service == services.Wait:
+	case r.Service == numbers.ServiceWait:
 		wait.ServeWait(&r.Args)
 	case r.Service == numbers.ServiceWake:
 		wait.ServeWake(&r.Args)
 	case r.Service == numbers.ServicePanicking:
 		c.notePanic(r)
-	case r.Service == services.Abort:
+	case r.Service == numbers.ServiceAbort:
 		stack.Fatal(string(foreign.Bytes(foreign.Pointer(uintptr(r.Args[0])), uintptr(r.Args[1]))))
-	case r.Service == services.Forget:
+	case r.Service == numbers.ServiceForget:
 		unwind.Forget(r.Args[0])
-	case r.Service == services.Yield:
+	case r.Service == numbers.ServiceYield:
 		runtime.Gosched()
-	case r.Service >= services.FirstOfSystem:
+	case r.Service >= numbers.FirstSystemService:
 		c.serveSystem(r)
 	default:
 		stack.Fatal(c.entry.spec.Name + " asked for the unknown service " + strconv.FormatUint(r.Service, 10))

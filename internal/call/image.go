@@ -60,9 +60,6 @@ var hostTable = sync.OnceValue(func() *[numbers.HostAwaited + 1]uintptr {
 	return &table
 })
 
-// opStart is the operation of rustgo_os_main that starts an image.
-const opStart = 0
-
 // ensureStarted panics if there is no stack to start on, and can then be called again.
 func (im *Image) ensureStarted() {
 	if im.started.Load() {
@@ -97,7 +94,7 @@ func (im *Image) start() {
 	im.osMain.describe(im, EntrySpec{Name: "the OS layer", Params: words, Results: 1})
 	im.osMain.shim, im.osMain.loops = im.table.osMain, true
 	im.osMain.way.Allow(preempt.OutsideStub, 0, 0)
-	guest{im}.callOn(first, opStart, uint64(uintptr(unsafe.Pointer(hostTable()))), uint64(im.pool.Mask()), 0)
+	guest{im}.callOn(first, numbers.OpStart, uint64(uintptr(unsafe.Pointer(hostTable()))), uint64(im.pool.Mask()), 0)
 	// An arm64 stub takes a free stack as proof that it sees all that the start wrote.
 	// A constructor's thread may have freed one sooner, so then every P is made to wait.
 	if im.pool.Len() > 1 {

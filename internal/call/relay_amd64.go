@@ -7,6 +7,7 @@ import (
 
 	"github.com/rustgo/rustgo/internal/foreign"
 	"github.com/rustgo/rustgo/internal/goruntime"
+	"github.com/rustgo/rustgo/internal/numbers"
 	"github.com/rustgo/rustgo/internal/preempt"
 	"github.com/rustgo/rustgo/internal/services"
 	"github.com/rustgo/rustgo/internal/stack"
@@ -32,7 +33,7 @@ func init() { answerFunc = answer }
 //go:nosplit
 func answer(c *call, s *stack.Stack) bool {
 	r := (*services.Request)(foreign.Pointer(s.Request))
-	resume := r.Service == services.Callback && !c.callback(s, r)
+	resume := r.Service == numbers.ServiceCallback && !c.callback(s, r)
 	if runtime.GOOS == "windows" && c.entry.loops {
 		// The watcher may have fallen asleep meanwhile.
 		preempt.Ready()

@@ -31,7 +31,7 @@ func (l *Library) hire() {
 func (l *Library) work() {
 	const mostIdle = 4
 	for {
-		job := l.operate(libraryNext, 0, 0, 0)
+		job := l.operate(numbers.LibraryNext, 0, 0, 0)
 		if job&1 != 0 {
 			// This is the address of a lock, plus 1, and needs no answer.
 			wait.Wake(uintptr(job-1), wait.All)
@@ -54,7 +54,7 @@ func (l *Library) serve(job uint64) {
 		if !returned {
 			r.Unwind = unwind.Token(recover())
 		}
-		l.operate(libraryAnswer, job, 0, 0)
+		l.operate(numbers.LibraryAnswer, job, 0, 0)
 	}()
 	switch r.Service {
 	case numbers.ServiceForget:

@@ -13,18 +13,11 @@ import (
 	"github.com/rustgo/rustgo/internal/foreign"
 	"github.com/rustgo/rustgo/internal/goruntime"
 	"github.com/rustgo/rustgo/internal/lock"
+	"github.com/rustgo/rustgo/internal/numbers"
 	"github.com/rustgo/rustgo/internal/stack"
 	"github.com/rustgo/rustgo/internal/status"
 	"github.com/rustgo/rustgo/internal/unwind"
 	"github.com/rustgo/rustgo/internal/wait"
-)
-
-// The operations of rustgo_cgo_main.
-const (
-	libraryStart = iota
-	libraryNext
-	libraryAnswer
-	libraryWait
 )
 
 // A Library is a generated package's Rust code, linked through cgo.
@@ -56,7 +49,7 @@ func Start(invoke Invoker, currentCaller uintptr, stackSize uint64, specs []call
 	for i, spec := range specs {
 		l.entries[i] = call.Describe(spec)
 	}
-	l.queuesWakes = l.operate(libraryStart, uint64(currentCaller), stackSize, 0) != 0
+	l.queuesWakes = l.operate(numbers.LibraryStart, uint64(currentCaller), stackSize, 0) != 0
 	l.hire()
 	return l
 }
@@ -154,6 +147,6 @@ func (l *Library) wait(address uintptr, value uint32, nanos int64) (expired bool
 	if l.queuesWakes && !goruntime.InBubble() {
 		return wait.Park(address, value, nanos)
 	}
-	l.operate(libraryWait, uint64(address), uint64(value), uint64(nanos))
+	l.operate(numbers.LibraryWait, uint64(address), uint64(value), uint64(nanos))
 	return false
 }
