@@ -60,10 +60,7 @@ func TestStacksLeaveMappings(t *testing.T) {
 
 func TestStacksLeaveAddressSpace(t *testing.T) {
 	foreigntest.PassInChild(t, func() {
-		limit := uint64(addressSpace(t)) + 1<<30
-		if err := syscall.Setrlimit(syscall.RLIMIT_AS, &syscall.Rlimit{Cur: limit, Max: limit}); err != nil {
-			t.Fatal(err)
-		}
+		foreigntest.LimitAddressSpace(t, 1<<30)
 		exhaust(t, 8<<20, "ulimit -v")
 		runtime.KeepAlive(make([]byte, 100<<20))
 	}, "MALLOC_ARENA_MAX=1")

@@ -15,7 +15,6 @@ import (
 	"time"
 
 	"github.com/rustgo/rustgo"
-	"github.com/rustgo/rustgo/internal/foreigntest"
 )
 
 // limitAddressSpace leaves the process so many more bytes, until lift is called.
@@ -32,7 +31,7 @@ func limitAddressSpace(t *testing.T, bytes int) (lift func()) {
 }
 
 func TestTheFirstCallFindsNoStack(t *testing.T) {
-	foreigntest.PassInChild(t, func() {
+	alone(t, func() {
 		lift := limitAddressSpace(t, 20<<20)
 		err, _ := recovered(func() { Repeat("a", 2) }).(error)
 		if lift(); !errors.Is(err, rustgo.ErrNoStack) {
@@ -47,7 +46,7 @@ func TestCallsRunOutOfStacks(t *testing.T) {
 	if usesCgo {
 		return
 	}
-	foreigntest.PassInChild(t, func() {
+	alone(t, func() {
 		// No other processor then keeps a stack.
 		runtime.GOMAXPROCS(1)
 		counter := NewCounter(0)

@@ -5,13 +5,13 @@ package types
 import (
 	"fmt"
 	"os"
+	"os/exec"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
-
-	"github.com/rustgo/rustgo/internal/foreigntest"
 )
 
 // fullSize is set by `make soak`. The limits are then those of the whole process.
@@ -36,19 +36,33 @@ func processMemory(t *testing.T) (mapped, resident int) {
 	return mapped * os.Getpagesize(), resident * os.Getpagesize()
 }
 
-// measured runs body in a process of its own, with a func that returns the resident megabytes.
+// alone runs the test's body in a process of its own. These tests are also copied out of the
+// module, where they could not import package foreigntest.
+func alone(t *testing.T, body func()) {
+	const variable = "TYPES_TEST_CHILD"
+	if os.Getenv(variable) != "" {
+		body()
+		return
+	}
+	command := append(strings.Fields(os.Getenv("RUSTGO_TEST_EXEC")), os.Args[0], "-test.run=^"+t.Name()+"$", "-test.timeout=2m")
+	child := exec.Command(command[0], command[1:]...)
+	child.Env = append(os.Environ(), variable+"=1", "GOGC=100")
+	output, err := child.CombinedOutput()
+	if t.Logf("%s", output); err != nil {
+		t.Error(err)
+	}
+}
+
+// measured is alone, with a func that returns the resident megabytes.
 func measured(t *testing.T, body func(megabytes func() int)) {
-	output, status := foreigntest.InChild(t, func() {
+	alone(t, func() {
 		// An emulator's own memory counts too.
 		_, idle := processMemory(t)
 		body(func() int {
 			_, resident := processMemory(t)
 			return (resident - sized(idle, 0)) / 1e6
 		})
-	}, "GOGC=100")
-	if t.Log(output); status != 0 {
-		t.Fail()
-	}
+	})
 }
 
 func TestResidentWhileObjectsComeAndGo(t *testing.T) {
@@ -71,7 +85,7 @@ func TestResidentWhileObjectsComeAndGo(t *testing.T) {
 				}
 			}
 		})...)
-		fmt.Printf("%d objects: at most %d MB in the first half, and %d MB in the second", made.Load(), most[0], most[1])
+		fmt.Printf("%d objects: at most %d MB in the first half, and %d MB in the second\n", made.Load(), most[0], most[1])
 		if max(most[0], most[1]) > 100 || fullSize && most[1] > most[0]+20 {
 			t.Error("want at most 100 MB, flat")
 		}
@@ -85,7 +99,7 @@ func TestResidentWithObjectsNeverClosed(t *testing.T) {
 			NewBallast(1 << 20)
 			most = max(most, megabytes())
 		}
-		if fmt.Printf("at most %d MB", most); most > 300 {
+		if fmt.Printf("at most %d MB\n", most); most > 300 {
 			t.Error("want at most 300 MB")
 		}
 	})
@@ -115,7 +129,7 @@ func TestResidentAfterABurst(t *testing.T) {
 				break
 			}
 		}
-		if fmt.Printf("%d MB at the peak, and %d MB afterwards", peak, megabytes()); megabytes() > limit {
+		if fmt.Printf("%d MB at the peak, and %d MB afterwards\n", peak, megabytes()); megabytes() > limit {
 			t.Errorf("want at most %d MB", limit)
 		}
 	})

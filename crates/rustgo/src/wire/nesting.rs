@@ -77,12 +77,14 @@ impl Nesting {
     #[inline(never)]
     fn check_droppable(&self, used: usize) {
         let (size, depth) = (stack_size(), self.depth);
-        assert!(
-            self.earlier + used <= size || depth * DROP_FRAME <= size / 8 * 5,
-            "a value from Go nests more than {depth} deep, too deep to drop on a stack of {} KiB: \
-             raise the `stack` setting",
-            size >> 10
-        );
+        if self.earlier + used > size && depth * DROP_FRAME > size / 8 * 5 {
+            // Go would print a `panic!` too, as one that began on a thread of Rust's own.
+            resume_unwind(Box::new(format!(
+                "a value from Go nests at least {depth} deep, too deep to drop on a stack of {} KiB: \
+                 raise the `stack` setting",
+                size >> 10
+            )));
+        }
     }
 }
 
