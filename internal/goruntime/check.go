@@ -121,6 +121,9 @@ func findPreemption(found *Offsets, m, p reflect.Type) {
 		current == 0 || threadWord(current) != getg() {
 		return
 	}
+	if flag, secret := member(m, "signalSecret"); flag == reflect.TypeFor[bool]() {
+		found.Secret = secret
+	}
 	if runtime.GOOS == "windows" {
 		if found.Handle = word(m, "thread"); found.Handle == 0 {
 			return

@@ -47,7 +47,7 @@ func TestForcedFailures(t *testing.T) {
 	noSystemSP, noSignal := Layout, Layout
 	noSystemSP.SystemSP, noSignal.Signal = 0, 0
 	noPreemption := Layout
-	noPreemption.Locks, noPreemption.Current, noPreemption.Handle, noPreemption.Holder = 0, 0, 0, 0
+	noPreemption.Locks, noPreemption.Current, noPreemption.Handle, noPreemption.Holder, noPreemption.Secret = 0, 0, 0, 0, 0
 	want := map[string]Offsets{
 		"all": {}, "bounds": {}, "m": {Bounds: true}, "types": {Bounds: true},
 		"p": slow, "mark": slow, "cgo": slow, "preempt": noPreemption, "libcall": Layout,

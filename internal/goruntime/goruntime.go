@@ -34,6 +34,9 @@ type Offsets struct {
 	// are set if a call in flight may enter a system call. So are, on Windows,
 	// Handle, the offset of m.thread, and Holder, that of p.m.
 	Locks, Current, Handle, Holder uintptr
+	// Secret is the offset of the bool m.signalSecret, on a Go that has it. While that
+	// is set, entersyscall erases the thread's signal stack.
+	Secret uintptr
 	// Libcall is the offset of m.libcallpc, which m.libcallsp follows at +8 and
 	// m.libcallg at +16. It is set on Windows only.
 	Libcall uintptr

@@ -25,6 +25,12 @@ func (g G) Thread() M { return M(*wordAt(uintptr(g) + offsetM)) }
 //go:norace
 func (g G) Asked() bool { return *wordAt(uintptr(g) + offsetStackGuard) >= ^uintptr(0xffff) }
 
+// StackBottom returns the lowest word of g's stack.
+//
+//go:nosplit
+//go:norace
+func (g G) StackBottom() *uintptr { return wordAt(*wordAt(uintptr(g) + offsetStackLo)) }
+
 // Word returns the word at one of Layout's offsets.
 //
 //go:nosplit

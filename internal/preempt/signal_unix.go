@@ -5,7 +5,9 @@ package preempt
 import (
 	"runtime"
 	"sync/atomic"
+	"unsafe"
 
+	"github.com/rustgo/rustgo/internal/goruntime"
 	"github.com/rustgo/rustgo/internal/stack"
 )
 
@@ -43,9 +45,25 @@ func checkAfterCollection() {
 //go:norace
 func interrupted(r *stack.Registers) {
 	var c call
-	if c.find(r) {
-		divert(&c)
+	if !c.find(r) {
+		return
 	}
+	// The runtime takes the signal stack to be free while it enters a system call. It erases that
+	// if a secret has been there. On linux/arm64 reading the clock clears the word at its bottom,
+	// where Go's handler will look for the goroutine if the call too was reading the clock.
+	m, layout := c.g.Thread(), &goruntime.Layout
+	var none [2]uintptr
+	secret, bottom := (*bool)(unsafe.Pointer(&none[0])), &none[1]
+	if layout.Secret != 0 {
+		secret = (*bool)(unsafe.Pointer(m.Word(layout.Secret)))
+	}
+	if runtime.GOOS == "linux" && runtime.GOARCH == "arm64" && layout.Signal != 0 {
+		bottom = goruntime.G(*m.Word(layout.Signal)).StackBottom()
+	}
+	wasSecret, wasAtBottom := *secret, *bottom
+	*secret = false
+	divert(&c)
+	*secret, *bottom = wasSecret, wasAtBottom
 }
 
 // divert enters a system call for c, on its goroutine's stack, and comes back.

@@ -1,6 +1,7 @@
 package stack
 
 import (
+	"sync"
 	"sync/atomic"
 	"unsafe"
 )
@@ -17,14 +18,17 @@ type extent struct {
 // a signal handler can walk it at any moment.
 var stacks unsafe.Pointer
 
+// lowest and highest enclose them all, which spares most signals the walk.
+var lowest, highest = ^uintptr(0), uintptr(0)
+
+var listing sync.Mutex
+
 func (s *Stack) list() {
-	e := &extent{low: s.guard, stack: s}
-	for {
-		e.next = (*extent)(atomic.LoadPointer(&stacks))
-		if atomic.CompareAndSwapPointer(&stacks, unsafe.Pointer(e.next), unsafe.Pointer(e)) {
-			return
-		}
-	}
+	listing.Lock()
+	defer listing.Unlock()
+	atomic.StoreUintptr(&lowest, min(lowest, s.guard))
+	atomic.StoreUintptr(&highest, max(highest, s.Top()))
+	atomic.StorePointer(&stacks, unsafe.Pointer(&extent{low: s.guard, stack: s, next: (*extent)(stacks)}))
 }
 
 // At returns the stack that sp points into, or nil. A signal handler may call it.
@@ -32,6 +36,9 @@ func (s *Stack) list() {
 //go:nosplit
 //go:norace
 func At(sp uintptr) *Stack {
+	if sp < atomic.LoadUintptr(&lowest) || sp > atomic.LoadUintptr(&highest) {
+		return nil
+	}
 	for e := (*extent)(atomic.LoadPointer(&stacks)); e != nil; e = e.next {
 		if e.low <= sp && sp <= uintptr(unsafe.Pointer(e.stack)) {
 			return e.stack

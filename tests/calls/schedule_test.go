@@ -64,6 +64,31 @@ func TestLongCallsBlockWhereTheyCannotGiveWay(t *testing.T) {
 	}
 }
 
+// On linux/arm64 the runtime must still acknowledge a signal that interrupted the vDSO, or it
+// never signals that thread again. Only a real kernel has a vDSO there.
+func TestAThreadGivesWayAgainAfterDoingSoInTheClock(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(2))
+	gates, passed := make(chan *gate), make(chan bool)
+	defer close(gates)
+	go func() {
+		runtime.LockOSThread()
+		defer runtime.UnlockOSThread()
+		for g := range gates {
+			passed <- LongOnTheClock(g.address())
+		}
+	}()
+	for range 20 {
+		g := newGate()
+		for gates <- g; g.reached.Load() == 0; {
+			runtime.Gosched()
+		}
+		runtime.GC()
+		if g.open.Store(1); !<-passed {
+			t.Fatal("the call held up the collector")
+		}
+	}
+}
+
 func TestABlockingCallGivesWayAtOnce(t *testing.T) {
 	givesWay(t, HoldBlocking, func() {})
 }

@@ -33,6 +33,9 @@ func TestGoReleases(t *testing.T) {
 			p.must(t, "go", "test", "-C", "../..", "-vet=off", "./internal/goruntime", "./internal/stack", "./internal/preempt", "./internal/host", "./asmcall")
 			if suite.Thorough {
 				p.must(t, "go", "test", "-short", "-vet=off", "../types")
+				if i == len(releases)-1 {
+					p.with("GOEXPERIMENT=runtimesecret").must(t, "go", "test", "-vet=off", "-run=Secret", "../calls")
+				}
 				// Before Go 1.26, any coverage counter inside a system call crashes this.
 				p.withCgo().must(t, "go", "test", "-short", "-vet=off", "-race", "-coverpkg=github.com/...", "./sample", "../cptr")
 			}
