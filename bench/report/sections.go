@@ -21,7 +21,10 @@ var sections = []section{
 		{label: "direct with a frame and a callee, against the same in Go", ours: "Add/directCallee", peer: "Add/goCallee", target: 2.1},
 		{label: "the same, against a Go call with no callee", ours: "Add/directCallee", peer: "Add/go", target: 2.1, chart: "rustgo, direct with a callee"},
 		{label: "switched (can panic), against a Go call", ours: "Add/switched", peer: "Add/go", target: 2.4, chart: "rustgo, switched"},
-		{label: "switched and may be long, against a Go call", ours: "Add/adaptive", peer: "Add/go", target: 2.4, chart: "rustgo, switched and may be long"},
+		{label: "switched and may be long, against a Go call", ours: "Add/mayLoop", peer: "Add/go", target: 2.4, chart: "rustgo, switched and may be long"},
+		{label: "switched and may be long, against the same that cannot loop", ours: "Add/mayLoop", peer: "Add/switchedCalled", target: none},
+		{label: "the same, when the stub holds a copy of each", ours: "Add/mayLoopCopied", peer: "Add/switched", target: none},
+		{label: "a loop over 16 bytes, against the same in Go", ours: "HashSixteenBytes/rustgo", peer: "HashSixteenBytes/go", target: 1.2},
 		{label: "16 bytes to an export that also takes 100 MB, against a Go call", ours: "SixteenBytes/rustgo", peer: "SixteenBytes/go", target: 3.5},
 		{label: "blocking, against a Go call", ours: "Add/blocking", peer: "Add/go", target: none, chart: "rustgo, blocking"},
 		{label: "cgo, against a Go call", ours: "Add/cgo", peer: "Add/go", target: none, chart: "cgo"},
@@ -32,13 +35,17 @@ var sections = []section{
 		{label: "`ScalarBaseMult`, speed against filippo.io/edwards25519", compare: speed, ours: "ScalarBaseMult/rustgo", peer: "ScalarBaseMult/filippo", target: 1, chart: "ScalarBaseMult / filippo.io"},
 		{label: "`ScalarBaseMult`, speed against the same crate through cgo", compare: speed, ours: "ScalarBaseMult/rustgo", peer: "ScalarBaseMult/cgo", target: 1},
 	}},
-	{title: "Calls on two cores", folder: "calls", only: "Add/^(go|direct|adaptive)$", runs: 5, rows: []row{
+	{title: "Calls on two cores", folder: "calls", only: "Add/^(go|direct|mayLoop)$", runs: 5, rows: []row{
 		{label: "a Go call on each of two cores, against one", ours: "AddOnTwoCores/go", peer: "Add/go", target: none},
 		{label: "direct on each of two cores, against one", ours: "AddOnTwoCores/direct", peer: "Add/direct", target: none},
-		{label: "switched on each of two cores, against one", ours: "AddOnTwoCores/adaptive", peer: "Add/adaptive", target: none},
+		{label: "switched on each of two cores, against one", ours: "AddOnTwoCores/mayLoop", peer: "Add/mayLoop", target: none},
 	}},
-	{title: "The collector, and memory", folder: "calls", only: "Collector|IdleGoroutines", runs: 3, rows: []row{
+	{title: "The collector, and memory", folder: "calls", only: "Collector|Timer|IdleGoroutines", runs: 3, rows: []row{
 		{label: "`runtime.GC()` beside 200 ms calls, less the same with cgo", compare: difference, ours: "Collector/rustgo", peer: "Collector/cgo", target: 10},
+		{label: "`runtime.GC()` beside an export's first call, which is endless, less the same beside a Go loop", compare: difference, ours: "CollectorBesideANewCall/first", peer: "CollectorBesideANewCall/go", target: 10},
+		{label: "the same, after a million quick calls", compare: difference, ours: "CollectorBesideANewCall/millionth", peer: "CollectorBesideANewCall/go", target: 10},
+		{label: "a timer ends an endless call, with `GOMAXPROCS=1`: the longest of 20", compare: alone, ours: "TimerOnOneProcessor/rustgo", unit: "ms", target: 50},
+		{label: "the same for a Go loop", compare: alone, ours: "TimerOnOneProcessor/go", unit: "ms", target: none},
 		{label: "each of 100,000 goroutines, after a Go call", compare: alone, ours: "IdleGoroutines/go", unit: "KiB", target: none},
 		{label: "the same, after a switched call", compare: alone, ours: "IdleGoroutines/switched", unit: "KiB", target: none},
 		{label: "the same, after a blocking call", compare: alone, ours: "IdleGoroutines/blocking", unit: "KiB", target: none},
