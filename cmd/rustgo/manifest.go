@@ -25,7 +25,7 @@ func parseManifest(text string) (*manifest, error) {
 		kind, rest, _ := strings.Cut(line, " ")
 		state, path, pair := strings.Cut(rest, " ")
 		switch {
-		case kind == "", kind == "#", kind == "rustc", kind == "flag" && pair:
+		case kind == "", kind == "#", kind == "rustc", kind == "cc", kind == "flag" && pair:
 		case kind == "rustgo":
 			m.generator = rest
 		case kind == "directive":

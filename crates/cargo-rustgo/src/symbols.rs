@@ -6,7 +6,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use object::read::archive::ArchiveFile;
-use object::{Object, ObjectSymbol};
+use object::{Object, ObjectSection, ObjectSymbol};
 
 /// What some object files define and need.
 #[derive(Default)]
@@ -54,4 +54,13 @@ impl Symbols {
         }
         Ok(())
     }
+}
+
+/// The compilers that an ELF object names as its makers. Assemblers name none.
+pub fn compilers(object: &[u8]) -> Vec<String> {
+    let file = object::File::parse(object).ok();
+    let comment = file.and_then(|file| file.section_by_name(".comment")?.data().ok());
+    let text = String::from_utf8_lossy(comment.unwrap_or_default());
+    let names = text.split('\0').map(|name| name.split_whitespace().collect::<Vec<_>>().join(" "));
+    names.filter(|name| !name.is_empty()).collect()
 }

@@ -1,5 +1,6 @@
 //! `rustgo check`.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
@@ -35,7 +36,16 @@ fn compare_with_rebuild(folder: &Path, manifest: Manifest) -> Result<()> {
          run `rustup toolchain install {theirs}`, and set RUSTUP_TOOLCHAIN={theirs}"
     );
     let mut different = Vec::new();
-    for file in pipeline::compile(&project, Mode::Verify)?.generate()?.files {
+    let generated = pipeline::compile(&project, Mode::Verify)?.generate()?;
+    let list = |compilers: &BTreeSet<String>| Vec::from_iter(compilers.clone()).join("\n    ");
+    ensure!(
+        manifest.c_compilers == generated.manifest.c_compilers,
+        "the package's C was compiled by\n    {}\nand here by\n    {}\nwhich gives other bytes: \
+         name the first in CC_<target>, such as CC_x86_64_unknown_linux_gnu",
+        list(&manifest.c_compilers),
+        list(&generated.manifest.c_compilers)
+    );
+    for file in generated.files {
         let found = files::read_if_present(&folder.join(&file.name))?;
         // Git on Windows may have changed the line ends of text.
         let is_text = !file.name.ends_with(".a");

@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::Result;
 
 use crate::install::manifest::Manifest;
-use crate::machine::{ExportReport, Report};
+use crate::machine::{ExportReport, Need, Report};
 use crate::pipeline::{self, Project};
 use crate::rust::Target;
 use crate::rust::workbench::Mode;
@@ -48,7 +48,23 @@ fn image(report: &Report) -> String {
     text.extend(
         crates.iter().map(|(name, bytes)| format!("  {name:width$}  {:>9}\n", size(*bytes))),
     );
-    text
+    text + &needs(&report.needs)
+}
+
+fn needs(needs: &[Need]) -> String {
+    let kind = |need: &Need| match need.supported {
+        true => need.kind.to_owned(),
+        false => format!("{} (unsupported)", need.kind),
+    };
+    let width = needs.iter().map(|need| kind(need).len()).fold(7, usize::max);
+    let row = |need: &Need| {
+        let who = match &need.chain {
+            None if need.krate == "std" => "std, to report panics",
+            chain => chain.as_ref().unwrap_or(&need.krate),
+        };
+        format!("  {:width$}  {who}\n", kind(need))
+    };
+    format!("\n  {:width$}  for\n", "can use") + &needs.iter().map(row).collect::<String>()
 }
 
 fn row(export: &ExportReport, width: usize) -> String {

@@ -27,6 +27,8 @@ pub struct Manifest {
     pub generator: String,
     /// The compiler's release.
     pub rustc: String,
+    /// Each build that has C, and what compiled it.
+    pub c_compilers: BTreeSet<String>,
     /// The flags that `generate` was given.
     pub flags: Overrides,
     /// The arguments of the package's `//go:generate` lines.
@@ -59,6 +61,7 @@ impl Manifest {
                 ("" | "#", _) => {}
                 ("rustgo", _) => manifest.generator = rest.to_owned(),
                 ("rustc", _) => manifest.rustc = rest.to_owned(),
+                ("cc", _) => drop(manifest.c_compilers.insert(rest.to_owned())),
                 ("directive", _) => manifest.directives.push(rest.to_owned()),
                 ("flag", Some((name, value))) => drop(manifest.flags.insert(name, value)),
                 ("input", Some((state, path))) => drop(manifest.inputs.insert(path, state)),
@@ -79,6 +82,7 @@ impl Manifest {
         let mut text = format!("rustgo {}\nrustc {}\n", self.generator, self.rustc);
         let mut line =
             |kind: &str, rest: String| writeln!(text, "{kind} {rest}").expect("strings grow");
+        self.c_compilers.iter().for_each(|compiler| line("cc", compiler.clone()));
         self.flags.iter().for_each(|(name, value)| line("flag", format!("{name} {value}")));
         self.directives.iter().for_each(|arguments| line("directive", arguments.clone()));
         self.inputs.iter().for_each(|(path, state)| line("input", format!("{state} {path}")));
@@ -131,6 +135,7 @@ mod tests {
         Manifest {
             generator: GENERATOR.into(),
             rustc: "1.94.0".into(),
+            c_compilers: ["amd64 GCC: (Debian) 12.2.0".into()].into(),
             flags: [("crate".into(), "my crate".into()), ("features".into(), String::new())].into(),
             directives: vec!["generate --cpu v3".into()],
             inputs: [("é b/lib.rs".into(), ABSENT.into())].into(),

@@ -1,14 +1,17 @@
 //! What the machine-code stages are given, and what they give back.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use serde::Serialize;
 
+use super::needs::Need;
 use crate::arch::Arch;
 use crate::entry::Entry;
 use crate::output::File;
 use crate::output::notices::Notice;
 use crate::rust::toolchain::Toolchain;
+use crate::rust::workbench::Contents;
 
 /// The crate, compiled for one architecture and CPU level.
 #[derive(Clone, Debug)]
@@ -19,6 +22,8 @@ pub struct Build {
     pub level: u8,
     /// The crate's static library.
     pub archive: PathBuf,
+    /// What is in it.
+    pub contents: Contents,
     /// The OS layer's static library.
     pub os_archive: PathBuf,
 }
@@ -66,6 +71,11 @@ pub struct Report {
     pub exports: Vec<ExportReport>,
     /// Bytes of code from each crate, largest first.
     pub crates: Vec<(String, u64)>,
+    /// What it can ask of the system.
+    pub needs: Vec<Need>,
+    /// What compiled the part of the C library that it holds.
+    #[serde(skip)]
+    pub c_compilers: BTreeSet<String>,
 }
 
 /// How one export is called, and why.

@@ -8,7 +8,6 @@ use anyhow::{Context, Result, ensure};
 
 use super::link::{self, Inputs, Linked};
 use super::{Build, Job, load};
-use crate::output::notices::Notice;
 use crate::rust::Target;
 use crate::rust::c_library::Selection;
 use crate::symbols::Symbols;
@@ -19,8 +18,8 @@ const HEAP: &str = "aligned_alloc calloc free malloc malloc_usable_size memalign
     realloc valloc";
 
 /// Links the image, again with more of the C library for as long as it lacks names that may be
-/// there. Returns the library's licence too, if the image has some of it.
-pub fn link(job: &Job, build: &Build) -> Result<(Linked, Option<Notice>)> {
+/// there. Returns that part of the library too.
+pub fn link(job: &Job, build: &Build) -> Result<(Linked, Selection)> {
     let target = Target { arch: build.arch, level: build.level };
     let scratch = job.scratch.join(target.to_string());
     let own = Symbols::of_archive(&build.archive, |_| true)?;
@@ -36,7 +35,8 @@ pub fn link(job: &Job, build: &Build) -> Result<(Linked, Option<Notice>)> {
         let trim = |(path, names): (&PathBuf, &BTreeSet<_>)| {
             without(job, path, names.intersection(&provided).collect(), &scratch)
         };
-        let objects: Vec<_> = library.objects.iter().map(trim).collect::<Result<_>>()?;
+        let mut objects: Vec<_> = library.objects.iter().map(trim).collect::<Result<_>>()?;
+        objects.extend_from_slice(&build.contents.whole);
         // The OS layer goes first, so that its `memcpy` and maths win over the compiler's.
         let archives = [os_archive.as_path(), &build.archive];
         let inputs = Inputs { archives, objects: &objects, aliases: &library.aliases };
@@ -44,9 +44,9 @@ pub fn link(job: &Job, build: &Build) -> Result<(Linked, Option<Notice>)> {
 
         let missing = &load::missing_names(&linked)? - &asked;
         let before = (library.objects.len(), library.aliases.len());
-        library.extend(&job.toolchain, target, &missing, &provided)?;
+        library.extend(&job.toolchain, &build.contents.c_compiler, target, &missing, &provided)?;
         if before == (library.objects.len(), library.aliases.len()) {
-            return Ok((linked, library.notice));
+            return Ok((linked, library));
         }
         asked.extend(missing);
     }

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write as _;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
@@ -26,6 +27,18 @@ pub struct Linked {
     pub elf: Vec<u8>,
     /// The addresses at which its input sections start and end.
     pub section_edges: BTreeSet<u64>,
+    /// Those of its input sections that are not empty, by address.
+    pub sections: Vec<InputSection>,
+}
+
+/// A part of an object file, which the linker keeps or drops as a whole.
+pub struct InputSection {
+    /// Its addresses.
+    pub range: Range<u64>,
+    /// The name of the object file, or of the archive's member.
+    pub object: String,
+    /// Its own name.
+    pub name: String,
 }
 
 /// Links the image.
@@ -70,21 +83,30 @@ pub fn link(job: &Job, build: &Build, inputs: &Inputs) -> Result<Linked> {
     let read =
         |path| std::fs::read(path).with_context(|| format!("cannot read {}", Path::display(path)));
     let map = read(&map)?;
-    let section_edges =
-        String::from_utf8_lossy(&map).lines().filter_map(input_section_edges).flatten().collect();
-    Ok(Linked { elf: read(&output)?, section_edges })
+    let mut sections: Vec<_> =
+        String::from_utf8_lossy(&map).lines().filter_map(input_section).collect();
+    let section_edges = sections.iter().flat_map(|s| [s.range.start, s.range.end]).collect();
+    // Thread-locals that start as zeros take no addresses of their own.
+    sections.retain(|s| Region::of(s.range.start).is_some() && !s.name.starts_with(".tbss"));
+    sections.retain(|section| !section.range.is_empty());
+    sections.sort_by_key(|section| section.range.start);
+    Ok(Linked { elf: read(&output)?, section_edges, sections })
 }
 
 /// Reads a line of the linker's map: two addresses, a size, an alignment and a name. Input
 /// sections are indented by eight spaces, output sections by none, and symbols by sixteen.
-fn input_section_edges(line: &str) -> Option<[u64; 2]> {
+fn input_section(line: &str) -> Option<InputSection> {
     let (address, rest) = line.trim_start().split_once(' ')?;
     let (_, rest) = rest.trim_start().split_once(' ')?;
     let (size, rest) = rest.trim_start().split_once(' ')?;
     let (_, name) = rest.trim_start().split_once(' ')?;
     let number = |text| u64::from_str_radix(text, 16).ok();
-    name.strip_prefix("        ").filter(|name| !name.starts_with(' ') && name.ends_with(')'))?;
-    Some([number(address)?, number(address)? + number(size)?])
+    // It is `FOLDER/OBJECT:(SECTION)` or `FOLDER/ARCHIVE(OBJECT):(SECTION)`.
+    let name = name.strip_prefix("        ").filter(|name| !name.starts_with(' '))?;
+    let (file, name) = name.strip_suffix(')')?.rsplit_once(":(")?;
+    let object = file.trim_end_matches(')').rsplit(['/', '\\', '(']).next()?.to_owned();
+    let range = number(address)?..number(address)? + number(size)?;
+    Some(InputSection { range, object, name: name.to_owned() })
 }
 
 /// The script's line that moves the sections of one name.

@@ -1,7 +1,6 @@
 //! Reads a linked ELF file into an [`Image`], doing a dynamic loader's work.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
-use std::fmt::Write as _;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use object::elf;
@@ -14,7 +13,7 @@ use object::{
 use super::Arch;
 use super::image::{Function, Image, Reference, Region};
 use super::link::Linked;
-use super::source_map::SourceMap;
+use super::owners::Refusal;
 use crate::terminal;
 
 type Elf<'a> = ElfFile64<'a, LE>;
@@ -23,7 +22,7 @@ type Elf<'a> = ElfFile64<'a, LE>;
 const HOST_STATICS: [&str; 2] = ["rustgo_stack_mask", "rustgo_host"];
 
 /// Loads the image that the linker wrote.
-pub fn load(linked: &Linked, arch: Arch, sources: &SourceMap) -> Result<Image> {
+pub fn load(linked: &Linked, arch: Arch) -> Result<Image> {
     let file = Elf::parse(&linked.elf).context("cannot read the linked image")?;
     let mut image = Image {
         arch,
@@ -44,7 +43,6 @@ pub fn load(linked: &Linked, arch: Arch, sources: &SourceMap) -> Result<Image> {
     };
     read_sections(&file, &mut image)?;
     read_symbols(&file, &mut image)?;
-    refuse_missing_symbols(&file, &image, sources)?;
     refuse_stack_switching(&image)?;
     read_references(&file, &mut image)?;
     apply_dynamic_relocations(&file, &mut image)?;
@@ -170,49 +168,17 @@ fn read_symbols(file: &Elf, image: &mut Image) -> Result<()> {
 /// The names that the image uses and nothing defines.
 pub fn missing_names(linked: &Linked) -> Result<BTreeSet<String>> {
     let file = Elf::parse(&linked.elf).context("cannot read the linked image")?;
-    Ok(missing_uses(&file)?.into_iter().map(|(name, _)| name.to_owned()).collect())
-}
-
-/// Each of those names, with each address that uses it.
-fn missing_uses<'a>(file: &Elf<'a>) -> Result<Vec<(&'a str, u64)>> {
-    let mut uses = Vec::new();
+    let mut names = BTreeSet::new();
     for section in file.sections().filter(|section| Region::of(section.address()).is_some()) {
-        for (place, relocation) in section.relocations() {
+        for (_, relocation) in section.relocations() {
             let RelocationTarget::Symbol(index) = relocation.target() else { continue };
             let symbol = file.symbol_by_index(index)?;
             if symbol.is_undefined() && !symbol.is_weak() && !symbol.name()?.is_empty() {
-                uses.push((symbol.name()?, place));
+                names.insert(symbol.name()?.to_owned());
             }
         }
     }
-    Ok(uses)
-}
-
-/// Names each C function that the image lacks, and who wants it.
-fn refuse_missing_symbols(file: &Elf, image: &Image, sources: &SourceMap) -> Result<()> {
-    let mut missing = BTreeMap::<&str, BTreeSet<String>>::new();
-    for (name, place) in missing_uses(file)? {
-        let user = match image.function_at(place) {
-            Some(function) => {
-                let krate = sources.crate_at(place, &function.name);
-                format!("the crate `{krate}`, in {}", function.name)
-            }
-            None => "a static".to_owned(),
-        };
-        missing.entry(name).or_default().insert(user);
-    }
-    if missing.is_empty() {
-        return Ok(());
-    }
-    let mut message = "the crate needs C functions that rustgo does not supply:\n".to_owned();
-    for (name, users) in missing {
-        let first = users.first().expect("each has a user");
-        writeln!(message, "  `{name}`, wanted by {first}")?;
-    }
-    bail!(
-        "{message}Turn off the feature that needs them, choose a pure-Rust crate, \
-         or set `backend = \"cgo\"` to link the real C library."
-    )
+    Ok(names)
 }
 
 /// The OS layer finds its thread from the stack pointer, so Rust must stay on its own stack.
@@ -220,11 +186,14 @@ fn refuse_stack_switching(image: &Image) -> Result<()> {
     const SWITCHES: [&str; 4] =
         ["rust_psm_replace_stack", "corosensei", "jump_fcontext", "swap_registers"];
     match image.functions.iter().find(|f| SWITCHES.iter().any(|name| f.name.starts_with(name))) {
-        Some(function) => bail!(
-            "{} switches stacks, which code in an image cannot do\n\
+        Some(function) => bail!(Refusal(
+            function.range.start,
+            format!(
+                "{} switches stacks, which code in an image cannot do\n\
              Turn off that feature and raise the `stack` setting, or set `backend = \"cgo\"`.",
-            function.name
-        ),
+                function.name
+            )
+        )),
         None => Ok(()),
     }
 }

@@ -14,6 +14,9 @@ mod job;
 mod libraries;
 mod link;
 mod load;
+mod missing;
+mod needs;
+mod owners;
 mod patch;
 mod placement;
 mod plan;
@@ -28,11 +31,13 @@ use anyhow::{Context, Result};
 pub use emit::go_files;
 pub use emit::{SYSTEMS, entry_spec, func_type};
 pub use job::{Build, ExportReport, Job, Output, Report};
+pub use needs::Need;
 pub use records::{exporters, has_records, records};
 
 use crate::arch::Arch;
 use crate::output::File;
 use crate::output::notices::Notice;
+use owners::Owners;
 use source_map::SourceMap;
 
 /// The analysis recurses along call chains, which a host's default stack may not hold.
@@ -60,25 +65,29 @@ pub fn generate(job: &Job) -> Result<Output> {
 
 /// The whole pipeline for one image.
 fn translate(job: &Job, build: &Build) -> Result<(File, Report, Option<Notice>)> {
-    let (linked, notice) = libraries::link(job, build)?;
+    let (linked, library) = libraries::link(job, build)?;
     let sources = SourceMap::read(&linked.elf)?;
-    let mut image = load::load(&linked, build.arch, &sources)?;
+    let owners = Owners::read(&linked, &sources, &build.contents.origins)?;
+    let blame = |error| owners.blame(error);
+    missing::refuse(&owners)?;
+    let mut image = load::load(&linked, build.arch).map_err(blame)?;
     load::describe_stack(&mut image, job.stack)?;
     image.name_shims(&job.entries);
     match build.arch {
-        Arch::Amd64 => amd64::inspect(&mut image)?,
-        Arch::Arm64 => arm64::inspect(&mut image)?,
+        Arch::Amd64 => amd64::inspect(&mut image).map_err(blame)?,
+        Arch::Arm64 => arm64::inspect(&mut image).map_err(blame)?,
     }
     let mut analysis = analysis::Analysis::new(&image);
     let plans = plan::plan(&job.entries, &image, &mut analysis)?;
-    let report = report::report(build, &image, &plans, &mut analysis, &sources);
+    let mut report = report::report(build, &image, &plans, &mut analysis, &sources, &owners);
+    report.c_compilers = library.compilers()?;
     let stubs = emit::stubs(&image, &plans);
     let expected: Vec<_> = plans.iter().map(|plan| verify::Expected::of(&image, plan)).collect();
     let patches = match build.arch {
-        Arch::Amd64 => amd64::relocate(&mut image)?,
-        Arch::Arm64 => arm64::relocate(&mut image)?,
+        Arch::Amd64 => amd64::relocate(&mut image).map_err(blame)?,
+        Arch::Arm64 => arm64::relocate(&mut image).map_err(blame)?,
     };
     let file = emit::assembly(job, build, &image, &plans, &stubs, &patches, &sources)?;
     verify::verify(job, build, &image, &patches, &expected, &file)?;
-    Ok((file, report, notice))
+    Ok((file, report, library.notice))
 }

@@ -1,12 +1,13 @@
 //! Puts the plan into words for `explain`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::analysis::Analysis;
 use super::image::Image;
+use super::owners::Owners;
 use super::plan::{DIRECT_LIMIT, Plan, Way};
 use super::source_map::{SourceMap, crate_of};
-use super::{Build, ExportReport, Report};
+use super::{Build, ExportReport, Report, needs};
 
 /// Describes one image.
 pub fn report(
@@ -15,11 +16,13 @@ pub fn report(
     plans: &[Plan],
     analysis: &mut Analysis,
     sources: &SourceMap,
+    owners: &Owners,
 ) -> Report {
     let mut sizes = BTreeMap::<String, u64>::new();
     for function in &image.functions {
         let name = crate_of(&function.name).map(str::to_owned);
-        let name = name.unwrap_or_else(|| sources.crate_at(function.range.start, &function.name));
+        let name = name.or_else(|| sources.crate_at(function.range.start, &function.name));
+        let name = name.unwrap_or_else(|| owners.maker(function.range.start).to_owned());
         *sizes.entry(name.replace('-', "_")).or_default() +=
             function.range.end - function.range.start;
     }
@@ -33,6 +36,8 @@ pub fn report(
         data_size: (image.data.len() + image.aligned.len()) as u64 + image.bss_size,
         exports: exports.map(|plan| export(image, plan, analysis)).collect(),
         crates,
+        needs: needs::list(image, owners),
+        c_compilers: BTreeSet::new(),
     }
 }
 

@@ -83,23 +83,31 @@ impl<'a> SourceMap<'a> {
         source
     }
 
+    /// The source file of the code at `address`, then that of each function that it is inlined into.
+    pub fn files_at(&self, address: u64) -> Vec<&str> {
+        let mut files = Vec::new();
+        if let Ok(mut frames) = self.context.find_frames(address).skip_all_loads() {
+            while let Ok(Some(frame)) = frames.next() {
+                files.extend(frame.location.and_then(|location| location.file));
+            }
+        }
+        files
+    }
+
     /// The crate that the code at `address`, in the function `outer`, came from.
-    pub fn crate_at(&self, address: u64, outer: &str) -> String {
+    pub fn crate_at(&self, address: u64, outer: &str) -> Option<String> {
         let source = self.source_at(address, outer);
         if outer.starts_with("export ")
             && crate_of(&source.function).is_none()
             && !source.file.contains('-')
         {
-            return "(exports)".to_owned();
+            return Some("(exports)".to_owned());
         }
         let folder = source.file.split('/').next().unwrap_or_default();
-        match versioned_crate(folder) {
-            Some(name) => name.to_owned(),
-            None => crate_of(&source.function)
-                .or(crate_of(outer))
-                .unwrap_or("(assembly or C)")
-                .to_owned(),
-        }
+        versioned_crate(folder)
+            .or(crate_of(&source.function))
+            .or(crate_of(outer))
+            .map(str::to_owned)
     }
 }
 

@@ -6,6 +6,9 @@ use serde::{Deserialize, Serialize};
 
 use super::File;
 
+/// The file's name in the package. Each crate has a line there: its name and its version.
+pub const NAME: &str = "rustgo_licenses.txt";
+
 const INTRODUCTION: &str = "\
 The machine code in this package was compiled from its own crate and from the
 code listed here. Programs that import the package contain that code, so
@@ -73,5 +76,5 @@ pub fn file(mut notices: Vec<Notice>, rustc: &str) -> File {
             list += &format!("    see text {number}\n");
         }
     }
-    File { name: "rustgo_licenses.txt".to_owned(), text: format!("{INTRODUCTION}{list}{texts}") }
+    File { name: NAME.to_owned(), text: format!("{INTRODUCTION}{list}{texts}") }
 }

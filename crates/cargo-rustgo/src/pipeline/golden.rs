@@ -35,9 +35,10 @@ fn records(case: &Path) -> Vec<u8> {
 }
 
 fn bindings(entries: &[crate::entry::Entry]) -> Vec<File> {
-    let (archive, os_archive, scratch) = Default::default();
+    let (archive, contents, os_archive, scratch) = Default::default();
     let toolchain = crate::rust::toolchain::Toolchain::find(Path::new(".")).unwrap();
-    let builds = vec![machine::Build { arch: Arch::Amd64, level: 1, archive, os_archive }];
+    let builds =
+        vec![machine::Build { arch: Arch::Amd64, level: 1, archive, contents, os_archive }];
     let (package, entries) = ("app".to_owned(), entries.to_vec());
     let job = machine::Job { package, entries, stack: 1 << 20, builds, toolchain, scratch };
     machine::go_files(&job).to_vec()

@@ -12,7 +12,7 @@ mod one_api;
 mod project;
 mod unnamed;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -26,7 +26,7 @@ use crate::machine::{self, Report};
 use crate::output::notices::{self, Notice};
 use crate::output::{Artifact, gitattributes, header};
 use crate::rust::workbench::{Archives, Mode, Workbench};
-use crate::rust::{inputs, os_layer, support};
+use crate::rust::{Target, inputs, os_layer, support};
 use crate::{api, cgo, files, rust, terminal, watch};
 
 /// A project whose crate has been compiled.
@@ -42,6 +42,8 @@ pub struct Compiled<'a> {
 pub struct Generated {
     /// Its files, the manifest last.
     pub files: Vec<Artifact>,
+    /// That manifest.
+    pub manifest: Manifest,
     /// What the analysis found in each image.
     pub reports: Vec<Report>,
 }
@@ -51,6 +53,8 @@ pub fn compile(project: &Project, mode: Mode) -> Result<Compiled<'_>> {
     let Project { krate, toolchain, settings, package, module, .. } = project;
     let recipes = project.recipes();
     let workbench = Workbench::open(krate, toolchain, settings, &recipes, &package.folder, mode)?;
+    let shipped = files::read_text(&package.folder.join(notices::NAME)).unwrap_or_default();
+    workbench.refuse_known(&recipes, |label| shipped.lines().any(|line| line == label))?;
 
     let top = module.as_ref().map_or(&package.folder, |module| &module.root);
     let mut paths = krate.dependency_folder.as_deref().map_or(Ok(Vec::new()), support::paths)?;
@@ -92,8 +96,9 @@ impl Compiled<'_> {
         let mut files: Vec<_> =
             texts.into_iter().map(|f| header::add(f, &toolchain.release)).collect();
         files.extend(cgo.archives);
-        files.push(header::add(self.manifest(&files).file(), &toolchain.release));
-        Ok(Generated { files, reports: assembly.reports })
+        let manifest = self.manifest(&files, &assembly.reports);
+        files.push(header::add(manifest.file(), &toolchain.release));
+        Ok(Generated { files, manifest, reports: assembly.reports })
     }
 
     /// The asm backend, which links the OS layer in and so adds to the `licences`.
@@ -107,8 +112,9 @@ impl Compiled<'_> {
         for (&target, archive) in targets.iter().zip(&self.archives.all) {
             let os = os_layer::get(toolchain, target)?;
             licences.extend(os.notices);
-            let (arch, level, archive) = (target.arch, target.level, archive.path.clone());
-            builds.push(machine::Build { arch, level, archive, os_archive: os.archive });
+            let (archive, contents) = (archive.path.clone(), archive.contents.clone());
+            let Target { arch, level } = target;
+            builds.push(machine::Build { arch, level, archive, contents, os_archive: os.archive });
         }
         terminal::step("linking, analysing and writing the assembly");
         let mut output = machine::generate(&machine::Job {
@@ -149,10 +155,17 @@ impl Compiled<'_> {
         })
     }
 
-    fn manifest(&self, generated: &[Artifact]) -> Manifest {
+    fn manifest(&self, generated: &[Artifact], reports: &[Report]) -> Manifest {
         let Project { package, toolchain, overrides, .. } = self.project;
         let output = |file: &Artifact| (file.name.clone(), watch::state_of(&file.bytes));
+        let mut c_compilers = BTreeSet::new();
+        for (index, archive) in self.archives.all.iter().enumerate() {
+            let of_library = reports.get(index).into_iter().flat_map(|report| &report.c_compilers);
+            let all = archive.compilers.iter().chain(of_library);
+            c_compilers.extend(all.map(|compiler| format!("{} {compiler}", archive.name)));
+        }
         Manifest {
+            c_compilers,
             generator: manifest::GENERATOR.to_owned(),
             rustc: toolchain.release.clone(),
             flags: overrides.clone(),
@@ -174,7 +187,8 @@ impl Compiled<'_> {
         );
         for archive in &self.archives.all {
             let file = fs::metadata(&archive.path)?;
-            key += &format!(" {} {:?}", file.len(), file.modified()?);
+            let c_compiler = &archive.contents.c_compiler;
+            key += &format!(" {} {:?} {c_compiler:?}", file.len(), file.modified()?);
         }
         Ok(key)
     }

@@ -1,12 +1,13 @@
 //! One run of cargo that builds a static library.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::SystemTime;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel};
 use cargo_metadata::{Message, PackageId};
 
@@ -30,6 +31,22 @@ pub struct Built {
     pub scripts: Vec<Script>,
     /// The linker flags of the system libraries that the archive needs.
     pub libraries: String,
+    /// Whether rustc has reported an error.
+    has_errors: bool,
+}
+
+/// A build that cargo has given up.
+#[derive(Debug)]
+pub struct Failure {
+    triple: String,
+    /// Whether it failed in rustc, rather than in a build script.
+    pub is_rustc: bool,
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "the crate does not build for {}: see the messages above", self.triple)
+    }
 }
 
 /// Starts a command that builds the library in the working directory for `triple`.
@@ -68,10 +85,9 @@ pub fn build(mut cargo: Command, triple: &str, folder: &Path) -> Result<Built> {
             built.note(message, &for_target);
         }
     }
-    ensure!(
-        child.wait()?.success(),
-        "the crate does not build for {triple}: see the messages above"
-    );
+    if !child.wait()?.success() {
+        bail!(Failure { triple: triple.to_owned(), is_rustc: built.has_errors });
+    }
     ensure!(built.archive.is_file(), "cargo built no static library");
     Ok(built)
 }
@@ -81,7 +97,8 @@ impl Built {
         match message {
             Message::CompilerMessage(said) => self.note_diagnostic(said.message),
             Message::BuildScriptExecuted(run) => {
-                self.scripts.push(Script { run, reported: SystemTime::now() });
+                let is_for_target = run.out_dir.starts_with(for_target);
+                self.scripts.push(Script { run, reported: SystemTime::now(), is_for_target });
             }
             Message::CompilerArtifact(artifact) => {
                 let id = artifact.package_id;
@@ -101,6 +118,7 @@ impl Built {
     }
 
     fn note_diagnostic(&mut self, Diagnostic { level, message, rendered, .. }: Diagnostic) {
+        self.has_errors |= level == DiagnosticLevel::Error;
         match message.strip_prefix("native-static-libs:") {
             Some(libraries) => self.libraries = libraries.trim().to_owned(),
             // A note by itself only introduces that list.

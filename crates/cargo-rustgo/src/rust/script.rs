@@ -15,12 +15,29 @@ pub struct Script {
     pub run: BuildScript,
     /// When that account came.
     pub reported: SystemTime,
+    /// Whether it ran for the target, rather than for something that runs during the build.
+    pub is_for_target: bool,
 }
 
 impl Script {
     /// Whether it says which files it reads. If its output cannot be read, it does not.
     pub fn names_inputs(&self) -> bool {
         names_inputs(self.run.out_dir.as_ref())
+    }
+
+    /// The folders in which it has the linker look for libraries.
+    pub fn search_path(&self) -> impl Iterator<Item = &Path> {
+        self.run.linked_paths.iter().map(|entry| {
+            let kinds = ["native=", "all=", "crate=", "dependency=", "framework="];
+            let folder = kinds.iter().find_map(|kind| entry.as_str().strip_prefix(kind));
+            Path::new(folder.unwrap_or(entry.as_str()))
+        })
+    }
+
+    /// What it adds to the command that would link its package as a library.
+    pub fn link_arguments(&self) -> Vec<String> {
+        let names = ["rustc-link-arg", "rustc-link-arg-cdylib", "rustc-cdylib-link-arg"];
+        names.iter().flat_map(|name| instructions(self.run.out_dir.as_ref(), name)).collect()
     }
 
     /// When it ran. Cargo dates the file of a script's output from the script's start.
@@ -36,10 +53,16 @@ fn printed(out_dir: &Path) -> Option<PathBuf> {
     paths.into_iter().find(|path| path.is_file())
 }
 
-fn names_inputs(out_dir: &Path) -> bool {
+/// The values of a script's instructions of one name.
+fn instructions(out_dir: &Path, name: &str) -> Vec<String> {
     let text = printed(out_dir).and_then(|path| files::read_text(&path).ok()).unwrap_or_default();
-    let mut instructions = text.lines().filter_map(|line| line.trim().strip_prefix("cargo:"));
-    instructions.any(|text| text.trim_start_matches(':').starts_with("rerun-if-changed="))
+    let all = text.lines().filter_map(|line| line.trim().strip_prefix("cargo:")?.split_once('='));
+    let named = all.filter(|(key, _)| key.trim_start_matches(':') == name);
+    named.map(|(_, value)| value.to_owned()).collect()
+}
+
+fn names_inputs(out_dir: &Path) -> bool {
+    !instructions(out_dir, "rerun-if-changed").is_empty()
 }
 
 #[cfg(test)]

@@ -4,17 +4,20 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Error, Result, anyhow, bail, ensure};
 use cargo_metadata::{Package, PackageId};
 
+use super::c_compiler::{self, Choice};
 use super::config::Config;
 use super::freshness::Ledger;
 use super::krate::Crate;
 use super::metadata::{Folder, Metadata};
+use super::native::Native;
+use super::origins::Origins;
 use super::recipe::{PROFILE, Recipe};
 use super::sources::Sources;
 use super::toolchain::{Toolchain, not_started};
-use super::{cargo, flags, inputs, support, wrapper};
+use super::{cargo, flags, inputs, refusals, support, wrapper};
 use crate::settings::Settings;
 use crate::{files, terminal};
 
@@ -34,6 +37,8 @@ pub struct Workbench<'a> {
     krate: &'a Crate,
     toolchain: &'a Toolchain,
     config: Config,
+    /// The crate in the metadata.
+    root: PackageId,
     /// The features and lock-file flags of every cargo command.
     options: Vec<String>,
     mode: Mode,
@@ -53,6 +58,27 @@ pub struct Archive {
     pub path: PathBuf,
     /// For cgo, the linker flags of the system libraries that it needs.
     pub libraries: String,
+    /// What compiled its C.
+    pub compilers: BTreeSet<String>,
+    /// What an image needs to know of it.
+    pub contents: Contents,
+}
+
+/// What an archive holds besides Rust, and whose each part is.
+#[derive(Clone, Debug)]
+pub struct Contents {
+    /// Its packages.
+    pub origins: Origins,
+    /// Object files that are linked even if nothing refers to them.
+    pub whole: Vec<PathBuf>,
+    /// The C compiler that its build scripts were given.
+    pub c_compiler: Choice,
+}
+
+impl Default for Contents {
+    fn default() -> Self {
+        Contents { origins: Origins::default(), whole: Vec::new(), c_compiler: Err(String::new()) }
+    }
 }
 
 /// The crate, built for every target.
@@ -91,6 +117,8 @@ impl<'a> Workbench<'a> {
         let triples: Vec<_> = recipes.iter().map(|recipe| recipe.triple.as_str()).collect();
         let metadata = Metadata::read(toolchain.cargo(&krate.folder), &triples, &options)?;
 
+        let root = metadata.root_package().context("cargo names no package")?.id.clone();
+
         let folder = metadata.target_directory.as_std_path().join("rustgo");
         let _lock = files::lock(&folder)?;
         // Neither git nor `go build ./...` should look inside.
@@ -101,7 +129,32 @@ impl<'a> Workbench<'a> {
         files::create_folder(&scratch)?;
         terminal::step(format_args!("working in {}", scratch.display()));
         let config = Config::read(&krate.folder, toolchain, &scratch.join("cargo"))?;
-        Ok(Workbench { krate, toolchain, config, options, mode, folder, _lock, metadata, scratch })
+        Ok(Workbench {
+            krate,
+            toolchain,
+            config,
+            root,
+            options,
+            mode,
+            folder,
+            _lock,
+            metadata,
+            scratch,
+        })
+    }
+
+    /// Fails if an image of these `recipes` would hold a crate that is known not to work, unless
+    /// it is `proven`, by its name and version.
+    pub fn refuse_known(&self, recipes: &[Recipe], proven: impl Fn(&str) -> bool) -> Result<()> {
+        let images = recipes.iter().filter(|recipe| !recipe.cgo);
+        let targets: BTreeSet<_> =
+            images.map(|image| format!("--target={}", image.triple)).collect();
+        if targets.is_empty() {
+            return Ok(());
+        }
+        let mut tree = self.toolchain.cargo(&self.krate.folder);
+        tree.arg("tree").args(&self.options).args(targets);
+        refusals::check(&self.metadata, &self.root, tree, proven)
     }
 
     /// Builds a static library from each recipe. The macro refuses more than `max_exports` at
@@ -161,16 +214,48 @@ impl<'a> Workbench<'a> {
         command.args(&self.options);
         command.args(PROFILE.map(|setting| format!("--config=profile.release.{setting}")));
 
+        // Archives for cgo have other targets, for which the `cc` crate makes its own choice.
+        let c_compiler = match recipe.cgo {
+            true => Err(String::new()),
+            false => c_compiler::find(&self.config, &self.toolchain.host, triple),
+        };
+        if let Ok(compiler) = &c_compiler {
+            let (choice, folder) = ((triple.as_str(), compiler), self.folder.join("tools"));
+            wrapper::cc::attach(&mut command, &self.config, &self.metadata, choice, &folder)?;
+        }
         if recipe.cgo {
             command.arg(format!("--features={}/cgo", self.krate.dependency));
         }
-        let built = cargo::build(command, triple, &self.folder)?;
-        let archive = Archive {
-            name: name.clone(),
-            path: keep(&built.archive, self.scratch.join(format!("{name}.a")))?,
-            libraries: built.libraries.clone(),
+        let built =
+            cargo::build(command, triple, &self.folder).map_err(|error| match &c_compiler {
+                Err(remedy) if !recipe.cgo && is_of_script(&error) => {
+                    anyhow!(
+                        "{error}\nIf a build script has failed to compile C, it is because {remedy}"
+                    )
+                }
+                _ => error,
+            })?;
+
+        let native = Native::read(&built, &self.root, &self.scratch.join("native").join(name))?;
+        if let Some(package) = native.foreign(triple).filter(|_| !recipe.cgo) {
+            let usual = "Have its build script use the `cc` crate's compiler.".to_owned();
+            let (package, remedy) = (
+                &self.metadata[package].name,
+                c_compiler.err().map_or(usual, |why| format!("That is because {why}")),
+            );
+            bail!("the native code of the crate `{package}` is not for {name}\n{remedy}");
+        }
+        let path = match native.complete(&built.archive)? {
+            Some(bytes) => {
+                let path = self.scratch.join(format!("{name}-complete.a"));
+                files::update(&path, &bytes).map(|_| path)?
+            }
+            None => keep(&built.archive, self.scratch.join(format!("{name}.a")))?,
         };
-        Ok((archive, built))
+        let origins = Origins::new(&self.metadata, &self.root, &native.members);
+        let contents = Contents { origins, whole: native.whole, c_compiler };
+        let (libraries, compilers) = (native.flags, native.compilers);
+        Ok((Archive { name: name.clone(), path, libraries, compilers, contents }, built))
     }
 
     /// Has cargo delete what it built for these packages, for the host and every target.
@@ -191,6 +276,10 @@ impl<'a> Workbench<'a> {
         ensure!(answer.status.success(), "cargo cannot remove an outdated build:\n{message}");
         Ok(())
     }
+}
+
+fn is_of_script(error: &Error) -> bool {
+    error.downcast_ref::<cargo::Failure>().is_some_and(|failure| !failure.is_rustc)
 }
 
 /// Gives an archive a second name, which the next build leaves alone.

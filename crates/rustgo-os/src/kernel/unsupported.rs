@@ -4,10 +4,12 @@ use core::ffi::{c_char, c_int, c_void};
 
 use crate::errno;
 
-/// Defines functions that ignore their arguments.
+/// Defines functions that ignore their arguments. The generator knows them by their section, and
+/// tells an author whose crate can reach one.
 macro_rules! constant {
     ($result:ty = $value:expr; $($name:ident)*) => {$(
         #[unsafe(no_mangle)]
+        #[unsafe(link_section = ".text.unsupported")]
         extern "C" fn $name() -> $result {
             $value
         }

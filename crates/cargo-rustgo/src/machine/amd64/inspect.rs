@@ -5,16 +5,18 @@ use iced_x86::{Code, Instruction, Mnemonic, Register};
 
 use super::sweep;
 use crate::machine::image::{Image, Region};
+use crate::machine::owners::Refusal;
 
 /// Checks the image's instructions and makes its fixed targets explicit.
 pub fn inspect(image: &mut Image) -> Result<()> {
     if let Some(found) = sweep(image, |next| needs_linux(next).is_some()).first() {
-        bail!(
+        let text = format!(
             "{} {}, which only works on Linux with a C library\n\
              Turn on the crate's feature for using libc, or set `backend = \"cgo\"`.",
             image.name_at(found.ip()),
             needs_linux(found).unwrap_or_default()
         );
+        bail!(Refusal(found.ip(), text));
     }
     for instruction in sweep(image, Instruction::is_ip_rel_memory_operand) {
         bypass_got(image, &instruction);

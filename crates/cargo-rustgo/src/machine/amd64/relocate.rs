@@ -8,6 +8,7 @@ use iced_x86::{Code, Encoder, Instruction, InstructionInfoFactory, Mnemonic, Reg
 use super::forms::{REGISTERS, form};
 use super::{decoder, sweep};
 use crate::machine::image::{Image, Region, operand};
+use crate::machine::owners::Refusal;
 use crate::machine::patch::{Hole, Patch, Patches};
 
 const BELOW_RED_ZONE: [u8; 5] = [0x48, 0x8d, 0x64, 0x24, 0x80];
@@ -48,12 +49,13 @@ pub fn relocate(image: &mut Image) -> Result<Patches> {
     sites.retain(|site| !relocator.read_a_copy(site));
     for site in sites {
         relocator.relocate(site).with_context(|| {
-            format!(
+            let text = format!(
                 "{} reaches a static with an instruction that rustgo cannot move ({:?})\n\
                  Load the static's address into a register first, or set `backend = \"cgo\"`.",
                 relocator.image.name_at(site.ip()),
                 site.code()
-            )
+            );
+            Refusal(site.ip(), text)
         })?;
     }
     Ok(relocator.patches)

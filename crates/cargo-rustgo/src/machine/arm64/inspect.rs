@@ -5,6 +5,7 @@ use yaxpeax_arm::armv8::a64::Opcode;
 
 use super::{decode, registers, words};
 use crate::machine::image::Image;
+use crate::machine::owners::Refusal;
 
 const READ_THREAD_REGISTER: u32 = 0xd53b_d040;
 const MOVE_ZERO: u32 = 0xd280_0000;
@@ -18,11 +19,12 @@ pub fn inspect(image: &mut Image) -> Result<()> {
             image.write(address, &(MOVE_ZERO | word & 31).to_le_bytes());
         }
         if let Some(problem) = problem(word) {
-            bail!(
+            let text = format!(
                 "on arm64, {} {problem}\nTurn off the crate's assembly or C feature, \
                  leave arm64 out of `arch`, or set `backend = \"cgo\"`.",
                 image.name_at(address)
             );
+            bail!(Refusal(address, text));
         }
     }
     Ok(())

@@ -6,12 +6,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::thread;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Error, Result, ensure};
 
 use super::sources::{self, Sources};
 use super::{NAME, headers};
-use crate::rust::c_compiler::{self, Compiler};
-use crate::rust::toolchain::Toolchain;
+use crate::rust::c_compiler::{Choice, Compiler};
+use crate::rust::wrapper::cc::for_zig;
 use crate::rust::{Target, support};
 use crate::{files, terminal};
 
@@ -31,15 +31,15 @@ pub struct Workshop {
 }
 
 impl Workshop {
-    /// Finds the compiler, which the `wanted` names are the reason for.
+    /// Takes the compiler, which the `wanted` names are the reason for.
     pub fn open(
-        toolchain: &Toolchain,
+        compiler: &Choice,
         target: Target,
         sources: &Sources,
         home: &Path,
         wanted: &BTreeSet<String>,
     ) -> Result<Self> {
-        let compiler = c_compiler::find(toolchain, target.triple()).with_context(|| {
+        let compiler = compiler.clone().map_err(Error::msg).with_context(|| {
             let first = wanted.first().map_or("", String::as_str);
             format!("the crate calls `{first}`, which rustgo must compile from C")
         })?;
@@ -88,7 +88,8 @@ impl Workshop {
         // An interrupted compiler must not leave a file that counts as finished.
         let partial = object.with_extension("partial.o");
         let mut command = self.compiler.command();
-        command.args(self.flags.split_whitespace());
+        let flags = self.flags.split_whitespace().map(Into::into).collect();
+        command.args(if self.compiler.is_zig { for_zig(flags) } else { flags });
         for folder in &self.includes {
             command.arg("-I").arg(folder);
         }

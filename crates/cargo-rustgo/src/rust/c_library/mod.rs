@@ -15,11 +15,12 @@ use anyhow::Result;
 
 use self::compile::Workshop;
 use self::sources::Sources;
+use super::c_compiler::Choice;
 use super::toolchain::Toolchain;
 use super::{Target, support};
 use crate::files;
 use crate::output::notices::Notice;
-use crate::symbols::Symbols;
+use crate::symbols::{self, Symbols};
 
 const NAME: &str = "rustgo-libc";
 
@@ -40,6 +41,7 @@ impl Selection {
     pub fn extend(
         &mut self,
         toolchain: &Toolchain,
+        compiler: &Choice,
         target: Target,
         wanted: &BTreeSet<String>,
         provided: &BTreeSet<String>,
@@ -67,7 +69,7 @@ impl Selection {
             return Ok(());
         }
 
-        let workshop = Workshop::open(toolchain, target, &sources, &home, &wanted)?;
+        let workshop = Workshop::open(compiler, target, &sources, &home, &wanted)?;
         while !wanted.is_empty() {
             // The index only guesses, so a name may take several rounds.
             let mut next = |name: &String| Some((name.clone(), candidates.get_mut(name)?.pop()?));
@@ -87,6 +89,12 @@ impl Selection {
             self.notice = Some(sources.notice()?);
         }
         Ok(())
+    }
+
+    /// What compiled the objects.
+    pub fn compilers(&self) -> Result<BTreeSet<String>> {
+        let objects = self.objects.keys().map(std::fs::read).collect::<Result<Vec<_>, _>>()?;
+        Ok(objects.iter().flat_map(|bytes| symbols::compilers(bytes)).collect())
     }
 
     fn defines(&self, name: &str) -> bool {

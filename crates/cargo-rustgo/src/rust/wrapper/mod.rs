@@ -5,6 +5,7 @@
 //! `RUSTFLAGS` can replace neither crate by crate.
 
 mod argfile;
+pub mod cc;
 mod shared_library;
 
 use std::env;
@@ -44,13 +45,16 @@ pub fn run_through(cargo: &mut Command, wrapper: Option<&Path>) {
     cargo.env(INNER, wrapper.unwrap_or("".as_ref()));
 }
 
-/// Whether cargo started this process in place of rustc.
+/// Whether cargo started this process in place of rustc, or a build script in place of `cc`.
 pub fn is_requested() -> bool {
     env::var_os(STD_FOLDER).is_some()
 }
 
-/// Runs the compiler that cargo asked for.
+/// Runs the compiler that cargo or a build script asked for.
 pub fn run() -> Result<ExitCode> {
+    if let Some(name) = cc::requested() {
+        return cc::run(name);
+    }
     let inner = env::var_os(INNER).filter(|inner| !inner.is_empty());
     let mut words = argfile::expand(inner.into_iter().chain(env::args_os().skip(1)))?;
     // Build scripts and macros get no --target, and do not reach the image.
@@ -66,9 +70,15 @@ pub fn run() -> Result<ExitCode> {
     }
     let _argfile = Argfile::shorten(&mut words)?;
     let (program, arguments) = words.split_first().context("cargo named no compiler")?;
-    let status = Command::new(program).args(arguments).status();
-    let status = status.with_context(|| format!("cannot run {}", program.display()))?;
-    let code = status.code().with_context(|| format!("rustc was stopped by {status}"))?;
+    finish(Command::new(program).args(arguments))
+}
+
+/// Runs a compiler, and gives the status to exit with.
+fn finish(compiler: &mut Command) -> Result<ExitCode> {
+    let status = compiler.status();
+    let program = compiler.get_program().display();
+    let status = status.with_context(|| format!("cannot run {program}"))?;
+    let code = status.code().with_context(|| format!("{program} was stopped by {status}"))?;
     Ok(ExitCode::from(u8::try_from(code).unwrap_or(1)))
 }
 

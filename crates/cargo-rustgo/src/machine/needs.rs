@@ -1,0 +1,134 @@
+//! Lists what an image can ask of the system, and for which crate.
+//!
+//! "Can" means that a chain of references leads there, whether or not a call ever takes it.
+
+use std::collections::BTreeMap;
+
+use iced_x86::{Decoder, DecoderOptions, FlowControl, Mnemonic, Register};
+use serde::Serialize;
+
+use super::Arch;
+use super::image::Image;
+use super::owners::{Owner, Owners, Use};
+
+/// One kind of request, by one crate.
+#[derive(Clone, Debug, Serialize)]
+pub struct Need {
+    /// Such as `files` or `threads`.
+    pub kind: &'static str,
+    /// Whether the request is served. If not, it fails when it is made.
+    pub supported: bool,
+    /// The crate. It is `std` for what panics and backtraces need.
+    #[serde(rename = "crate")]
+    pub krate: String,
+    /// The dependencies and features that lead to the crate. `std` and rustgo have none.
+    pub chain: Option<String>,
+    /// The C functions through which it asks.
+    pub functions: Vec<String>,
+}
+
+/// The functions with which each kind of work begins. A name stands for its `64` form too.
+const KINDS: [(&str, &str); 10] = [
+    (
+        "files",
+        "open openat creat opendir stat lstat fstatat statx access faccessat eaccess mkdir mkdirat \
+         mkfifo mkfifoat rmdir unlink unlinkat rename renameat link linkat symlink symlinkat \
+         readlink readlinkat realpath chdir getcwd chmod fchmodat chown lchown fchownat truncate \
+         utime utimes lutimes utimensat statfs statvfs pathconf",
+    ),
+    ("network", "socket socketpair getaddrinfo getifaddrs"),
+    ("memory maps", "mmap memfd_create"),
+    ("threads", "pthread_create"),
+    ("environment", "getenv secure_getenv setenv putenv unsetenv clearenv environ"),
+    ("clock", "clock_gettime gettimeofday time"),
+    ("random numbers", "getrandom getentropy"),
+    (
+        "processes",
+        "fork execv execve execvp posix_spawn posix_spawnp system popen pclose waitid waitpid kill \
+         killpg chroot setuid setgid setgroups setpgid setsid",
+    ),
+    ("signals", "signal sigaction sigaltstack sigprocmask pthread_sigmask pthread_kill raise"),
+    ("shared libraries", "dlopen"),
+];
+
+/// Unsupported, but no surprise: shortcuts that callers do without, advice, and what only prepares
+/// for another call or cleans up after it. `std` has `pause` for a second thread that exits.
+/// Each stands for the names that start with it.
+const HARMLESS: &str = "copy_file_range mremap renameat2 sendfile splice sync_file_range \
+    posix_fadvise sched_getcpu posix_spawn_file_actions_ posix_spawnattr_ dlclose freeaddrinfo \
+    freeifaddrs gai_strerror res_init __res_init pause";
+
+/// The OS layer's section for the functions that only fail.
+const UNSUPPORTED: &str = ".text.unsupported";
+
+/// Finds the needs of `image`.
+pub fn list(image: &Image, owners: &Owners) -> Vec<Need> {
+    let kinds = KINDS.iter().flat_map(|(kind, names)| names.split(' ').map(|name| (name, *kind)));
+    let kinds: BTreeMap<_, _> = kinds.collect();
+    let mut places = BTreeMap::<_, Vec<u64>>::new();
+    for &Use { place, name, target } in &owners.uses {
+        let name = name.strip_suffix("64").unwrap_or(name);
+        // A crate may have its own function of such a name.
+        let section = target.and_then(|target| owners.section_at(target));
+        let Some(section) = section.filter(|s| s.object.starts_with("rustgo_os")) else { continue };
+        let mut add =
+            |kind, supported| places.entry((kind, supported, name)).or_default().push(place);
+        if section.name != UNSUPPORTED {
+            kinds.get(name).into_iter().for_each(|kind| add(*kind, true));
+        } else if !HARMLESS.split(' ').any(|start| name.starts_with(start)) {
+            add(kinds.get(name).copied().unwrap_or("other system calls"), false);
+        }
+        let is_executable = |protection| protection & 4 != 0;
+        if matches!(name, "mmap" | "mprotect")
+            && third_argument(image, place).is_some_and(is_executable)
+        {
+            add("executable memory", false);
+        }
+    }
+
+    let mut needs = BTreeMap::<_, Vec<String>>::new();
+    for ((kind, supported, name), places) in places {
+        for owner in owners.behind(places) {
+            needs.entry((!supported, kind, owner)).or_default().push(name.to_owned());
+        }
+    }
+    let need = |((unsupported, kind, owner), functions): ((bool, _, _), _)| {
+        let (krate, chain) = match owner {
+            Owner::Crate(origin) if origin.is_ours => (origin.name.clone(), None),
+            Owner::Crate(origin) => (origin.name.clone(), Some(origin.chain.clone())),
+            Owner::Panics => ("std".to_owned(), None),
+        };
+        Need { kind, supported: !unsupported, krate, chain, functions }
+    };
+    needs.into_iter().map(need).collect()
+}
+
+/// The constant that a call at `place` passes third, if the code just before it shows one.
+fn third_argument(image: &Image, place: u64) -> Option<u64> {
+    let start = image.function_at(place)?.range.start;
+    let code = &image.text_from(start)[..(place - start) as usize];
+    let mut constant = None;
+    match image.arch {
+        // The call itself is cut short, and so is not valid.
+        Arch::Amd64 => {
+            for next in Decoder::new(64, code, DecoderOptions::NONE).iter() {
+                if next.op0_register().full_register() == Register::RDX {
+                    constant =
+                        next.try_immediate(1).ok().filter(|_| next.mnemonic() == Mnemonic::Mov);
+                } else if next.flow_control() != FlowControl::Next && !next.is_invalid() {
+                    constant = None;
+                }
+            }
+        }
+        Arch::Arm64 => {
+            for word in code.as_chunks().0.iter().map(|bytes| u32::from_le_bytes(*bytes)) {
+                let is_branch = word >> 26 & 7 == 5;
+                if word & 31 == 2 || is_branch {
+                    let is_mov_w2 = word & 0xffe0_001f == 0x5280_0002;
+                    constant = is_mov_w2.then_some(u64::from(word >> 5 & 0xffff));
+                }
+            }
+        }
+    }
+    constant
+}
