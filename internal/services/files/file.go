@@ -21,6 +21,7 @@ type file struct {
 	// keeps it open under a method of kernel.Descriptor. Other code must use control.
 	native uintptr
 	flags  atomic.Int32
+	//lint:ignore U1000 only Windows has any
 	systemState
 
 	mu sync.Mutex

@@ -24,8 +24,8 @@ type systemState struct {
 	// position takes the place of Windows' own, which a transfer at an offset moves.
 	position int64
 	moving   sync.Mutex
-	// recorded means that the file may own record locks.
-	recorded atomic.Bool
+	// id is nil until the file is first used for a record lock.
+	id atomic.Pointer[native.FileID]
 }
 
 // atEnd is the offset with which Windows appends.

@@ -132,12 +132,6 @@ func (at place) enter() error {
 	return at.from.os.Chdir()
 }
 
-// The flags of faccessat.
-const (
-	accessNoFollow  = 0x100
-	accessEffective = 0x200
-)
-
 // setTimes is utimensat.
 func setTimes(at place, follow bool, times [2]kernel.Time) error {
 	const now, omit = 1<<30 - 1, 1<<30 - 2

@@ -36,6 +36,7 @@ func (at place) setTimes(follow bool, accessed, modified time.Time) error {
 
 // access has no flags in Go here. They matter only to a link, and to a program that has changed its user.
 func (at place) access(mode uint32, flags int) error {
+	const accessNoFollow, accessEffective = 0x100, 0x200
 	switch {
 	case flags&accessEffective != 0 && (os.Getuid() != os.Geteuid() || os.Getgid() != os.Getegid()):
 		return errno.ENOSYS

@@ -133,7 +133,7 @@ func setMask(to int) (old int) { return int(mask.Swap(uint32(to))) }
 
 // access goes by the mode, and so knows nothing of access control lists.
 func (at place) access(mode uint32, flags int) error {
-	const write, ownerWrite = 2, 0o200
+	const write, ownerWrite, accessNoFollow = 2, 0o200, 0x100
 	found, err := at.stat(flags&accessNoFollow == 0)
 	if err == nil && mode&write != 0 && found.Mode&ownerWrite == 0 && found.Mode&^modePermissions != modeDirectory {
 		return errno.EACCES

@@ -71,21 +71,25 @@ type change struct{ held []segment }
 // that follows it. They all first lock the last byte that Windows can number, which neither a
 // POSIX lock nor one on the whole file reaches.
 func (f *file) changeRecords(do func(*change) error) error {
-	id, _, err := native.Describe(f.native)
-	if err != nil {
-		return err
-	}
-	f.recorded.Store(true)
 	records.Lock()
 	defer records.Unlock()
+	id := f.id.Load()
+	if id == nil {
+		found, _, err := native.Describe(f.native)
+		if err != nil {
+			return err
+		}
+		id = &found
+		f.id.Store(id)
+	}
 	turn := segment{start: math.MaxUint64, end: 0, exclusive: true, owner: f.native}
 	if err := turn.lock(0); err != nil {
 		return err
 	}
 	defer turn.unlock()
-	c := change{records.held[id]}
-	err = do(&c)
-	remember(id, c.held)
+	c := change{records.held[*id]}
+	err := do(&c)
+	remember(*id, c.held)
 	return err
 }
 
@@ -236,17 +240,16 @@ func (f *file) LockRecord(command int, r *kernel.Record) error {
 
 // dropRecords releases the locks that were taken through f.
 func (f *file) dropRecords() {
-	if !f.recorded.Load() {
+	id := f.id.Load()
+	if id == nil {
 		return
 	}
 	records.Lock()
 	defer records.Unlock()
-	for id, held := range records.held {
-		remember(id, slices.DeleteFunc(held, func(s segment) bool {
-			if s.owner == f.native {
-				s.unlock()
-			}
-			return s.owner == f.native
-		}))
-	}
+	remember(*id, slices.DeleteFunc(records.held[*id], func(s segment) bool {
+		if s.owner == f.native {
+			s.unlock()
+		}
+		return s.owner == f.native
+	}))
 }

@@ -8,15 +8,14 @@ import (
 )
 
 // A volume describes a file system. It is Linux's struct statfs.
+//
+//lint:ignore U1000 not every system fills every field
 type volume struct {
 	kind, blockSize, blocks, freeBlocks, availableBlocks, files, freeFiles uint64
 	id                                                                     [2]int32
 	longestName, fragmentSize, flags                                       uint64
 	_                                                                      [4]uint64
 }
-
-// volumeReadOnly is ST_RDONLY.
-const volumeReadOnly = 1
 
 func describeVolume(at place, c kernel.Call) error {
 	found, err := at.volume()

@@ -46,7 +46,7 @@ func (at place) volume() (volume, error) {
 	return volume{
 		blockSize: block, blocks: total / block, freeBlocks: free / block, availableBlocks: available / block,
 		id: [2]int32{int32(serial)}, longestName: uint64(longest), fragmentSize: block,
-		flags: uint64(flags & readOnly / readOnly * volumeReadOnly),
+		flags: uint64(min(flags&readOnly, 1)), // ST_RDONLY
 	}, err
 }
 

@@ -7,6 +7,13 @@ import "github.com/rustgo/rustgo/internal/services/errno"
 // Only Linux has MAP_FIXED_NOREPLACE. Elsewhere it is refused like any unknown flag.
 const mapFixedIfFree = 0
 
+// Linux's advice.
+const (
+	adviseWillNeed = 3 // the last of four hints that every system numbers alike
+	adviseDontNeed = 4
+	adviseFree     = 8
+)
+
 // advise keeps Linux's meaning, or refuses as a kernel without that advice does.
 func advise(p pages, advice int) error {
 	switch {

@@ -13,7 +13,7 @@ import (
 	"github.com/rustgo/rustgo/internal/stack"
 )
 
-// Linux's protections, flags and advice.
+// Linux's protections and flags.
 const (
 	protectRead    = 1
 	protectWrite   = 2
@@ -30,10 +30,6 @@ const (
 	syncLater      = 1
 	syncInvalidate = 2
 	syncNow        = 4
-
-	adviseWillNeed = 3 // the last of four hints that every system numbers alike
-	adviseDontNeed = 4
-	adviseFree     = 8
 )
 
 var pageSize = uintptr(os.Getpagesize())

@@ -20,6 +20,7 @@ type region struct {
 	name   string
 	offset int64
 	origin uintptr
+	//lint:ignore U1000 only Windows has any
 	allocation
 }
 
