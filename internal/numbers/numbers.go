@@ -108,7 +108,7 @@ const (
 	ServiceOpen          = 32 // at, flags, mode
 	ServiceClose         = 33 // descriptor
 	ServiceDuplicate     = 34 // descriptor
-	ServicePipe          = 35 // answers two descriptors
+	ServicePipe          = 35 // flags; answers two descriptors
 	ServiceRead          = 36 // descriptor, buffer, size, offset or -1
 	ServiceWrite         = 37 // descriptor, buffer, size, offset or -1
 	ServiceSeek          = 38 // descriptor, offset, whence
@@ -153,4 +153,27 @@ const (
 	ServiceSyncMapping = 83 // address, length, flags
 	ServiceAdvise      = 84 // address, length, advice
 	ServiceLockPages   = 85 // address, length, whether to lock
+
+	ServicePoll         = 96  // pollfds, their number, nanoseconds
+	ServiceEpollCreate  = 97  // none
+	ServiceEpollControl = 98  // descriptor, operation, descriptor, event
+	ServiceEpollWait    = 99  // descriptor, events, their number, nanoseconds
+	ServiceEventCreate  = 100 // count, flags
+
+	ServiceSocket         = 104 // family, kind and flags, protocol
+	ServiceSocketPair     = 105 // the same, and room for two descriptors
+	ServiceBind           = 106 // descriptor, address, its length
+	ServiceListen         = 107 // descriptor, backlog
+	ServiceAccept         = 108 // descriptor, room for an address, pointer to its length, flags
+	ServiceConnect        = 109 // descriptor, address, its length
+	ServiceShutdown       = 110 // descriptor, how
+	ServiceLocalAddress   = 111 // descriptor, room for an address, pointer to its length
+	ServicePeerAddress    = 112 // the same
+	ServiceGetOption      = 113 // descriptor, level, name, room for the value, pointer to its length
+	ServiceSetOption      = 114 // descriptor, level, name, value, its length
+	ServiceSend           = 115 // descriptor, buffer, size, flags, address or 0, its length
+	ServiceReceive        = 116 // descriptor, buffer, size, flags, room for an address or 0, pointer to its length
+	ServiceSendMessage    = 117 // descriptor, msghdr, flags
+	ServiceReceiveMessage = 118 // the same
+	ServiceResolve        = 119 // out, host, service, family, getaddrinfo's flags
 )

@@ -6,5 +6,6 @@ package services
 import (
 	_ "github.com/rustgo/rustgo/internal/services/files"
 	_ "github.com/rustgo/rustgo/internal/services/mapping"
+	_ "github.com/rustgo/rustgo/internal/services/poll"
 	_ "github.com/rustgo/rustgo/internal/services/process"
 )

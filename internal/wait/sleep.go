@@ -1,8 +1,10 @@
 package wait
 
 import (
+	"runtime"
 	"sync/atomic"
 	"time"
+	"unsafe"
 
 	"github.com/rustgo/rustgo/internal/goruntime"
 )
@@ -24,6 +26,16 @@ func Sleep(address uintptr, value uint32, nanos int64) (expired bool) {
 		ring()
 	}
 	return expired
+}
+
+// SleepInGo is Sleep for a word on Go's heap, whose wakers all call Wake.
+func SleepInGo(word *atomic.Uint32, value uint32, nanos int64) {
+	if address := uintptr(unsafe.Pointer(word)); goruntime.InBubble() {
+		sleepOnThread(address, value, nanos)
+	} else {
+		Park(address, value, nanos)
+	}
+	runtime.KeepAlive(word)
 }
 
 // parked counts the goroutines that need the courier.

@@ -148,8 +148,8 @@ func TestReadingIntoTheCallersStack(t *testing.T) {
 	}
 }
 
-func TestSocketsAndProcessesAreUnsupported(t *testing.T) {
-	if got, want := Unsupported(), slices.Repeat([]string{"Some(Unsupported)"}, 7); !slices.Equal(got, want) {
+func TestProcessesAreUnsupported(t *testing.T) {
+	if got, want := Unsupported(), slices.Repeat([]string{"Some(Unsupported)"}, 3); !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
 	}
 }

@@ -110,7 +110,7 @@ pub enum Service {
     Close = 33,
     /// descriptor
     Duplicate = 34,
-    /// answers two descriptors
+    /// flags; answers two descriptors
     Pipe = 35,
     /// descriptor, buffer, size, offset or -1
     Read = 36,
@@ -194,4 +194,46 @@ pub enum Service {
     Advise = 84,
     /// address, length, whether to lock
     LockPages = 85,
+    /// pollfds, their number, nanoseconds
+    Poll = 96,
+    /// none
+    EpollCreate = 97,
+    /// descriptor, operation, descriptor, event
+    EpollControl = 98,
+    /// descriptor, events, their number, nanoseconds
+    EpollWait = 99,
+    /// count, flags
+    EventCreate = 100,
+    /// family, kind and flags, protocol
+    Socket = 104,
+    /// the same, and room for two descriptors
+    SocketPair = 105,
+    /// descriptor, address, its length
+    Bind = 106,
+    /// descriptor, backlog
+    Listen = 107,
+    /// descriptor, room for an address, pointer to its length, flags
+    Accept = 108,
+    /// descriptor, address, its length
+    Connect = 109,
+    /// descriptor, how
+    Shutdown = 110,
+    /// descriptor, room for an address, pointer to its length
+    LocalAddress = 111,
+    /// the same
+    PeerAddress = 112,
+    /// descriptor, level, name, room for the value, pointer to its length
+    GetOption = 113,
+    /// descriptor, level, name, value, its length
+    SetOption = 114,
+    /// descriptor, buffer, size, flags, address or 0, its length
+    Send = 115,
+    /// descriptor, buffer, size, flags, room for an address or 0, pointer to its length
+    Receive = 116,
+    /// descriptor, msghdr, flags
+    SendMessage = 117,
+    /// the same
+    ReceiveMessage = 118,
+    /// out, host, service, family, getaddrinfo's flags
+    Resolve = 119,
 }

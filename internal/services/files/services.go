@@ -1,6 +1,6 @@
 //go:build (linux || darwin || freebsd || windows) && (amd64 || arm64)
 
-// Package files provides the services on paths, and the descriptors of files, pipes and the
+// Package files provides the services on paths, and the descriptors of files and the
 // standard streams.
 package files
 
@@ -14,7 +14,6 @@ import (
 func init() {
 	kernel.Standard = standardStream
 	kernel.Provide(numbers.ServiceOpen, open)
-	kernel.Provide(numbers.ServicePipe, pipe)
 	kernel.Provide(numbers.ServiceStat, stat)
 	kernel.Provide(numbers.ServiceReadLink, func(c kernel.Call) (int64, error) { return c.Answer(readLink(c)) })
 	kernel.Provide(numbers.ServiceRealPath, func(c kernel.Call) (int64, error) { return c.Answer(realPath(pathOf(c, 2))) })

@@ -9,16 +9,12 @@ import (
 	"github.com/rustgo/rustgo/internal/services/kernel"
 )
 
-// A stream is a file that Go made: a pipe, or a standard stream. Go's poller may be watching it,
-// so its transfers go through the os.File.
-type stream struct {
-	file
-	// borrowed means that it is Go's to close.
-	borrowed bool
-}
+// A stream is a standard stream, which is Go's to close. Go's poller may be watching it, so its
+// transfers go through the os.File.
+type stream struct{ file }
 
-func newStream(from *os.File, flags int32, borrowed bool) *stream {
-	s := &stream{file: file{os: from}, borrowed: borrowed}
+func newStream(from *os.File, flags int32) *stream {
+	s := &stream{file{os: from}}
 	s.flags.Store(flags)
 	return s
 }
@@ -26,20 +22,11 @@ func newStream(from *os.File, flags int32, borrowed bool) *stream {
 func standardStream(number int) kernel.Descriptor {
 	switch number {
 	case 0:
-		return newStream(os.Stdin, 0, true)
+		return newStream(os.Stdin, 0)
 	case 1:
-		return newStream(os.Stdout, openWrite, true)
+		return newStream(os.Stdout, openWrite)
 	}
-	return newStream(os.Stderr, openWrite, true)
-}
-
-func pipe(c kernel.Call) (int64, error) {
-	r, w, err := os.Pipe()
-	if err != nil {
-		return 0, err
-	}
-	c.Words[1] = uint64(kernel.Add(newStream(w, openWrite, false)))
-	return kernel.Add(newStream(r, 0, false)), nil
+	return newStream(os.Stderr, openWrite)
 }
 
 func (s *stream) Read(to kernel.Buffer, offset int64) (int64, error) {
@@ -74,9 +61,4 @@ func (s *stream) Backing() (b kernel.Backing, err error) {
 	return b, err
 }
 
-func (s *stream) Close() error {
-	if s.borrowed {
-		return nil
-	}
-	return s.file.Close()
-}
+func (*stream) Close() error { return nil }

@@ -48,7 +48,7 @@ func (s *stream) write(address, size uint64, offset int64) (done int64, err erro
 	if done > 0 {
 		return done, nil
 	}
-	if err == syscall.EPIPE && s.borrowed && size > 0 {
+	if err == syscall.EPIPE && size > 0 {
 		// Go ends a program whose standard output nobody reads, when it meets the error itself.
 		first := kernel.Load[[1]byte](address)
 		n, err := s.os.Write(first[:])

@@ -49,6 +49,18 @@ func (b Buffer) part(i uint64) (address, size uint64) {
 	return iovec[0], iovec[1]
 }
 
+// Total returns the number of bytes that one transfer can take.
+func (b Buffer) Total() (total uint64) {
+	if !b.Many {
+		return b.Size
+	}
+	for i := range b.Size {
+		_, size := b.part(i)
+		total += min(size, maxTransfer-total)
+	}
+	return total
+}
+
 // share gives each part's address the bytes of all that belong to it.
 func (b Buffer) share(all []byte, move func(part []byte, address uint64)) {
 	for i := range b.Size {
@@ -62,11 +74,7 @@ func (b Buffer) share(all []byte, move func(part []byte, address uint64)) {
 // joined lends memory as large as all the parts, which stays put and is aligned as O_DIRECT needs.
 func (b Buffer) joined(use func(all []byte, address uint64) (int64, error)) (int64, error) {
 	const alignment = 4096
-	var total uint64
-	for i := range b.Size {
-		_, size := b.part(i)
-		total += min(size, maxTransfer-total)
-	}
+	total := b.Total()
 	memory := make([]byte, total+alignment)
 	var pinner runtime.Pinner
 	defer pinner.Unpin()

@@ -108,7 +108,8 @@ func OnDescriptor(serve func(Descriptor, Call) (int64, error)) Service {
 	}
 }
 
-func (c Call) buffer() Buffer { return Buffer{Address: c.Words[1], Size: min(c.Words[2], maxTransfer)} }
+// Buffer returns the memory whose address and size follow the descriptor.
+func (c Call) Buffer() Buffer { return Buffer{Address: c.Words[1], Size: min(c.Words[2], maxTransfer)} }
 
 func (c Call) buffers() Buffer { return Buffer{Address: c.Words[1], Size: c.Words[2], Many: true} }
 
@@ -123,8 +124,8 @@ func lockRecord(d Descriptor, c Call) (int64, error) {
 
 func init() {
 	provide := func(number int, serve func(Descriptor, Call) (int64, error)) { Provide(number, OnDescriptor(serve)) }
-	provide(numbers.ServiceRead, func(d Descriptor, c Call) (int64, error) { return d.Read(c.buffer(), c.Long(3)) })
-	provide(numbers.ServiceWrite, func(d Descriptor, c Call) (int64, error) { return d.Write(c.buffer(), c.Long(3)) })
+	provide(numbers.ServiceRead, func(d Descriptor, c Call) (int64, error) { return d.Read(c.Buffer(), c.Long(3)) })
+	provide(numbers.ServiceWrite, func(d Descriptor, c Call) (int64, error) { return d.Write(c.Buffer(), c.Long(3)) })
 	provide(numbers.ServiceReadMany, func(d Descriptor, c Call) (int64, error) { return d.Read(c.buffers(), c.Long(3)) })
 	provide(numbers.ServiceWriteMany, func(d Descriptor, c Call) (int64, error) { return d.Write(c.buffers(), c.Long(3)) })
 	provide(numbers.ServiceSeek, func(d Descriptor, c Call) (int64, error) { return d.Seek(c.Long(1), c.Int(2)) })
@@ -134,7 +135,7 @@ func init() {
 	provide(numbers.ServiceLockRecord, lockRecord)
 	provide(numbers.ServiceAllocate, func(d Descriptor, c Call) (int64, error) { return 0, d.Allocate(c.Int(1), c.Long(2), c.Long(3)) })
 	provide(numbers.ServiceIsTerminal, func(d Descriptor, _ Call) (int64, error) { return 0, d.Terminal() })
-	provide(numbers.ServiceReadDirectory, func(d Descriptor, c Call) (int64, error) { return d.List(c.buffer()) })
+	provide(numbers.ServiceReadDirectory, func(d Descriptor, c Call) (int64, error) { return d.List(c.Buffer()) })
 	provide(numbers.ServiceSetFlags, func(d Descriptor, c Call) (int64, error) { return 0, d.SetFlags(c.Int(1)) })
 	provide(numbers.ServiceOpenFlags, func(d Descriptor, _ Call) (int64, error) {
 		flags, err := d.Flags()

@@ -99,8 +99,17 @@ func Acquire(number int) (*Open, error) {
 			return nil, errno.EBADF
 		}
 		// A descriptor leaves its slot before it loses its last user, so this loop ends.
-		if users := open.users.Load(); users > 0 && open.users.CompareAndSwap(users, users+1) {
+		if open.Retain() {
 			return open, nil
+		}
+	}
+}
+
+// Retain begins a use, and reports false if the descriptor has closed.
+func (open *Open) Retain() bool {
+	for {
+		if users := open.users.Load(); users == 0 || open.users.CompareAndSwap(users, users+1) {
+			return users != 0
 		}
 	}
 }

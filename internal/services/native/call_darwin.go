@@ -18,6 +18,7 @@ import (
 //go:cgo_import_dynamic libc_preadv preadv "/usr/lib/libSystem.B.dylib"
 //go:cgo_import_dynamic libc_pwritev pwritev "/usr/lib/libSystem.B.dylib"
 //go:cgo_import_dynamic libc_fcntl fcntl "/usr/lib/libSystem.B.dylib"
+//go:cgo_import_dynamic libc_poll poll "/usr/lib/libSystem.B.dylib"
 //go:cgo_import_dynamic libc_ioctl ioctl "/usr/lib/libSystem.B.dylib"
 //go:cgo_import_dynamic libc_mmap mmap "/usr/lib/libSystem.B.dylib"
 //go:cgo_import_dynamic libc_munmap munmap "/usr/lib/libSystem.B.dylib"
@@ -30,7 +31,7 @@ import (
 // The functions, by the addresses of jumps to them.
 var (
 	Read, Write, Pread, Pwrite, Readv, Writev, Preadv, Pwritev uintptr
-	Fcntl, Ioctl                                               uintptr
+	Fcntl, Ioctl, Poll                                         uintptr
 	Mmap, Munmap, Mprotect, Msync, Madvise, Mlock, Munlock     uintptr
 )
 

@@ -16,6 +16,7 @@ mod link;
 mod load;
 mod missing;
 mod needs;
+mod network;
 mod owners;
 mod patch;
 mod placement;
@@ -58,13 +59,18 @@ pub fn generate(job: &Job) -> Result<Output> {
             .map(|result| result.unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
             .collect::<Result<Vec<_>>>()
     })?;
-    let (mut files, reports, notices): (Vec<_>, Vec<_>, Vec<_>) = images.into_iter().collect();
+    let (mut files, reports, notices, networks): (Vec<_>, Vec<_>, Vec<_>, Vec<_>) =
+        images.into_iter().collect();
+    files.extend(network::imports(&job.package, networks));
     files.extend(emit::go_files(job));
     Ok(Output { files, reports, notices: notices.into_iter().flatten().collect() })
 }
 
 /// The whole pipeline for one image.
-fn translate(job: &Job, build: &Build) -> Result<(File, Report, Option<Notice>)> {
+fn translate(
+    job: &Job,
+    build: &Build,
+) -> Result<(File, Report, Option<Notice>, network::Packages)> {
     let (linked, library) = libraries::link(job, build)?;
     let sources = SourceMap::read(&linked.elf)?;
     let owners = Owners::read(&linked, &sources, &build.contents.origins)?;
@@ -89,5 +95,5 @@ fn translate(job: &Job, build: &Build) -> Result<(File, Report, Option<Notice>)>
     };
     let file = emit::assembly(job, build, &image, &plans, &stubs, &patches, &sources)?;
     verify::verify(job, build, &image, &patches, &expected, &file)?;
-    Ok((file, report, library.notice))
+    Ok((file, report, library.notice, network::needed(&image)))
 }

@@ -55,8 +55,8 @@ const KINDS: [(&str, &str); 10] = [
 /// for another call or cleans up after it. `std` has `pause` for a second thread that exits.
 /// Each stands for the names that start with it.
 const HARMLESS: &str = "copy_file_range mremap renameat2 sendfile splice sync_file_range \
-    posix_fadvise sched_getcpu posix_spawn_file_actions_ posix_spawnattr_ dlclose freeaddrinfo \
-    freeifaddrs gai_strerror res_init __res_init pause";
+    posix_fadvise sched_getcpu posix_spawn_file_actions_ posix_spawnattr_ dlclose \
+    freeifaddrs res_init __res_init pause";
 
 /// The OS layer's section for the functions that only fail.
 const UNSUPPORTED: &str = ".text.unsupported";

@@ -5,6 +5,8 @@ pub mod clock;
 pub mod fs;
 pub mod futex;
 mod mapping;
+mod poll;
 pub mod process;
+mod socket;
 mod syscall;
 mod unsupported;

@@ -1,6 +1,6 @@
 //! What an image cannot do. `std` turns `ENOSYS` into `ErrorKind::Unsupported`.
 
-use core::ffi::{c_char, c_int, c_void};
+use core::ffi::{c_int, c_void};
 
 use crate::errno;
 
@@ -16,11 +16,9 @@ macro_rules! constant {
     )*};
 }
 
-// Sockets and waiting on descriptors.
+// The network's rarer calls, and other ways to wait. No descriptor of ours fits in an `fd_set`.
 constant! { isize = errno::fail(libc::ENOSYS);
-    socket socketpair bind listen accept accept4 connect shutdown getsockname getpeername
-    getsockopt setsockopt send sendto sendmsg recv recvfrom recvmsg __res_init res_init getifaddrs
-    poll ppoll select epoll_create1 epoll_ctl epoll_wait eventfd timerfd_create inotify_init1
+    __res_init res_init getifaddrs select timerfd_create inotify_init1
 }
 
 // Processes and signals, which belong to Go.
@@ -45,15 +43,8 @@ constant! { c_int = libc::ENOSYS;
 
 // These only prepare for a call that fails, clean up after one, or give advice.
 constant! { c_int = 0;
-    posix_spawnattr_destroy posix_spawn_file_actions_destroy freeaddrinfo
+    posix_spawnattr_destroy posix_spawn_file_actions_destroy
     freeifaddrs dlclose posix_fadvise posix_fadvise64
 }
 
 constant! { *mut c_void = errno::fail_null(libc::ENOSYS); dlopen popen }
-constant! { *const c_char = c"Function not implemented".as_ptr(); gai_strerror }
-
-#[unsafe(no_mangle)]
-extern "C" fn getaddrinfo() -> c_int {
-    errno::fail::<c_int>(libc::ENOSYS);
-    libc::EAI_SYSTEM
-}

@@ -50,3 +50,15 @@ pub unsafe fn run_at_exit() {
 extern "C" fn pthread_atfork() -> c_int {
     0
 }
+
+/// The first of glibc's real-time signals.
+#[unsafe(no_mangle)]
+extern "C" fn __libc_current_sigrtmin() -> c_int {
+    34
+}
+
+/// The last, by which Tokio sizes a table even if it never installs a handler.
+#[unsafe(no_mangle)]
+extern "C" fn __libc_current_sigrtmax() -> c_int {
+    64
+}

@@ -10,6 +10,7 @@ mod jump;
 mod loader;
 mod math;
 mod mem;
+mod resolver;
 mod signal_sets;
 mod strerror;
 pub mod thread;

@@ -127,17 +127,11 @@ pub fn shout() -> Result<bool, io::Error> {
     Ok(io::stdin().is_terminal() || io::stdout().is_terminal())
 }
 
-/// The kinds of error that sockets and processes give. The image fails them before any effect.
+/// The kinds of error that processes give. The image fails them before any effect.
 #[rustgo::export]
 pub fn unsupported() -> Vec<String> {
-    use std::net::{TcpListener, UdpSocket};
-    use std::os::unix::net::UnixStream;
     use std::process::Command;
     let errors = [
-        TcpListener::bind("127.0.0.1:0").err(),
-        UdpSocket::bind("127.0.0.1:0").err(),
-        TcpListener::bind("localhost:0").err(),
-        UnixStream::pair().err(),
         Command::new("true").status().err(),
         Command::new("true").output().err(),
         Command::new("true").env("PATH", "/bin").current_dir("/").spawn().err(),

@@ -48,10 +48,10 @@ unsafe extern "C" fn dup3(fd: c_int, target: c_int, flags: c_int) -> c_int {
 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn pipe2(ends: *mut [c_int; 2], flags: c_int) -> c_int {
-    if flags & !libc::O_CLOEXEC != 0 {
+    if flags & !(libc::O_CLOEXEC | libc::O_NONBLOCK) != 0 {
         return errno::fail(libc::ENOSYS);
     }
-    let [reader, writer, ..] = Service::Pipe.ask(&[]).map(|word| word as c_int);
+    let [reader, writer, ..] = Service::Pipe.ask(words![flags]).map(|word| word as c_int);
     if reader < 0 {
         return errno::fail(-reader);
     }
@@ -110,9 +110,16 @@ unsafe extern "C" fn fcntl(fd: c_int, command: c_int, argument: usize) -> c_int 
 }
 
 #[unsafe(no_mangle)]
-unsafe extern "C" fn ioctl(fd: c_int, request: c_ulong) -> c_int {
+unsafe extern "C" fn ioctl(fd: c_int, request: c_ulong, argument: *const c_int) -> c_int {
     match request {
         libc::FIOCLEX => fcntl(fd, libc::F_SETFD, 0),
+        libc::FIONBIO => match fcntl(fd, libc::F_GETFL, 0) {
+            ..0 => -1,
+            flags if *argument == 0 => {
+                fcntl(fd, libc::F_SETFL, (flags & !libc::O_NONBLOCK) as usize)
+            }
+            flags => fcntl(fd, libc::F_SETFL, (flags | libc::O_NONBLOCK) as usize),
+        },
         _ => errno::fail(libc::ENOSYS),
     }
 }

@@ -1,0 +1,92 @@
+//go:build (darwin || freebsd || windows) && (amd64 || arm64)
+
+package sockets
+
+import (
+	"encoding/binary"
+	"runtime"
+	"syscall"
+
+	"github.com/rustgo/rustgo/internal/services/errno"
+)
+
+var (
+	optionReuseAddress = option{1, 2}
+	optionLinger       = option{1, 13}
+)
+
+// translations takes Linux's options to the system's. Their values have the same layout.
+var translations = map[option]option{
+	optionReuseAddress: {syscall.SOL_SOCKET, syscall.SO_REUSEADDR},
+	{1, 6}:             {syscall.SOL_SOCKET, syscall.SO_BROADCAST},
+	{1, 7}:             {syscall.SOL_SOCKET, syscall.SO_SNDBUF},
+	{1, 8}:             {syscall.SOL_SOCKET, syscall.SO_RCVBUF},
+	{1, 9}:             {syscall.SOL_SOCKET, syscall.SO_KEEPALIVE},
+	{1, 15}:            {syscall.SOL_SOCKET, reusePortOption},
+	{1, 30}:            {syscall.SOL_SOCKET, 0x2}, // SO_ACCEPTCONN
+
+	{6, 1}: {syscall.IPPROTO_TCP, syscall.TCP_NODELAY},
+	{6, 4}: {syscall.IPPROTO_TCP, keepIdleOption},
+	{6, 5}: {syscall.IPPROTO_TCP, keepIntervalOption},
+	{6, 6}: {syscall.IPPROTO_TCP, keepCountOption},
+
+	{0, 1}:  {syscall.IPPROTO_IP, syscall.IP_TOS},
+	{0, 2}:  {syscall.IPPROTO_IP, syscall.IP_TTL},
+	{0, 32}: {syscall.IPPROTO_IP, syscall.IP_MULTICAST_IF},
+	{0, 33}: {syscall.IPPROTO_IP, syscall.IP_MULTICAST_TTL},
+	{0, 34}: {syscall.IPPROTO_IP, syscall.IP_MULTICAST_LOOP},
+	{0, 35}: {syscall.IPPROTO_IP, syscall.IP_ADD_MEMBERSHIP},
+	{0, 36}: {syscall.IPPROTO_IP, syscall.IP_DROP_MEMBERSHIP},
+
+	{41, 16}: {syscall.IPPROTO_IPV6, syscall.IPV6_UNICAST_HOPS},
+	{41, 17}: {syscall.IPPROTO_IPV6, syscall.IPV6_MULTICAST_IF},
+	{41, 18}: {syscall.IPPROTO_IPV6, syscall.IPV6_MULTICAST_HOPS},
+	{41, 19}: {syscall.IPPROTO_IPV6, syscall.IPV6_MULTICAST_LOOP},
+	{41, 20}: {syscall.IPPROTO_IPV6, syscall.IPV6_JOIN_GROUP},
+	{41, 21}: {syscall.IPPROTO_IPV6, syscall.IPV6_LEAVE_GROUP},
+	{41, 26}: {syscall.IPPROTO_IPV6, syscall.IPV6_V6ONLY},
+}
+
+// missing stands for an option that the system lacks.
+const missing = -1
+
+// onlyRemembered reports an option that the system is not told of. Windows can always bind again after
+// a close, and its SO_REUSEADDR would take a port from another program.
+func onlyRemembered(o option) bool { return runtime.GOOS == "windows" && o == optionReuseAddress }
+
+func (s *socket) getSystemOption(o option, _ int) ([]byte, error) {
+	if o == optionLinger || onlyRemembered(o) {
+		if value, ok := s.remembered.Load(o); ok {
+			return value.([]byte), nil
+		}
+		if o == optionLinger {
+			return make([]byte, 8), nil
+		}
+		return intBytes(0), nil
+	}
+	native, ok := translations[o]
+	if !ok || native.name == missing {
+		return nil, errno.ENOPROTOOPT
+	}
+	value, err := getInt(s.handle, native.level, native.name)
+	return intBytes(value), err
+}
+
+func (s *socket) setSystemOption(o option, value []byte) (err error) {
+	switch native, ok := translations[o]; {
+	case o == optionLinger && len(value) < 8:
+		return errno.EINVAL
+	case o == optionLinger:
+		on, seconds := binary.NativeEndian.Uint32(value), binary.NativeEndian.Uint32(value[4:])
+		err = setBytes(s.handle, syscall.SOL_SOCKET, lingerOption, lingerBytes(on, seconds))
+	case onlyRemembered(o):
+	case !ok || native.name == missing:
+		return errno.ENOPROTOOPT
+	default:
+		return setBytes(s.handle, native.level, native.name, value)
+	}
+	if err == nil {
+		s.remembered.Store(o, value)
+	}
+	return err
+}

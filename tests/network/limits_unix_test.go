@@ -1,0 +1,26 @@
+//go:build unix
+
+package network
+
+import (
+	"syscall"
+	"testing"
+
+	"github.com/rustgo/rustgo/internal/foreigntest"
+)
+
+func TestRunningOutOfDescriptorsLeaksNone(t *testing.T) {
+	foreigntest.PassInChild(t, func() {
+		if err := syscall.Setrlimit(syscall.RLIMIT_NOFILE, &syscall.Rlimit{Cur: 100, Max: 100}); err != nil {
+			t.Fatal(err)
+		}
+		const tooMany = 24 // Linux's EMFILE
+		before, number := Exhaust()
+		for _, name := range []string{"streams::refused", "streams::reset", "streams::close_during_a_read", "drivers::cancelled_reads"} {
+			Check(name, "")
+		}
+		if after, _ := Exhaust(); number != tooMany || before == 0 || after != before {
+			t.Errorf("error %d came after %d sockets, and then after %d", number, before, after)
+		}
+	})
+}
