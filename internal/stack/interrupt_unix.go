@@ -5,6 +5,8 @@ package stack
 import "syscall"
 
 // interruptAddress is the address of the handler of SIGURG, and nextInterrupt that of Go's.
+//
+//lint:ignore U1000 used by assembly
 var interruptAddress, nextInterrupt uintptr
 
 // onInterrupt is what the handler calls.
