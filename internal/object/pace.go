@@ -127,7 +127,8 @@ func (p *pacer) look() {
 		if hidden || size > p.trigger+p.goal.during {
 			p.overdrawn.Store(true)
 		}
-	case size > p.live+max(p.goal.before, heap.Step) && p.objects() > 0:
+	// A synctest bubble's clock would set the collector decades ahead.
+	case size > p.live+max(p.goal.before, heap.Step) && p.objects() > 0 && !goruntime.InBubble():
 		p.trigger, p.records = size, p.objects()
 		kept, share := p.kept.Load(), float64(p.goal.during)/float64(size-p.live)
 		p.retiredBefore, p.keptLimit = p.retired.Load(), kept+int64(share*float64(kept-p.keptBefore))

@@ -14,9 +14,12 @@ import (
 // that began before the mark. Such a call cannot be preempted, so it is over
 // once the world has stopped: those stacks are swept after collections.
 
-// burst is how many evicted stacks must be in use for the timer to wait for them. Release cannot
-// start it, and one Rust thread that waits for good must not keep it going.
-const burst = 64
+// Release cannot start the timer, so that waits for a burst of evicted stacks to become free. Rust
+// threads may wait for good, so it gives up once their number has stood for some rounds.
+const burst, patience = 64, 60
+
+// lastInUse is the number that the timer found last, and standing in how many rounds it has.
+var lastInUse, standing int
 
 var (
 	poolsMu sync.Mutex
@@ -39,14 +42,20 @@ func allPools() []*Pool {
 }
 
 func sweep(collected bool) (unfinished bool) {
-	for _, p := range allPools() {
-		if collected {
+	if collected {
+		for _, p := range allPools() {
 			p.sweepAll()
-		} else if p.sweepEvicted() >= burst {
-			unfinished = true
 		}
+		return false
 	}
-	return unfinished
+	inUse := 0
+	for _, p := range allPools() {
+		inUse += p.sweepEvicted()
+	}
+	if standing++; inUse != lastInUse {
+		lastInUse, standing = inUse, 0
+	}
+	return inUse >= burst && standing < patience
 }
 
 // sweepAll requires that the world has stopped since it last ran.

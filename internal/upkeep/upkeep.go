@@ -53,9 +53,10 @@ func Add(chore Chore) {
 	}
 }
 
-// Soon keeps the timer going. While that runs, it costs one atomic load.
+// Soon keeps the timer going. While that runs, it costs one atomic load. It does nothing in a
+// synctest bubble, whose clock would set the timer decades ahead.
 func Soon() {
-	if roundsLeft.Load() != timedRounds && roundsLeft.Swap(timedRounds) == 0 {
+	if roundsLeft.Load() != timedRounds && !goruntime.InBubble() && roundsLeft.Swap(timedRounds) == 0 {
 		timer.Reset(Interval)
 	}
 }
