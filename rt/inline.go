@@ -15,6 +15,7 @@ func offerBodies(e *Encoder, d *Decoder, f *Frame) {
 	e.RefuseVariant(0)
 	f.Arguments()
 	f.Encoder()
+	f.Method()
 	f.ReturnWord(f.Word(0))
 	f.ReturnWordError(0, nil)
 	d.Close(nil)

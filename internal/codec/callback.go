@@ -12,18 +12,9 @@ import (
 	"github.com/rustgo/rustgo"
 	"github.com/rustgo/rustgo/internal/goruntime"
 	"github.com/rustgo/rustgo/internal/lock"
+	"github.com/rustgo/rustgo/internal/numbers"
 	"github.com/rustgo/rustgo/internal/status"
 	"github.com/rustgo/rustgo/internal/wait"
-)
-
-// What Rust can ask of a handle.
-const (
-	opCall      = iota
-	opRelease   // drop it
-	opDuplicate // answer with another handle to the same error
-	opDescribe  // reply with the error's kind and text
-	opSettle    // wait for an object in a reply, or panic with the reply's refusal
-	opRefuse    // answer with an error for the reply's refusal
 )
 
 // A scope holds what lasts for one call that takes callbacks or contexts.
@@ -58,8 +49,9 @@ func (s *scope) end(accepted bool) {
 	}
 }
 
-// Callback writes a func that serves Rust's calls. If kept, Rust may call it
-// until it drops it, and otherwise only during this call.
+// Callback writes a Go value, given a func that serves Rust's calls of its
+// methods. If kept, Rust may call it until it drops it, and otherwise only
+// during this call.
 func (e *Encoder) Callback(kept bool, serve func(*Frame)) {
 	s, t := e.needScope(), &target{serve: serve, function: e.function, name: e.name}
 	if kept {
@@ -75,8 +67,8 @@ func (e *Encoder) Callback(kept bool, serve func(*Frame)) {
 func Serve(args *[6]uint64, sleep wait.Sleeper) {
 	f := (*Frame)(unsafe.Pointer(args))
 	t := lookUp(f.handle)
-	switch f.op {
-	case opCall, opSettle:
+	switch op := f.op & 0xff; op {
+	case numbers.CallbackCall, numbers.CallbackSettle:
 		v := lock.Visit{Goroutine: goruntime.Goroutine(), Held: f.held}
 		if t.scope != nil && t.scope.goroutine != v.Goroutine {
 			v.Origin = t.scope.goroutine
@@ -85,7 +77,7 @@ func Serve(args *[6]uint64, sleep wait.Sleeper) {
 			v.Begin()
 			defer v.End()
 		}
-		if f.op == opSettle {
+		if op == numbers.CallbackSettle {
 			t.settle(f.words[0], f.words[1], sleep)
 			return
 		}
@@ -98,13 +90,13 @@ func Serve(args *[6]uint64, sleep wait.Sleeper) {
 				}
 			}
 		}
-	case opRelease:
+	case numbers.CallbackRelease:
 		dropHandle(f.handle)
-	case opDuplicate:
+	case numbers.CallbackDuplicate:
 		f.words[wordError] = newHandle(&target{err: t.err})
-	case opRefuse:
+	case numbers.CallbackRefuse:
 		f.fail(t.refusal(f.words[0], f.words[1]))
-	case opDescribe:
+	case numbers.CallbackDescribe:
 		e := f.Encoder()
 		Put(&e, errorKind(t.err))
 		e.Bytes(t.err.Error())

@@ -25,6 +25,9 @@ const (
 	wordError   = 2 // the handle of the callback's error
 )
 
+// Method returns the number of the method that Rust calls. A func has only 0.
+func (f *Frame) Method() int { return int(f.op >> 8) }
+
 // Word returns an argument of a callback that needs no message.
 func (f *Frame) Word(index int) uint64 { return f.words[index] }
 

@@ -6,6 +6,7 @@ import (
 	"io"
 
 	"github.com/rustgo/rustgo/internal/foreign"
+	"github.com/rustgo/rustgo/internal/numbers"
 )
 
 const (
@@ -17,82 +18,107 @@ const (
 
 var errBadCount = errors.New("a reader or writer returned an impossible count")
 
-// transfer returns the buffer that Rust's read or write names.
-func (f *Frame) transfer() []byte {
-	return foreign.Slice[byte](f.Word(0), min(f.Word(1), maxTransfer))
+// A stream is a Go value with some methods of io.ReadWriteSeeker. It never sees
+// Rust's memory, so that it cannot hold on to it.
+type stream struct {
+	value  any
+	buffer []byte
+	// pending waits for the next read, as Rust cannot have both bytes and an error.
+	pending error
 }
 
-// Reader writes a reader. If kept, Rust may use it until it drops it.
-func (e *Encoder) Reader(r io.Reader, kept bool) {
-	if r == nil {
+// Stream writes a value of one of package io's interfaces. If kept, Rust may use
+// it until it drops it.
+func (e *Encoder) Stream(value any, kept bool) {
+	s := &stream{value: value}
+	e.stream(s, kept, func(f *Frame) { s.serve(f, f.Method()) })
+}
+
+func (e *Encoder) stream(s *stream, kept bool, serve func(*Frame)) {
+	if s.value == nil {
 		e.RefuseNil()
 		return
 	}
-	// The reader never sees Rust's memory, so that it cannot hold on to it.
-	var buffer []byte
-	// Rust cannot have both bytes and an error, so the error waits for the next read.
-	var pending error
-	read := func(size int) (n int, err error) {
-		if err, pending = pending, nil; err != nil {
-			return 0, err
-		}
-		if size > len(buffer) {
-			buffer = make([]byte, size)
-		}
-		for range maxEmptyReads {
-			switch n, err = r.Read(buffer[:size:size]); {
-			case n < 0 || n > size:
-				return 0, errBadCount
-			case n > 0:
-				pending = err
-				return n, nil
-			case err != nil:
-				return 0, err
-			}
-		}
-		return 0, io.ErrNoProgress
-	}
-	e.Callback(kept, func(f *Frame) {
-		n, err := read(len(f.transfer()))
+	e.Callback(kept, serve)
+}
+
+func (s *stream) serve(f *Frame, method int) {
+	transfer := func() []byte { return foreign.Slice[byte](f.Word(0), min(f.Word(1), maxTransfer)) }
+	switch method {
+	case numbers.StreamRead:
+		n, err := s.read(len(transfer()))
 		if err == io.EOF {
 			err = nil
 		}
-		copy(f.transfer(), buffer[:n])
+		copy(transfer(), s.buffer[:n])
 		f.ReturnWordError(uint64(n), err)
-	})
-}
-
-// Writer writes a writer. If kept, Rust may use it until it drops it.
-func (e *Encoder) Writer(w io.Writer, kept bool) {
-	if w == nil {
-		e.RefuseNil()
-		return
+	case numbers.StreamWrite:
+		n, err := s.write(bytes.Clone(transfer()))
+		f.ReturnWordError(uint64(n), err)
+	case numbers.StreamFlush:
+		f.ReturnWordError(0, s.flush())
+	case numbers.StreamSeek:
+		position, err := s.seek(int64(f.Word(0)), int(f.Word(1)))
+		f.ReturnWordError(uint64(position), err)
 	}
-	e.Callback(kept, func(f *Frame) {
-		// Rust sends no empty write, so that stands for a flush.
-		p := bytes.Clone(f.transfer())
-		if len(p) == 0 {
-			f.ReturnWordError(0, flush(w))
-			return
-		}
-		n, err := w.Write(p)
-		switch {
-		case err != nil:
-		case n < 0 || n > len(p):
-			err = errBadCount
-		case n < len(p):
-			err = io.ErrShortWrite
-		}
-		f.ReturnWordError(uint64(n), err)
-	})
 }
 
-func flush(w io.Writer) error {
-	switch w := w.(type) {
+func (s *stream) read(size int) (n int, err error) {
+	if err, s.pending = s.pending, nil; err != nil {
+		return 0, err
+	}
+	if size > len(s.buffer) {
+		s.buffer = make([]byte, size)
+	}
+	for range maxEmptyReads {
+		switch n, err = s.value.(io.Reader).Read(s.buffer[:size:size]); {
+		case n < 0 || n > size:
+			return 0, errBadCount
+		case n > 0:
+			s.pending = err
+			return n, nil
+		case err != nil:
+			return 0, err
+		}
+	}
+	return 0, io.ErrNoProgress
+}
+
+func (s *stream) write(p []byte) (int, error) {
+	s.forgetEnd()
+	n, err := s.value.(io.Writer).Write(p)
+	switch {
+	case err != nil:
+	case n < 0 || n > len(p):
+		err = errBadCount
+	case n < len(p):
+		err = io.ErrShortWrite
+	}
+	return n, err
+}
+
+func (s *stream) flush() error {
+	switch w := s.value.(type) {
 	case interface{ Flush() error }:
 		return w.Flush()
 	case interface{ Flush() }:
 		w.Flush()
 	}
 	return nil
+}
+
+func (s *stream) seek(offset int64, whence int) (int64, error) {
+	s.forgetEnd()
+	position, err := s.value.(io.Seeker).Seek(offset, whence)
+	if err == nil && position < 0 {
+		err = errBadCount
+	}
+	return position, err
+}
+
+// forgetEnd drops the news that the input has ended, which a write or a seek may outdate.
+func (s *stream) forgetEnd() {
+	if s.pending == io.EOF {
+		s.pending = nil
+	}
 }

@@ -33,9 +33,10 @@ const (
 	ReasonReentry    = 10 // The object is in use by the call that this callback serves.
 	ReasonDepth      = 11 // Cyclic, or nested too deeply.
 	ReasonForeign    = 12 // None of the enum's variant structs.
+	ReasonDescribed  = 13 // The value stands for a Go error that says why.
 )
 
-// What Rust can ask of a Go handle.
+// What Rust can ask of a Go handle. A call has its method in the bits above the low byte.
 const (
 	CallbackCall      = 0 // Call it.
 	CallbackRelease   = 1 // Drop it.
@@ -43,6 +44,14 @@ const (
 	CallbackDescribe  = 3 // Reply with the error's kind and text.
 	CallbackSettle    = 4 // Wait for an object in a reply, or panic with the reply's refusal.
 	CallbackRefuse    = 5 // Answer with an error for the reply's refusal.
+)
+
+// The methods of a stream. They answer with a count or a position, and an error.
+const (
+	StreamRead  = 1 // buffer, its size
+	StreamWrite = 2 // buffer, its size
+	StreamFlush = 3 // none
+	StreamSeek  = 4 // offset, whence
 )
 
 // The functions of the host table, by index.

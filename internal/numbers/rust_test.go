@@ -25,6 +25,7 @@ var crates = map[string][]enum{
 		{group: "Status", name: "StatusKind"},
 		{group: "Reason", name: "Reason"},
 		{group: "Callback", name: "CallbackOp"},
+		{group: "Stream", name: "StreamMethod"},
 		{group: "Library", name: "LibraryOp", received: true},
 		{group: "Service", name: "Service", below: FirstSystemService},
 	},

@@ -43,6 +43,43 @@ pub enum Param {
     Slice { size: u64, writable: bool },
 }
 
+/// One word of an entry's arguments.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Word {
+    /// Anything but these two.
+    Bits,
+    /// A Go pointer.
+    Pointer,
+    /// A slice's length.
+    Length,
+}
+
+impl Entry {
+    /// The words that it takes, `out` aside.
+    pub fn words(&self) -> impl Iterator<Item = Word> {
+        self.params.iter().flat_map(|param| param.words()).copied()
+    }
+}
+
+impl Param {
+    /// Its words.
+    pub fn words(self) -> &'static [Word] {
+        match self {
+            Param::Bits | Param::Count => &[Word::Bits],
+            Param::Pointer { .. } => &[Word::Pointer],
+            Param::Slice { .. } => &[Word::Pointer, Word::Length],
+        }
+    }
+
+    /// Whether Rust may write through it.
+    pub fn is_writable(self) -> bool {
+        match self {
+            Param::Bits | Param::Count => false,
+            Param::Pointer { writable, .. } | Param::Slice { writable, .. } => writable,
+        }
+    }
+}
+
 /// Whether a call hands its processor back to Go's scheduler.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Schedule {

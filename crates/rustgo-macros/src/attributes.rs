@@ -1,7 +1,7 @@
 //! The attribute's options, and the other attributes that matter to Go.
 
 use proc_macro2::{Span, TokenStream};
-use quote::quote;
+use quote::{ToTokens, quote};
 use syn::parse::Parser;
 use syn::spanned::Spanned;
 use syn::{Attribute, LitStr, Meta, Path};
@@ -78,19 +78,41 @@ pub fn take_options(attributes: &mut Vec<Attribute>) -> Option<TokenStream> {
     })
 }
 
-/// The part of a record that every named thing has: its Rust name, its Go name and its doc comment.
+/// The part of a record that every named thing has: its Rust name, its Go name, why it is deprecated,
+/// and its doc comment.
 pub fn label(rust: &str, options: &Options, attributes: &[Attribute]) -> TokenStream {
     let go = options.go_name();
     let docs = attributes.iter().filter_map(|attribute| match &attribute.meta {
         Meta::NameValue(pair) if pair.path.is_ident("doc") => Some(&pair.value),
         _ => None,
     });
+    let deprecated = attributes.iter().find(|attribute| attribute.path().is_ident("deprecated"));
+    let deprecated = deprecated
+        .map(deprecation)
+        .map_or(quote!(__rustgo::Node::NONE), |note| quote!(__rustgo::Node::Text(#note)));
     quote! {
         __rustgo::Node::List(&[
             __rustgo::Node::Text(::core::module_path!()),
             __rustgo::Node::Text(#rust),
             __rustgo::Node::Text(#go),
+            #deprecated,
             #(__rustgo::Node::Text(#docs)),*
         ])
     }
+}
+
+/// The text of a `#[deprecated]`. rustc reports one that is malformed.
+fn deprecation(attribute: &Attribute) -> String {
+    let mut note = match &attribute.meta {
+        Meta::NameValue(pair) => syn::parse2::<LitStr>(pair.value.to_token_stream()).ok(),
+        Meta::Path(_) | Meta::List(_) => None,
+    };
+    let mut since = None;
+    let _ = attribute.parse_nested_meta(|meta| {
+        *if meta.path.is_ident("since") { &mut since } else { &mut note } =
+            meta.value()?.parse()?;
+        Ok(())
+    });
+    let note = note.map_or("do not use it.".into(), |note| note.value());
+    since.map_or(note.clone(), |since| format!("since {}, {note}", since.value()))
 }

@@ -54,7 +54,10 @@ pub fn expand(options: TokenStream, block: &mut ItemImpl) -> syn::Result<TokenSt
         self_type: &block.self_ty,
         implemented: block.trait_.as_ref().map(|(_, path, _)| path),
     };
-    let (label, shape) = (label(&name, options, &block.attrs), Owner::shape(Some(&owner)));
+    // A block's `#[deprecated]` is its functions', and not its type's.
+    let (deprecated, attributes): (Vec<_>, Vec<_>) =
+        block.attrs.iter().cloned().partition(|attribute| attribute.path().is_ident("deprecated"));
+    let (label, shape) = (label(&name, options, &attributes), Owner::shape(Some(&owner)));
     // A type that borrows cannot be an object, but may be an exported struct.
     let object = lifetimes(&block.self_ty)
         .iter()
@@ -80,7 +83,8 @@ pub fn expand(options: TokenStream, block: &mut ItemImpl) -> syn::Result<TokenSt
                 (
                     &item.attrs,
                     own.and_then(|own| {
-                        function::expand(&inherit(own), &item.attrs, &item.sig, Some(&owner))
+                        let attributes = [&item.attrs[..], &deprecated].concat();
+                        function::expand(&inherit(own), &attributes, &item.sig, Some(&owner))
                     }),
                 )
             }

@@ -9,12 +9,12 @@ use proc_macro2::TokenStream;
 use quote::{format_ident, quote, quote_spanned};
 use syn::spanned::Spanned;
 use syn::{
-    Error, GenericArgument, Generics, PathArguments, ReturnType, TraitBound, Type, TypeParamBound,
-    WherePredicate, parse_quote,
+    Error, GenericArgument, Generics, PathArguments, PathSegment, ReturnType, TraitBound, Type,
+    TypeParamBound, WherePredicate, parse_quote,
 };
 
-const HINT: &str = "no Go type for this: the traits that an argument can ask for are `Fn`, `FnMut`, `FnOnce`, `Read` and `Write`, \
-                    with `Send`, `Sync` and `'static`; otherwise name a type, such as `&str` or `Vec<T>`";
+const HINT: &str = "no Go type for this: the traits that an argument can ask for are `Fn`, `FnMut`, `FnOnce`, any of `Read`, `Write` and `Seek`, \
+                    and `BufRead` without `Write`, each with `Send`, `Sync` and `'static`; otherwise name a type, such as `&str` or `Vec<T>`";
 
 /// Markers that every callback has.
 const MARKERS: [&str; 6] = ["Send", "Sync", "Unpin", "Sized", "UnwindSafe", "RefUnwindSafe"];
@@ -124,16 +124,14 @@ impl Finder<'_> {
         } else {
             lifetimes.iter().any(|lifetime| lifetime.ident == "static")
         };
-        let mut traits = bounds.iter().filter_map(|bound| match bound {
+        let traits = bounds.iter().filter_map(|bound| match bound {
             TypeParamBound::Trait(TraitBound { path, .. }) => path
                 .segments
                 .last()
                 .filter(|last| !MARKERS.iter().any(|marker| last.ident == marker)),
             _ => None,
         });
-        let (Some(wanted), None) = (traits.next(), traits.next()) else {
-            return Err(Error::new_spanned(written, HINT));
-        };
+        let traits: Vec<_> = traits.collect();
 
         let hold = |callback: TokenStream| {
             if kept {
@@ -142,23 +140,18 @@ impl Finder<'_> {
                 quote!(__rustgo::Lent::new(#callback, &__rustgo_this_call))
             }
         };
-        let func = hold(quote!(#value.0));
-        let signature = match (wanted.ident.to_string().as_str(), &wanted.arguments) {
-            ("Read", PathArguments::None) => {
-                return Ok(Adapter {
-                    taken: parse_quote!(__rustgo::Reader<#kept>),
-                    argument: hold(value.clone()),
-                });
+        if let Some(stream) = stream(&traits, kept, hold(value.clone())) {
+            return Ok(stream);
+        }
+        let signature = match traits[..] {
+            [PathSegment { ident, arguments: PathArguments::Parenthesized(signature) }]
+                if ["Fn", "FnMut", "FnOnce"].iter().any(|name| ident == name) =>
+            {
+                signature
             }
-            ("Write", PathArguments::None) => {
-                return Ok(Adapter {
-                    taken: parse_quote!(__rustgo::Writer<#kept>),
-                    argument: hold(value.clone()),
-                });
-            }
-            ("Fn" | "FnMut" | "FnOnce", PathArguments::Parenthesized(signature)) => signature,
             _ => return Err(Error::new_spanned(written, HINT)),
         };
+        let func = hold(quote!(#value.0));
         let types: Vec<_> =
             signature.inputs.iter().map(|input| respell(input, self.owner)).collect();
         let names: Vec<_> =
@@ -175,10 +168,29 @@ impl Finder<'_> {
             argument: quote! {{
                 let __rustgo_callback = #func;
                 // SAFETY: Go made the callback from the shape of `taken`, which has this signature.
-                move |#(#names: #types),*| -> #result { unsafe { __rustgo_callback.call::<#arguments, #returned>((#(#names,)*)) } }
+                move |#(#names: #types),*| -> #result { unsafe { __rustgo_callback.call::<#arguments, #returned>(0, (#(#names,)*)) } }
             }},
         })
     }
+}
+
+/// Adapts `held` if `traits` are those of a stream.
+fn stream(traits: &[&PathSegment], kept: bool, held: TokenStream) -> Option<Adapter> {
+    let (mut methods, mut buffered) = (0u8, false);
+    for wanted in traits {
+        buffered |= wanted.ident == "BufRead";
+        methods |= match wanted.ident.to_string().as_str() {
+            "Read" | "BufRead" => 1,
+            "Write" => 2,
+            "Seek" => 4,
+            _ => return None,
+        };
+    }
+    // A buffer would have read past the place to write at.
+    (methods != 0 && !(buffered && methods & 2 != 0)).then(|| Adapter {
+        taken: parse_quote!(__rustgo::Stream<#kept, #methods>),
+        argument: if buffered { quote!(__rustgo::BufReader::new(#held)) } else { held },
+    })
 }
 
 /// Splits `Name<T>`.

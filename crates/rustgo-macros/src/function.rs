@@ -72,7 +72,7 @@ pub fn expand(
             __rustgo::Node::List(&[
                 __rustgo::Node::Text(#name),
                 <#taken as __rustgo::Type>::SHAPE,
-                __rustgo::Node::List(&__RUSTGO_PLAN.describe_argument(#index)),
+                __RUSTGO_LAYOUT.describe_argument(#index),
             ])
         }
     });
@@ -86,8 +86,8 @@ pub fn expand(
             #owner,
             __rustgo::Node::List(&[#(#described),*]),
             <#result as __rustgo::Outcome>::SHAPE,
-            __rustgo::Node::List(&__RUSTGO_PLAN.describe_leaves::<{ __RUSTGO_PLAN.leaf_count() }>()),
-            __RUSTGO_PLAN.describe_fallible(),
+            __rustgo::Node::List(&__RUSTGO_LAYOUT.describe_leaves::<{ __RUSTGO_LAYOUT.leaf_count() }>()),
+            __rustgo::Node::List(&__RUSTGO_LAYOUT.describe()),
             __rustgo::Probe::<#result>::ERROR,
         ]));
     }))

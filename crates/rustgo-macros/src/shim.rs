@@ -48,7 +48,7 @@ fn repeats(hash: u64) -> u64 {
 
 /// Respells a type for use inside the shim, where its faults have already been reported.
 pub fn supported(ty: &Type) -> TokenStream {
-    quote!(__rustgo::Supported<{ __RUSTGO_PLAN.words }, #ty>)
+    quote!(__rustgo::Supported<{ __RUSTGO_LAYOUT.words }, #ty>)
 }
 
 pub fn shim(Shim { symbol, taken: written, call, result, closes }: &Shim) -> TokenStream {
@@ -62,7 +62,7 @@ pub fn shim(Shim { symbol, taken: written, call, result, closes }: &Shim) -> Tok
         word_indices.iter().map(|index| format_ident!("__rustgo_word{index}")).collect();
     let (count, word_count) = (types.len(), words.len());
     quote! {
-        const __RUSTGO_PLAN: __rustgo::Plan = __rustgo::Plan::new(
+        const __RUSTGO_LAYOUT: __rustgo::Layout = __rustgo::Layout::new(
             &[#(<#written as __rustgo::Type>::PASS),*],
             #outcome::LEAVES,
             #outcome::OPTIONAL,
@@ -71,14 +71,14 @@ pub fn shim(Shim { symbol, taken: written, call, result, closes }: &Shim) -> Tok
         );
         struct __RustgoSignature;
         impl __rustgo::Signature for __RustgoSignature {
-            const PLAN: __rustgo::Plan = __RUSTGO_PLAN;
+            const LAYOUT: __rustgo::Layout = __RUSTGO_LAYOUT;
         }
 
         __rustgo::shim! {
             #symbol,
-            extern "C" fn __rustgo_shim(#(#words: __rustgo::Word<{ __RUSTGO_PLAN.words > #word_indices }>),*) -> __rustgo::Status {
+            extern "C" fn __rustgo_shim(#(#words: __rustgo::Word<{ __RUSTGO_LAYOUT.words > #word_indices }>),*) -> __rustgo::Status {
                 let __rustgo_check = __rustgo::checker::<__RustgoSignature, #count, #word_count, _>(#[inline(always)] |__rustgo_arguments| {
-                    // SAFETY: the plan was made from these types, in this order.
+                    // SAFETY: the layout was made from these types, in this order.
                     #(unsafe { __rustgo_arguments.check::<#types, #indices>() }?;)*
                     ::core::result::Result::Ok(())
                 });
@@ -88,7 +88,7 @@ pub fn shim(Shim { symbol, taken: written, call, result, closes }: &Shim) -> Tok
                     // SAFETY: each argument is taken once, in order, as the type that was checked.
                     #(let #values = unsafe { __rustgo_call.take::<#types, #indices>(&__rustgo_this_call) };)*
                     let __rustgo_result: #result = #call;
-                    // SAFETY: the plan was made for this result. Only it can still borrow from the
+                    // SAFETY: the layout was made for this result. Only it can still borrow from the
                     // arguments, and `finish` consumes it before they are given back.
                     unsafe {
                         let __rustgo_status = __rustgo_call.finish::<#result>(__rustgo_result, __rustgo::Probe::<#result>::give_error);

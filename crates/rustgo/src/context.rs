@@ -1,7 +1,7 @@
 //! Go's `context.Context`.
 
 use crate::Error;
-use crate::callback::Callback;
+use crate::callback::GoValue;
 use crate::record::Node;
 use crate::types::Type;
 use crate::wire::{Decoder, Encoder};
@@ -29,8 +29,8 @@ pub struct Context {
     /// Non-zero once cancelled. Go's lasts only for the call, as does every borrow of a context.
     cancelled: &'static AtomicU32,
     deadline: Option<Instant>,
-    /// Returns the Go context's error.
-    error: Option<Callback>,
+    /// Its one method returns the Go context's error.
+    error: Option<GoValue>,
 }
 
 impl Context {
@@ -73,7 +73,7 @@ impl Context {
         let error = self
             .error
             .as_ref()
-            .and_then(|error| unsafe { error.call::<(), Result<(), Error>>(()) }.err());
+            .and_then(|error| unsafe { error.call::<(), Result<(), Error>>(0, ()) }.err());
         error.unwrap_or_else(|| Error::new("context canceled"))
     }
 }
@@ -100,7 +100,7 @@ unsafe impl<'go: 'a, 'a> Type<'go> for &'a Context {
                 cancelled,
                 deadline: Option::<Duration>::decode(decoder)
                     .and_then(|left| Instant::now().checked_add(left)),
-                error: Some(Callback::decode(decoder, false)),
+                error: Some(GoValue::decode(decoder, false)),
             });
             &*decoder.keep(context, None)
         }

@@ -23,6 +23,7 @@ mod context;
 mod error;
 mod gostr;
 mod host;
+mod numbers;
 mod object;
 mod probe;
 mod record;
@@ -48,5 +49,5 @@ pub mod __private {
     pub use crate::types::*;
     pub use crate::wire::{Decoder, Encoder, Nests, may_recurse};
     pub use crate::{__record as record, __shim as shim};
-    pub use std::{boxed::Box, rc::Rc, string::String, sync::Arc, vec::Vec};
+    pub use std::{boxed::Box, io::BufReader, rc::Rc, string::String, sync::Arc, vec::Vec};
 }

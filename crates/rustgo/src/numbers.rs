@@ -49,9 +49,11 @@ pub enum Reason {
     Depth = 11,
     /// None of the enum's variant structs.
     Foreign = 12,
+    /// The value stands for a Go error that says why.
+    Described = 13,
 }
 
-/// What Rust can ask of a Go handle.
+/// What Rust can ask of a Go handle. A call has its method in the bits above the low byte.
 #[derive(Clone, Copy)]
 pub enum CallbackOp {
     /// Call it.
@@ -66,6 +68,19 @@ pub enum CallbackOp {
     Settle = 4,
     /// Answer with an error for the reply's refusal.
     Refuse = 5,
+}
+
+/// The methods of a stream. They answer with a count or a position, and an error.
+#[derive(Clone, Copy)]
+pub enum StreamMethod {
+    /// buffer, its size
+    Read = 1,
+    /// buffer, its size
+    Write = 2,
+    /// none
+    Flush = 3,
+    /// offset, whence
+    Seek = 4,
 }
 
 /// The operations of `rustgo_cgo_main`.

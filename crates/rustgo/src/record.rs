@@ -3,7 +3,7 @@
 //! They are built from trait constants, so rustc has resolved every alias. See `docs/wire.md`.
 
 /// Starts a record. Its last byte is the format's version.
-const MAGIC: &[u8] = b"rustgo\0\x01";
+const MAGIC: &[u8] = b"rustgo\0\x02";
 
 /// A tree that becomes bytes without pointers.
 #[derive(Clone, Copy)]
@@ -14,6 +14,8 @@ pub enum Node {
     Text(&'static str),
     /// A sequence. By convention its first element says what it is.
     List(&'static [Node]),
+    /// A list of a string and a number, which a `const fn` can make.
+    Pair(&'static str, u64),
 }
 
 impl Node {
@@ -36,6 +38,7 @@ impl Node {
         match *self {
             Node::Int(_) => 9,
             Node::Text(text) => 5 + text.len(),
+            Node::Pair(tag, _) => 5 + Node::Text(tag).size() + Node::Int(0).size(),
             Node::List(mut items) => {
                 let mut size = 5;
                 while let [first, rest @ ..] = items {
@@ -51,6 +54,9 @@ impl Node {
         match *self {
             Node::Int(value) => append(append(out, b"i"), &value.to_le_bytes()),
             Node::Text(text) => append(start(out, b"t", text.len()), text.as_bytes()),
+            Node::Pair(tag, number) => {
+                Node::Int(number).write(Node::Text(tag).write(start(out, b"l", 2)))
+            }
             Node::List(mut items) => {
                 let mut out = start(out, b"l", items.len());
                 while let [first, rest @ ..] = items {

@@ -2,246 +2,198 @@
 
 use std::collections::BTreeMap;
 
-use super::doc::{comment, quote, quote_rune};
+use super::codec::Codec;
+use super::doc::comment;
 use super::file::Writer;
-use super::identifiers::capitalise;
-use super::model::{Body, Constant, Definition, Field, Function, Id, Label, Scalar, Type, Value};
-use super::rules::{BORROWS_OBJECT, Facts, MUTABLE, OWNS_OBJECT};
+use super::model::{Body, Constant, Definition, Field, Function, Id, Label};
+use super::types::{Family, Named, Number};
 use crate::entry::{Param, Schedule};
-
-/// An error with any of these cannot be sent back to Rust just to be formatted.
-pub const NOT_FORMATTABLE: Facts = OWNS_OBJECT | BORROWS_OBJECT | MUTABLE;
+use crate::go::code::{Code, RT, STRCONV, UNSAFE, go};
 
 impl Writer<'_> {
     /// Everything that users see, in the order of Go's documentation.
-    pub fn declarations(&mut self) -> String {
+    pub fn declarations(&mut self) -> Code {
         let exports = self.exports;
         let mut functions = BTreeMap::<Option<&Id>, Vec<&Function>>::new();
         for function in &exports.functions {
             functions.entry(function.owner.as_ref()).or_default().push(function);
         }
+        let functions_of = |owner, writer: &mut Self| -> Code {
+            functions.get(&owner).into_iter().flatten().map(|it| writer.function(it)).collect()
+        };
         let mut types: Vec<_> = exports.types.iter().collect();
         types.sort_by_key(|(_, definition)| &definition.label.go);
 
-        let mut text: String =
-            exports.constants.iter().map(|constant| self.constant(constant)).collect();
-        text.extend(
-            functions.get(&None).into_iter().flatten().map(|function| self.function(function)),
-        );
+        let mut code: Code = exports.constants.iter().map(|it| self.constant(it)).collect();
+        code += functions_of(None, self);
         for (id, definition) in types {
-            text += &self.definition(id, definition);
-            text.extend(
-                functions
-                    .get(&Some(id))
-                    .into_iter()
-                    .flatten()
-                    .map(|function| self.function(function)),
-            );
-            text += &self.standard_methods(id, definition);
+            code += self.definition(id, definition);
+            code += functions_of(Some(id), self);
+            code += self.standard_methods(id, definition);
         }
-        text
+        code
     }
 
-    fn constant(&mut self, Constant { label, ty, value, .. }: &Constant) -> String {
-        let exports = self.exports;
-        let literal = match (value, exports.innermost(ty)) {
-            (Value::Text(text), _) => Some(quote(text)),
-            (Value::Bits(bits), Type::Scalar(scalar)) => literal(*scalar, *bits),
-            (Value::Bits(bits), Type::Duration) => Some(bits.to_string()),
-            (Value::Bits(index), Type::Named(id)) => match &exports.types[id].body {
-                Body::Enum(_, variants) => {
-                    variants.get(*index as usize).map(|(label, _)| label.go.clone())
-                }
-                _ => None,
-            },
-            _ => None,
-        };
-        let Some(literal) = literal else {
+    fn constant(&mut self, Constant { label, ty, value, .. }: &Constant) -> Code {
+        let Some(literal) = ty.literal(self.exports, value) else {
             let path = label.path();
             self.problems.push(format!(
                 "the value of `{path}` cannot be a Go constant: export a function that returns it"
             ));
-            return String::new();
+            return Code::default();
         };
-        format!(
-            "{}const {} {} = {literal}\n\n",
-            comment(&label.docs),
-            label.go,
-            exports.go_type(ty)
-        )
+        let (docs, name) = (comment(label, &[]), Code::declare(&label.go));
+        go!("{docs}const {name} {} = {literal}\n\n", ty.go(self.exports))
     }
 
-    fn fields(&self, fields: &[Field]) -> String {
+    fn structure(&self, name: &str, fields: &[Field]) -> Code {
         let field = |Field { label, ty }: &Field| {
-            format!("\n{}{} {}", comment(&label.docs), label.go, self.exports.go_type(ty))
+            let (docs, field) = (comment(label, &[]), Code::declare_member(name, &label.go));
+            go!("\n{docs}{field} {}", ty.go(self.exports))
         };
-        format!(
-            "struct{{{}{}}}",
-            fields.iter().map(field).collect::<String>(),
-            if fields.is_empty() { "" } else { "\n" }
-        )
+        let lines: Code = fields.iter().map(field).collect();
+        go!("struct{{{lines}{}}}", if fields.is_empty() { "" } else { "\n" })
     }
 
-    fn definition(&mut self, id: &Id, definition: &Definition) -> String {
-        let (name, mut docs) = (&definition.label.go, comment(&definition.label.docs));
-        let mut add_paragraph = |text: &str| {
-            docs += &format!("{}// {text}\n", if docs.is_empty() { "" } else { "//\n" })
-        };
-        let mut after = String::new();
-        let underlying = match &definition.body {
-            Body::Struct(fields) => self.fields(fields),
-            Body::Newtype(inner) if self.exports.underlying(&Type::Named(id.clone())).is_none() => {
-                format!("struct{{ F0 {} }}", self.exports.go_type(inner))
+    fn definition(
+        &mut self,
+        id: &Id,
+        Definition { label, body, is_error, .. }: &Definition,
+    ) -> Code {
+        let (exports, name) = (self.exports, &label.go);
+        let (mut notes, mut after) = (Vec::new(), Code::default());
+        let underlying = match body {
+            Body::Struct(fields) => self.structure(name, fields),
+            Body::Newtype(inner) if inner.is_nilable(exports) => {
+                go!("struct{{ {} {} }}", Code::declare_member(name, "F0"), inner.go(exports))
             }
-            Body::Newtype(inner) => self.exports.go_type(inner),
+            Body::Newtype(inner) => inner.go(exports),
             Body::Enum(repr, variants) => {
                 let constant = |(label, value): &(Label, u64)| {
-                    format!(
-                        "{}{} {name} = {}\n",
-                        comment(&label.docs),
-                        label.go,
-                        literal(*repr, *value).unwrap_or_default()
-                    )
+                    let (docs, variant) = (comment(label, &[]), Code::declare(&label.go));
+                    go!("{docs}{variant} {name} = {}\n", repr.literal(*value).unwrap_or_default())
                 };
-                after = format!(
-                    "// The values of {name}.\nconst (\n{})\n\n",
-                    variants.iter().map(constant).collect::<String>()
-                );
-                repr.go.into()
+                let constants: Code = variants.iter().map(constant).collect();
+                after = go!("// The values of {name}.\nconst (\n{constants})\n\n");
+                repr.go()
             }
             Body::Union(variants) => {
-                let marker = format!("is{}", capitalise(name));
+                let marker = format!("is{}", label.noun());
                 let links: Vec<_> =
                     variants.iter().map(|(label, _)| format!("[{}]", label.go)).collect();
-                add_paragraph(&format!("{name} is one of these, by value: {}.", links.join(", ")));
+                notes.push(format!("{name} is one of these, by value: {}.", links.join(", ")));
                 for (label, fields) in variants {
-                    let (docs, variant) = (comment(&label.docs), &label.go);
-                    after += &format!(
-                        "{docs}type {variant} {}\n\nfunc ({variant}) {marker}() {{}}\n\n",
-                        self.fields(fields)
+                    let (docs, variant) = (comment(label, &[]), &label.go);
+                    let structure = self.structure(variant, fields);
+                    after += go!("{docs}type {} {structure}\n\n", Code::declare(variant));
+                    after += go!(
+                        "func ({variant}) {}() {{}}\n\n",
+                        Code::declare_member(variant, &marker)
                     );
                     if fields.iter().any(|field| field.label.go == marker) {
                         self.problems.push(format!("a field of `{id}` is named `{marker}`, which generated code needs: rename it"));
                     }
                 }
-                format!(
-                    "interface {{\n{}{marker}()\n}}",
-                    if definition.is_error { "error\n" } else { "" }
-                )
+                let embedded = Code::word(if *is_error { "error\n" } else { "" });
+                go!("interface {{\n{embedded}{marker}()\n}}")
             }
             Body::Object => {
-                add_paragraph(&format!(
+                notes.push(format!(
                     "{name} stands for a Rust value, and is safe for use by many goroutines."
                 ));
-                format!("struct {{\nrustgoHandle rt.Handle[{name}]\n}}")
+                let handle = Code::declare_member(name, "rustgoHandle");
+                go!("struct {{\n{handle} {RT}.Handle[{name}]\n}}")
             }
         };
-        format!("{docs}type {name} {underlying}\n\n{after}")
+        go!("{}type {} {underlying}\n\n{after}", comment(label, &notes), Code::declare(name))
     }
 
     /// `Close`, `String` and `Error`, where the type should have them and the crate has not.
-    fn standard_methods(&mut self, id: &Id, definition: &Definition) -> String {
-        let (name, receiver) =
-            (&definition.label.go, self.local(&receiver_name(&definition.label.go)));
-        let members = &self.names.members[id];
-        let (has_close, has_string, has_error) =
-            (members.has("Close"), members.has("String"), members.has("Error"));
-        let mut text = String::new();
+    fn standard_methods(&mut self, id: &Id, definition: &Definition) -> Code {
+        let name = &definition.label.go;
+        let receiver = self.local(&receiver_name(name));
+        let [has_close, has_string, has_error] =
+            ["Close", "String", "Error"].map(|method| self.names.members[id].has(method));
+        let (mut code, mut concrete) = (Code::default(), vec![name]);
         match &definition.body {
-            Body::Object if !has_close => {
-                let object = Param::Pointer { size: 0, writable: false };
-                let (entry, free) = (
-                    self.internal_entry("rustgo_close", "Close", &[object], 1, Schedule::Auto),
-                    self.free(),
-                );
-                let failure = self.local("failure");
-                text += &format!(
-                    "// Close drops the Rust value, after waiting for calls in progress. A second\n\
-                     // Close returns nil. Without one, the value is dropped some time after {receiver} becomes\n// unreachable.\n\
-                     func ({receiver} *{name}) Close() error {{\n\
-                     if {failure} := {entry}(uintptr(unsafe.Pointer({receiver}))); {failure} != 0 {{\n\
-                     return rt.CloseError({free}, {failure}, nil, \"{name}.Close\", \"{receiver}\")\n}}\nreturn nil\n}}\n\n"
-                );
-            }
+            Body::Object if !has_close => code = self.close_method(name, &receiver),
             Body::Enum(repr, variants) if !has_string => {
-                let cases: String = variants
-                    .iter()
-                    .map(|(label, _)| {
-                        format!("case {}:\nreturn {}\n", label.go, quote(&label.rust))
-                    })
-                    .collect();
-                let number =
-                    if repr.go == "uint64" { "FormatUint(uint64" } else { "FormatInt(int64" };
-                text += &format!(
-                    "// String returns the variant's name.\nfunc ({receiver} {name}) String() string {{\nswitch {receiver} {{\n{cases}}}\n\
-                     return \"{name}(\" + strconv.{number}({receiver}), 10) + \")\"\n}}\n\n"
-                );
+                code = string_method(name, &receiver, *repr, variants)
             }
-            _ => {}
+            Body::Union(variants) => concrete = variants.iter().map(|(it, _)| &it.go).collect(),
+            Body::Object | Body::Enum(..) | Body::Struct(_) | Body::Newtype(_) => {}
         }
         if definition.is_error && has_error {
             self.problems.push(format!("a method of `{id}` would be `Error` in Go, which an error type has already: rename it"));
         } else if definition.is_error {
-            let types = match &definition.body {
-                Body::Union(variants) => variants.iter().map(|(label, _)| &label.go).collect(),
-                _ => vec![name],
-            };
-            text.extend(
-                types.into_iter().map(|go| self.error_method(id, definition, go, &receiver)),
-            );
+            code += concrete.iter().map(|it| self.error_method(id, it, &receiver)).collect();
         }
-        text
+        code
+    }
+
+    fn close_method(&mut self, name: &str, receiver: &Code) -> Code {
+        let object = Param::Pointer { size: 0, writable: false };
+        let entry = self.internal_entry("rustgo_close", "Close", &[object], 1, Schedule::Auto);
+        let (free, failure) = (self.free(), self.local("failure"));
+        let method = Code::declare_member(name, "Close");
+        go!("// Close drops the Rust value, after waiting for calls in progress. A second
+// Close returns nil. Without one, the value is dropped some time after {receiver} becomes
+// unreachable.
+func ({receiver} *{name}) {method}() error {{
+    if {failure} := {entry}(uintptr({UNSAFE}.Pointer({receiver}))); {failure} != 0 {{
+        return {RT}.CloseError({free}, {failure}, nil, \"{name}.Close\", \"{receiver}\")
+    }}
+    return nil
+}}\n\n")
     }
 
     /// The text is not kept in the value, so that errors can be compared and written as literals.
-    fn error_method(
-        &mut self,
-        id: &Id,
-        definition: &Definition,
-        go: &str,
-        receiver: &str,
-    ) -> String {
-        let ty = Type::Named(id.clone());
-        if self.traits.of(&ty) & NOT_FORMATTABLE != 0 {
-            return format!(
-                "// Error returns the type's name. The error that wraps it has Rust's text.\nfunc ({go}) Error() string {{ return \"{go}\" }}\n\n"
+    fn error_method(&mut self, id: &Id, name: &str, receiver: &Code) -> Code {
+        let (method, Definition { label, display, .. }) =
+            (Code::declare_member(name, "Error"), &self.exports.types[id]);
+        if !self.known.named(id).is_formattable() {
+            return go!(
+                "// Error returns the type's name. The error that wraps it has Rust's text.
+func ({name}) {method}() string {{ return \"{name}\" }}\n\n"
             );
         }
-        let (name, message) =
-            (format!("Display{}", definition.label.go), Param::Slice { size: 1, writable: true });
-        let (entry, free) = (
-            self.internal_entry(&definition.display, &name, &[message], 5, Schedule::Auto),
-            self.free(),
-        );
-        let encoder = self.local("in");
-        let put = self.put(&ty, &encoder, receiver);
-        format!(
-            "// Error returns the text that Rust displays.\nfunc ({receiver} {go}) Error() string {{\n\
-             {encoder} := rt.NewEncoder(\"{go}.Error\")\ndefer {encoder}.Release()\n{put}return {encoder}.Display({free}, {entry})\n}}\n\n"
-        )
+        let entry = self.text_entry(display, &format!("Display{}", label.go));
+        let (free, e) = (self.free(), Codec::pointer(self.local("in")));
+        let put = Named(id.clone()).put(self, &e, receiver);
+        go!("// Error returns the text that Rust displays.
+func ({receiver} {name}) {method}() string {{
+    {e} := {RT}.NewEncoder(\"{name}.Error\")
+    defer {e}.Release()
+    {put}return {e}.Display({free}, {entry})
+}}\n\n")
     }
+
+    /// An entry from a message to a `Result<String, _>`, of the type that the runtime calls.
+    pub fn text_entry(&mut self, symbol: &str, name: &str) -> String {
+        let message = Param::Slice { size: 1, writable: true };
+        self.internal_entry(symbol, name, &[message], 5, Schedule::Auto)
+    }
+}
+
+fn string_method(name: &str, receiver: &Code, repr: Number, variants: &[(Label, u64)]) -> Code {
+    let case = |(label, _): &(Label, u64)| {
+        go!("case {}:\nreturn {}\n", label.go, Code::quote(&label.rust))
+    };
+    let cases: Code = variants.iter().map(case).collect();
+    let number = match repr == Number::U64 {
+        true => go!("{STRCONV}.FormatUint(uint64({receiver}), 10)"),
+        false => go!("{STRCONV}.FormatInt(int64({receiver}), 10)"),
+    };
+    let method = Code::declare_member(name, "String");
+    go!("// String returns the variant's name.
+func ({receiver} {name}) {method}() string {{
+    switch {receiver} {{
+    {cases}}}
+    return \"{name}(\" + {number} + \")\"
+}}\n\n")
 }
 
 /// The customary name for a receiver of the type.
 pub fn receiver_name(type_name: &str) -> String {
     type_name.chars().find(char::is_ascii_alphabetic).unwrap_or('v').to_ascii_lowercase().into()
-}
-
-/// Spells a scalar, given its bits, if Go has a constant for it.
-fn literal(scalar: Scalar, bits: u64) -> Option<String> {
-    let float = |value: f64, text: String| {
-        (value.is_finite() && (value != 0.0 || value.is_sign_positive())).then_some(text)
-    };
-    Some(match scalar.rust {
-        "bool" => (bits != 0).to_string(),
-        "char" => quote_rune(char::from_u32(bits as u32)?),
-        "f32" => {
-            float(f32::from_bits(bits as u32).into(), format!("{:?}", f32::from_bits(bits as u32)))?
-        }
-        "f64" => float(f64::from_bits(bits), format!("{:?}", f64::from_bits(bits)))?,
-        // Spelt so that it also fits a 32-bit int.
-        "usize" if bits >= i64::MAX as u64 => "math.MaxInt".into(),
-        signed if signed.starts_with('i') => (bits as i64).to_string(),
-        _ => bits.to_string(),
-    })
 }

@@ -1,47 +1,44 @@
 //! The state shared while the Go files are written, and their assembly.
 
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::collections::BTreeMap;
 
 use anyhow::{Result, ensure};
 
-use super::codec::Helper;
-use super::identifiers::{self, PACKAGES, PREFIX};
+use super::codec::Helpers;
+use super::identifiers::{self, PREFIX};
 use super::model::Exports;
 use super::naming::Names;
-use super::rules::Traits;
+use super::properties::Known;
 use crate::entry::{Entry, Param, Schedule};
-use crate::go::MODULE;
-use crate::output::File;
+use crate::go::code::{Code, go};
+use crate::go::source::Source;
 
 pub struct Writer<'a> {
     pub exports: &'a Exports,
-    pub traits: &'a Traits<'a>,
+    pub known: &'a Known<'a>,
     pub names: Names,
     pub entries: Vec<Entry>,
     pub problems: Vec<String>,
-    /// The name of each helper function that has been asked for, and those not yet written.
-    pub helper_names: BTreeMap<Helper, String>,
-    pub unwritten: VecDeque<Helper>,
+    pub helpers: Helpers,
     /// The functions that hold the bodies of some wrappers.
-    pub relays: String,
+    pub forwarders: Code,
     /// The variable of each internal entry, by symbol.
     internal: BTreeMap<String, String>,
 }
 
 impl<'a> Writer<'a> {
-    pub fn new(exports: &'a Exports, traits: &'a Traits, names: Names) -> Self {
-        let (entries, problems, helper_names, unwritten, relays, internal) = Default::default();
-        Writer {
-            exports,
-            traits,
-            names,
-            entries,
-            problems,
-            helper_names,
-            unwritten,
-            relays,
-            internal,
+    pub fn new(exports: &'a Exports, known: &'a Known, names: Names) -> Self {
+        let (entries, problems, helpers, forwarders, internal) = Default::default();
+        Writer { exports, known, names, entries, problems, helpers, forwarders, internal }
+    }
+
+    /// A name for a variable that hides nothing in the package.
+    pub fn local(&self, stem: &str) -> Code {
+        let mut name = stem.to_owned();
+        while self.names.is_generated(&name) {
+            name.push('_');
         }
+        go!("{name}")
     }
 
     /// Returns an unused name for the variable of the entry that users know as `name`.
@@ -88,56 +85,25 @@ impl<'a> Writer<'a> {
         self.internal_entry("rustgo_free", "Free", &[Param::Bits, Param::Bits], 0, Schedule::Brief)
     }
 
-    /// Returns an expression for the object of type `name` whose cell is `word`.
-    pub fn new_object(&mut self, name: &str, word: &str) -> String {
-        let release =
-            self.internal_entry("rustgo_release", "Release", &[Param::Bits], 0, Schedule::Auto);
-        format!("rt.NewObject[{name}]({word}, {release})")
+    /// The entry that frees an object's cell.
+    pub fn release(&mut self) -> String {
+        self.internal_entry("rustgo_release", "Release", &[Param::Bits], 0, Schedule::Auto)
     }
-}
 
-/// Puts the package clause and the imports that `body` needs before it.
-pub fn assemble(name: &str, package: &str, body: &str, taken: &BTreeSet<String>) -> Result<File> {
-    let used = unqualified_names(body);
-    for name in used.iter().filter(|name| identifiers::is_needed(name)) {
-        ensure!(
-            !taken.contains(*name),
-            "one of the package's own Go files declares `{name}`, which generated code needs for Go's own `{name}`: rename it"
-        );
-    }
-    let import = |package: &str| {
-        if package == "rt" {
-            format!("\n\t\"{MODULE}/rt\"\n")
-        } else {
-            format!("\t\"{package}\"\n")
+    /// Makes a file of `body`, unless the package hides a name that it uses.
+    pub fn source(&self, file: &'static str, body: Code) -> Result<Source> {
+        let needs = body.needs();
+        for name in needs.imports.iter().map(|import| &import.name).chain(&needs.predeclared) {
+            ensure!(
+                !self.names.is_generated(name),
+                "an export would be `{name}` in Go, which generated code needs for Go's own `{name}`: {}",
+                super::naming::RENAME
+            );
+            ensure!(
+                !self.names.package.has(name),
+                "one of the package's own Go files declares `{name}`, which generated code needs for Go's own `{name}`: rename it"
+            );
         }
-    };
-    let imports: String =
-        PACKAGES.into_iter().filter(|package| used.contains(package)).map(import).collect();
-    let imports = if imports.is_empty() { imports } else { format!("import (\n{imports})\n\n") };
-    Ok(File { name: name.into(), text: format!("package {package}\n\n{imports}{body}") })
-}
-
-/// The identifiers in generated code that follow no dot. A package's counts only before one.
-fn unqualified_names(code: &str) -> BTreeSet<&str> {
-    let mut found = BTreeSet::new();
-    for line in code.lines().filter(|line| !line.trim_start().starts_with("//")) {
-        let (mut start, mut quote, mut escaped) = (0, None, false);
-        for (index, c) in line.char_indices().chain([(line.len(), ' ')]) {
-            if quote.is_some() {
-                quote = quote.filter(|&open| escaped || c != open);
-                escaped = !escaped && c == '\\';
-            } else if c.is_alphanumeric() || c == '_' {
-                continue;
-            } else {
-                let word = &line[start..index];
-                if !line[..start].ends_with('.') && (c == '.' || !PACKAGES.contains(&word)) {
-                    found.insert(word);
-                }
-                quote = Some(c).filter(|c| matches!(c, '"' | '\''));
-            }
-            start = index + c.len_utf8();
-        }
+        Ok(Source::new(file, body))
     }
-    found
 }

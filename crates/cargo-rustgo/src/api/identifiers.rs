@@ -4,6 +4,8 @@ use std::collections::HashMap;
 
 use unicode_properties::{GeneralCategoryGroup, UnicodeGeneralCategory};
 
+use crate::go::code::{CONTEXT, IO, Import, MATH, PREDECLARED, RT, STRCONV, TIME, UNSAFE};
+
 /// The initialisms that staticcheck knows by default.
 const INITIALISMS: &str = "ACL AMQP API ASCII CPU CSS DB DNS EOF GID GUID HTML HTTP HTTPS ID IP JSON QPS RAM RPC RTP \
                            SIP SLA SMTP SQL SSH TCP TLS TS TTL UDP UI UID URI URL UTF8 UUID VM XML XMPP XSRF XSS";
@@ -11,12 +13,8 @@ const INITIALISMS: &str = "ACL AMQP API ASCII CPU CSS DB DNS EOF GID GUID HTML H
 const KEYWORDS: &str = "break case chan const continue default defer else fallthrough for func go goto if import \
                         interface map package range return select struct switch type var";
 
-/// The predeclared names that generated code uses.
-const PREDECLARED: &str = "bool byte error false float32 float64 int int8 int16 int32 int64 len make nil rune string \
-                           true uint8 uint16 uint32 uint64 uintptr";
-
-/// The packages that generated code imports.
-pub const PACKAGES: [&str; 7] = ["context", "io", "math", "strconv", "time", "unsafe", "rt"];
+/// The packages that any wrapper may use. Others matter only where a type brings them.
+const PACKAGES: [Import; 7] = [CONTEXT, IO, MATH, STRCONV, TIME, UNSAFE, RT];
 
 /// Starts the names that generated code keeps for itself.
 pub const PREFIX: &str = "rustgo";
@@ -31,7 +29,7 @@ pub fn is_keyword(name: &str) -> bool {
 
 /// Whether generated code may need `name` to mean what it does in an empty package.
 pub fn is_needed(name: &str) -> bool {
-    listed(PREDECLARED, name) || PACKAGES.contains(&name)
+    PREDECLARED.contains(&name) || PACKAGES.iter().any(|package| package.name == name)
 }
 
 /// Whether `name` is made of letters, digits and underscores, as Go defines them.

@@ -1,20 +1,21 @@
 //! From export records to the Go API: see `docs/types.md` and `docs/wire.md`.
 
-mod callback;
 mod codec;
 mod declare;
 mod doc;
 mod file;
 mod function;
-mod gotype;
 mod identifiers;
+mod method;
 mod model;
 mod naming;
 mod parse;
+mod properties;
 mod record;
 mod rules;
 #[cfg(test)]
 mod tests;
+mod types;
 
 use std::collections::BTreeSet;
 
@@ -23,34 +24,35 @@ use anyhow::{Result, bail};
 pub use parse::MAX_EXPORTS;
 
 use crate::entry::Entry;
-use crate::output::File;
+use crate::go::source::Source;
 
 /// The Go side of a crate's exports.
 pub struct Api {
     /// The Rust functions that the files call.
     pub entries: Vec<Entry>,
     /// The Go files.
-    pub files: Vec<File>,
+    pub sources: Vec<Source>,
 }
 
-/// Writes the Go API of package `package`, whose own files declare the names in `taken`.
-pub fn generate(records: &[u8], package: &str, taken: &BTreeSet<String>) -> Result<Api> {
+/// Writes the Go API of a package whose own files declare the names in `taken`.
+pub fn generate(records: &[u8], taken: &BTreeSet<String>) -> Result<Api> {
     let mut exports = parse::exports(&record::read(records)?)?;
     let mut problems = Vec::new();
     let names = naming::assign(&mut exports, taken, &mut problems);
-    let traits = rules::check(&exports, &mut problems);
+    let known = rules::check(&exports, &mut problems);
     report(problems)?;
 
-    let mut writer = file::Writer::new(&exports, &traits, names);
+    let mut writer = file::Writer::new(&exports, &known, names);
     let declarations = writer.declarations();
+    let helpers = writer.write_helpers();
     report(std::mem::take(&mut writer.problems))?;
 
     // Both are written even when empty, so that no edit of the exports removes a file.
-    let files = vec![
-        file::assemble("rustgo_api.go", package, &declarations, taken)?,
-        file::assemble("rustgo_wire.go", package, &writer.helpers(), taken)?,
+    let sources = vec![
+        writer.source("rustgo_api.go", declarations)?,
+        writer.source("rustgo_wire.go", helpers)?,
     ];
-    Ok(Api { entries: writer.entries, files })
+    Ok(Api { entries: writer.entries, sources })
 }
 
 fn report(problems: Vec<String>) -> Result<()> {

@@ -2,68 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use super::identifiers::capitalise;
+use super::types::{Named, Number, Optional, Tuple, Type};
 use crate::entry::{Param, Schedule};
+use crate::go::code::{Code, go};
 
 /// The path of a named Rust type.
 pub type Id = String;
-
-/// A Rust type, with its aliases resolved.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Type {
-    Scalar(Scalar),
-    /// A Go string.
-    Text {
-        utf8: bool,
-        borrowed: bool,
-    },
-    Duration,
-    Time,
-    Array(u64, Box<Type>),
-    /// A `Vec` or a slice.
-    Slice(Hold, Box<Type>),
-    /// A `Box` or a reference.
-    Pointer(Hold, Box<Type>),
-    Option(Box<Type>),
-    Tuple(Vec<Type>),
-    Map(Box<Type>, Box<Type>),
-    /// An exported struct or enum.
-    Named(Id),
-    Object(Id),
-    Func(Box<Func>),
-    Reader {
-        kept: bool,
-    },
-    Writer {
-        kept: bool,
-    },
-    Context,
-}
-
-/// A number, `bool` or `char`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Scalar {
-    pub rust: &'static str,
-    pub go: &'static str,
-}
-
-/// How a type holds what it points to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Hold {
-    Owned,
-    Shared,
-    Mutable,
-}
-
-/// A callback.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Func {
-    /// Whether Rust may keep it after the call.
-    pub kept: bool,
-    /// Whether its values travel in the request's words rather than in messages.
-    pub by_word: bool,
-    pub arguments: Vec<Type>,
-    pub result: Outcome,
-}
 
 /// What a function or callback returns, taken apart as Go returns it.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -82,6 +27,8 @@ pub struct Label {
     pub rust: String,
     /// The name that was asked for, or an empty one, until `naming` has run.
     pub go: String,
+    /// What to say after "Deprecated:".
+    pub deprecated: Option<String>,
     pub docs: Vec<String>,
 }
 
@@ -95,10 +42,9 @@ pub struct Function {
     pub is_method: bool,
     pub arguments: Vec<Argument>,
     pub result: Outcome,
-    /// How each of the result's values travels.
-    pub leaves: Vec<Leaf>,
+    pub layout: Layout,
     /// Its error type, if that is exported.
-    pub error: Option<Id>,
+    pub error: Option<Named>,
 }
 
 pub struct Argument {
@@ -109,13 +55,30 @@ pub struct Argument {
     pub param: Option<Param>,
 }
 
+/// What the shim has worked out about its entry. The numbers are indices of result words.
+pub struct Layout {
+    /// Whether it can refuse its arguments, or ask to be called again.
+    pub can_refuse: bool,
+    /// How many words it returns.
+    pub words: usize,
+    /// How each of the result's values travels.
+    pub leaves: Vec<Leaf>,
+    /// Whether an `Option` is `Some`.
+    pub some: Option<usize>,
+    /// The message with the other results, and the changes to `&mut` arguments.
+    pub reply: Option<usize>,
+    pub failure: Option<usize>,
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Leaf {
-    Word,
+    /// In the word at this index.
+    Word(usize),
     /// Rust writes it to a Go variable of this size.
     Pointer(u64),
-    /// Three words give a Rust vector.
-    Buffer,
+    /// Three words from this index give a Rust vector.
+    Buffer(usize),
+    /// In the reply.
     Wire,
 }
 
@@ -138,7 +101,7 @@ pub enum Body {
     /// A struct with one unnamed field.
     Newtype(Type),
     /// An enum without fields, and its discriminants.
-    Enum(Scalar, Vec<(Label, u64)>),
+    Enum(Number, Vec<(Label, u64)>),
     /// An enum with fields.
     Union(Vec<(Label, Vec<Field>)>),
     Object,
@@ -168,49 +131,45 @@ pub struct Exports {
     pub functions: Vec<Function>,
 }
 
-impl Type {
-    /// The types directly inside this one, without looking through names.
-    pub fn parts(&self) -> Vec<&Type> {
-        match self {
-            Type::Array(_, part)
-            | Type::Slice(_, part)
-            | Type::Pointer(_, part)
-            | Type::Option(part) => vec![part],
-            Type::Tuple(parts) => parts.iter().collect(),
-            Type::Map(key, value) => vec![key, value],
-            Type::Func(func) => func.arguments.iter().chain(&func.result.values).collect(),
-            _ => Vec::new(),
-        }
+impl Outcome {
+    /// Takes apart what is left of a result without its `Result`.
+    pub fn new(result: Type, fallible: bool) -> Outcome {
+        let (result, optional) = if let Type::Option(Optional(value)) = result {
+            (*value, true)
+        } else {
+            (result, false)
+        };
+        let values = if let Type::Tuple(Tuple(values)) = result { values } else { vec![result] };
+        Outcome { values, optional, fallible }
     }
 
-    /// Calls `visit` on this type and all inside it.
-    pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Type)) {
-        visit(self);
-        self.parts().into_iter().for_each(|part| part.walk(visit));
+    /// A signature's results, with a space before them.
+    pub fn go(&self, exports: &Exports) -> Code {
+        let mut results: Vec<_> = self.values.iter().map(|value| value.go(exports)).collect();
+        results.extend(self.optional.then(|| go!("bool")));
+        results.extend(self.fallible.then(|| go!("error")));
+        Code::results(&results)
+    }
+}
+
+impl Value {
+    pub fn bits(&self) -> Option<u64> {
+        if let Value::Bits(bits) = self { Some(*bits) } else { None }
     }
 
-    pub fn contains(&self, test: impl Fn(&Type) -> bool) -> bool {
-        let mut found = false;
-        self.walk(&mut |part| found |= test(part));
-        found
-    }
-
-    pub fn is_scalar(&self, rust: &str) -> bool {
-        matches!(self, Type::Scalar(scalar) if scalar.rust == rust)
-    }
-
-    /// Whether it is a `&mut` to something that is not an object.
-    pub fn is_mutable_memory(&self) -> bool {
-        match self {
-            Type::Pointer(Hold::Mutable, target) => !matches!(**target, Type::Object(_)),
-            _ => matches!(self, Type::Slice(Hold::Mutable, _)),
-        }
+    pub fn text(&self) -> Option<&str> {
+        if let Value::Text(text) = self { Some(text) } else { None }
     }
 }
 
 impl Label {
     pub fn path(&self) -> String {
         format!("{}::{}", self.module, self.rust)
+    }
+
+    /// Stands for it in generated names.
+    pub fn noun(&self) -> String {
+        capitalise(&self.go)
     }
 }
 

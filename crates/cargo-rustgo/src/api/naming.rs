@@ -100,7 +100,7 @@ pub fn assign(
     Names { package: namer.package, taken: taken.clone(), members }
 }
 
-const RENAME: &str = "give it another Go name with `#[rustgo::export(name = \"…\")]`";
+pub const RENAME: &str = "give it another Go name with `#[rustgo::export(name = \"…\")]`";
 
 /// Settles a label's name, and takes it in `scope`.
 fn name(

@@ -5,30 +5,12 @@ use std::collections::BTreeSet;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::model::*;
-use super::record::{DAMAGED, MAX_NESTING, Node, too_deep};
-use crate::entry::{Param, Schedule};
+use super::record::{DAMAGED, Node};
+use super::types::{Named, Number, Object, Type};
+use crate::entry::{MAX_RESULTS, Param, Schedule};
 
 /// The most functions, types and constants in one package.
 pub const MAX_EXPORTS: usize = 20_000;
-/// The largest array, in elements. Go's compiler refuses much larger variables.
-const MAX_ARRAY: u64 = 1 << 30;
-
-const SCALARS: [(&str, &str); 14] = [
-    ("u8", "uint8"),
-    ("u16", "uint16"),
-    ("u32", "uint32"),
-    ("u64", "uint64"),
-    ("i8", "int8"),
-    ("i16", "int16"),
-    ("i32", "int32"),
-    ("i64", "int64"),
-    ("usize", "int"),
-    ("isize", "int"),
-    ("f32", "float32"),
-    ("f64", "float64"),
-    ("bool", "bool"),
-    ("char", "rune"),
-];
 
 pub fn exports(records: &[Node]) -> Result<Exports> {
     ensure!(
@@ -47,7 +29,7 @@ pub fn exports(records: &[Node]) -> Result<Exports> {
                 function(label, rest).map(|function| exports.functions.push(function))
             }
             ("const", _) => constant(label, rest).map(|constant| exports.constants.push(constant)),
-            ("impl", [owner, defines]) => ty(owner).and_then(|owner| {
+            ("impl", [owner, defines]) => Type::parse(owner).and_then(|owner| {
                 // Types inside functions or constants can share a path, and Go must never mix them up.
                 ensure!(
                     !defines.flag()? || objects.insert(owner.clone()),
@@ -73,7 +55,7 @@ pub fn exports(records: &[Node]) -> Result<Exports> {
 
 /// Makes an object of the type of an `impl` block, unless it is an exported struct or enum.
 fn add_block(exports: &mut Exports, label: Label, owner: Type) -> Result<()> {
-    let Type::Object(id) = owner else {
+    let Type::Object(Object(id)) = owner else {
         ensure!(
             label.go.is_empty(),
             "`{}` is an exported struct or enum: put its `name` there, not on its `impl`",
@@ -118,7 +100,7 @@ fn connect(exports: &mut Exports) -> Result<()> {
     let mut ids = Vec::new();
     let is_object = |id| exports.types.get(id).map(|found| matches!(found.body, Body::Object));
     let mut errors = exports.functions.iter().flat_map(|function| &function.error);
-    let mut mistaken = errors.any(|id| is_object(id) == Some(true));
+    let mut mistaken = errors.any(|Named(id)| is_object(id) == Some(true));
     let of_functions = exports
         .functions
         .iter()
@@ -128,15 +110,15 @@ fn connect(exports: &mut Exports) -> Result<()> {
         of_functions.chain(of_types).chain(exports.constants.iter().map(|constant| &constant.ty))
     {
         ty.walk(&mut |part| {
-            if let Type::Named(id) | Type::Object(id) = part {
+            if let Type::Named(Named(id)) | Type::Object(Object(id)) = part {
                 ids.push(id);
                 mistaken |= is_object(id) == Some(matches!(part, Type::Named(_)));
             }
         });
     }
-    ids.extend(
-        exports.functions.iter().flat_map(|function| function.owner.iter().chain(&function.error)),
-    );
+    for Function { owner, error, .. } in &exports.functions {
+        ids.extend(owner.iter().chain(error.iter().map(|Named(id)| id)));
+    }
     ids.extend(exports.constants.iter().flat_map(|constant| &constant.owner));
     if let Some(id) = ids.into_iter().find(|id| !exports.types.contains_key(*id)) {
         bail!(
@@ -145,7 +127,7 @@ fn connect(exports: &mut Exports) -> Result<()> {
     }
     ensure!(!mistaken, DAMAGED);
     for function in &mut exports.functions {
-        if let Some(error) = function.error.as_ref().and_then(|id| exports.types.get_mut(id)) {
+        if let Some(error) = function.error.as_ref().and_then(|id| exports.types.get_mut(&id.0)) {
             error.is_error = true;
         }
         // An interface cannot be given methods.
@@ -160,102 +142,36 @@ fn connect(exports: &mut Exports) -> Result<()> {
 }
 
 fn label(node: &Node) -> Result<Label> {
-    let mut texts = node.each(|item| Ok(item.text()?.to_owned()))?.into_iter();
-    let mut next = || texts.next().context(DAMAGED);
-    Ok(Label { module: next()?, rust: next()?, go: next()?, docs: texts.collect() })
-}
-
-fn scalar(name: &str) -> Result<Scalar> {
-    SCALARS
-        .iter()
-        .find(|(rust, _)| *rust == name)
-        .map(|&(rust, go)| Scalar { rust, go })
-        .context(DAMAGED)
-}
-
-fn ty(node: &Node) -> Result<Type> {
-    nested(node, 0)
-}
-
-fn nested(node: &Node, depth: usize) -> Result<Type> {
-    ensure!(depth <= MAX_NESTING, too_deep("it"));
-    if let Node::Text(name) = node {
-        return Ok(match name.as_str() {
-            "str" => Type::Text { utf8: true, borrowed: true },
-            "string" => Type::Text { utf8: true, borrowed: false },
-            "bytes" => Type::Text { utf8: false, borrowed: true },
-            "owned bytes" => Type::Text { utf8: false, borrowed: false },
-            "duration" => Type::Duration,
-            "time" => Type::Time,
-            "context" => Type::Context,
-            name => Type::Scalar(scalar(name)?),
-        });
-    }
-    let inner = |node: &Node| nested(node, depth + 1);
-    let boxed = |node| inner(node).map(Box::new);
-    Ok(match node.tagged()? {
-        ("array", [length, element]) => {
-            ensure!(
-                length.int()? <= MAX_ARRAY,
-                "it has an array of more than {MAX_ARRAY} elements: use a slice"
-            );
-            Type::Array(length.int()?, boxed(element)?)
-        }
-        ("vec", [element]) => Type::Slice(Hold::Owned, boxed(element)?),
-        ("slice", [element]) => Type::Slice(Hold::Shared, boxed(element)?),
-        ("mut slice", [element]) => Type::Slice(Hold::Mutable, boxed(element)?),
-        ("box", [target]) => Type::Pointer(Hold::Owned, boxed(target)?),
-        ("ref", [target]) => Type::Pointer(Hold::Shared, boxed(target)?),
-        ("mut", [target]) => Type::Pointer(Hold::Mutable, boxed(target)?),
-        ("option", [value]) => Type::Option(boxed(value)?),
-        ("tuple", elements) => Type::Tuple(elements.iter().map(inner).collect::<Result<_>>()?),
-        ("map", [key, value]) => Type::Map(boxed(key)?, boxed(value)?),
-        ("named", [id]) => Type::Named(id.text()?.into()),
-        ("object", [id]) => Type::Object(id.text()?.into()),
-        ("reader", [kept]) => Type::Reader { kept: kept.flag()? },
-        ("writer", [kept]) => Type::Writer { kept: kept.flag()? },
-        ("func", [kept, arguments, result, fallible, by_word]) => {
-            let result = outcome(inner(result)?, fallible.flag()?);
-            let Type::Tuple(arguments) = inner(arguments)? else { bail!(DAMAGED) };
-            Type::Func(Box::new(Func {
-                kept: kept.flag()?,
-                by_word: by_word.flag()?,
-                arguments,
-                result,
-            }))
-        }
-        _ => bail!(DAMAGED),
+    let [module, rust, go, deprecated, docs @ ..] = node.list()? else { bail!(DAMAGED) };
+    let text = |node: &Node| node.text().map(str::to_owned);
+    Ok(Label {
+        module: text(module)?,
+        rust: text(rust)?,
+        go: text(go)?,
+        deprecated: deprecated.present().map(text).transpose()?,
+        docs: docs.iter().map(text).collect::<Result<_>>()?,
     })
-}
-
-fn outcome(result: Type, fallible: bool) -> Outcome {
-    let (result, optional) =
-        if let Type::Option(value) = result { (*value, true) } else { (result, false) };
-    let values = if let Type::Tuple(values) = result { values } else { vec![result] };
-    Outcome { values, optional, fallible }
 }
 
 /// Reads the name of a type, or an empty list.
 fn optional_id(node: &Node) -> Result<Option<Id>> {
-    if *node == Node::List(Vec::new()) {
-        return Ok(None);
-    }
-    match ty(node)? {
-        Type::Named(id) | Type::Object(id) => Ok(Some(id)),
+    let Some(node) = node.present() else { return Ok(None) };
+    match Type::parse(node)? {
+        Type::Named(Named(id)) | Type::Object(Object(id)) => Ok(Some(id)),
         _ => bail!("only an `impl` block of a struct or enum can be exported"),
     }
 }
 
 fn function(label: Label, rest: &[Node]) -> Result<Function> {
-    let [symbol, schedule, owner, arguments, result, leaves, fallible, error] = rest else {
+    let [symbol, schedule, owner, arguments, result, leaves, words, error] = rest else {
         bail!(DAMAGED)
     };
-    let result = outcome(ty(result)?, fallible.flag()?);
-    let leaves = leaves.each(|leaf| {
-        let leaf = leaf.int()?;
-        Ok([Leaf::Word, Leaf::Pointer(leaf >> 2), Leaf::Buffer, Leaf::Wire][(leaf & 3) as usize])
-    })?;
-    ensure!(leaves.len() == result.values.len(), DAMAGED);
+    let layout = layout(leaves, words)?;
+    let result = Outcome::new(Type::parse(result)?, layout.failure.is_some());
+    ensure!(layout.leaves.len() == result.values.len(), DAMAGED);
+    ensure!(layout.some.is_some() == result.optional, DAMAGED);
+    let arguments = arguments.each(argument)?;
+    ensure!(layout.reply.is_some() || arguments.iter().all(|it| it.param.is_some()), DAMAGED);
     Ok(Function {
         label,
         symbol: symbol.text()?.into(),
@@ -266,26 +182,51 @@ fn function(label: Label, rest: &[Node]) -> Result<Function> {
         },
         owner: optional_id(owner)?,
         is_method: false,
-        arguments: arguments.each(argument)?,
+        arguments,
         result,
-        leaves,
-        error: optional_id(error)?,
+        layout,
+        error: optional_id(error)?.map(Named),
     })
+}
+
+/// Reads where the shim puts each result, and checks that every word has one use.
+fn layout(leaves: &Node, words: &Node) -> Result<Layout> {
+    let [can_refuse, count, some, reply, failure] = words.items()?;
+    let mut used = Vec::new();
+    let mut take = |first: u64, count: usize| {
+        ensure!(first < MAX_RESULTS as u64, DAMAGED);
+        used.extend(first as usize..first as usize + count);
+        Ok(first as usize)
+    };
+    let leaves = leaves.each(|leaf| match leaf.pair()? {
+        ("word", index) => take(index, 1).map(Leaf::Word),
+        ("buffer", index) => take(index, 3).map(Leaf::Buffer),
+        ("pointer", size) => Ok(Leaf::Pointer(size)),
+        ("wire", _) => Ok(Leaf::Wire),
+        _ => bail!(DAMAGED),
+    })?;
+    let mut optional = |node: &Node| node.present().map(|node| take(node.int()?, 1)).transpose();
+    let (some, reply, failure) = (optional(some)?, optional(reply)?, optional(failure)?);
+    used.sort();
+    ensure!(count.int()? <= MAX_RESULTS as u64, DAMAGED);
+    ensure!(used.iter().copied().eq(0..count.int()? as usize), DAMAGED);
+    ensure!(reply.is_some() || !leaves.contains(&Leaf::Wire), DAMAGED);
+    Ok(Layout { can_refuse: can_refuse.flag()?, words: used.len(), leaves, some, reply, failure })
 }
 
 fn argument(node: &Node) -> Result<Argument> {
     let [name, shape, pass] = node.items()?;
-    let [kind, detail] = pass.items()?;
-    let (size, writable) = (detail.int()? >> 1, detail.int()? & 1 != 0);
-    let param = match kind.text()? {
-        "bits" => Some(Param::Bits),
-        "count" => Some(Param::Count),
-        "pointer" | "object" => Some(Param::Pointer { size, writable }),
-        "slice" => Some(Param::Slice { size, writable }),
-        "wire" => None,
+    let param = match pass.pair()? {
+        ("word", _) => Some(Param::Bits),
+        ("count", _) => Some(Param::Count),
+        ("pointer", size) => Some(Param::Pointer { size, writable: false }),
+        ("mut pointer", size) => Some(Param::Pointer { size, writable: true }),
+        ("slice", size) => Some(Param::Slice { size, writable: false }),
+        ("mut slice", size) => Some(Param::Slice { size, writable: true }),
+        ("wire", _) => None,
         _ => bail!(DAMAGED),
     };
-    Ok(Argument { name: name.text()?.into(), ty: ty(shape)?, param })
+    Ok(Argument { name: name.text()?.into(), ty: Type::parse(shape)?, param })
 }
 
 fn constant(label: Label, rest: &[Node]) -> Result<Constant> {
@@ -295,13 +236,13 @@ fn constant(label: Label, rest: &[Node]) -> Result<Constant> {
     } else {
         Value::Bits(value.int()?)
     };
-    Ok(Constant { label, owner: optional_id(owner)?, ty: ty(shape)?, value })
+    Ok(Constant { label, owner: optional_id(owner)?, ty: Type::parse(shape)?, value })
 }
 
 fn fields(node: &Node) -> Result<Vec<Field>> {
     node.each(|field| {
         let [name, shape] = field.items()?;
-        Ok(Field { label: label(name)?, ty: ty(shape)? })
+        Ok(Field { label: label(name)?, ty: Type::parse(shape)? })
     })
 }
 
@@ -309,12 +250,12 @@ fn definition(name: Label, tag: &str, rest: &[Node]) -> Result<Definition> {
     let [display, bounded, drops, body @ ..] = rest else { bail!(DAMAGED) };
     let body = match (tag, body) {
         ("struct", [list]) => Body::Struct(fields(list)?),
-        ("newtype", [inner]) => Body::Newtype(ty(inner)?),
+        ("newtype", [inner]) => Body::Newtype(Type::parse(inner)?),
         ("enum", [repr, variants]) => {
             let variant = |node: &Node| {
                 node.items().and_then(|[name, value]| Ok((label(name)?, value.int()?)))
             };
-            Body::Enum(scalar(repr.text()?)?, variants.each(variant)?)
+            Body::Enum(Number::named(repr.text()?).context(DAMAGED)?, variants.each(variant)?)
         }
         ("union", [variants]) => Body::Union(variants.each(|node| {
             node.items().and_then(|[name, list]| Ok((label(name)?, fields(list)?)))

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, bail, ensure};
 
 const MAGIC: &[u8] = b"rustgo\0";
-const VERSION: u8 = 1;
+const VERSION: u8 = 2;
 
 /// How deep types may nest without a name between them.
 pub const MAX_NESTING: usize = 64;
@@ -41,6 +41,17 @@ impl Node {
     /// The items of a list of exactly `N`.
     pub fn items<const N: usize>(&self) -> Result<&[Node; N]> {
         self.list()?.try_into().ok().context(DAMAGED)
+    }
+
+    /// Itself, unless it is the empty list that stands for something absent.
+    pub fn present(&self) -> Option<&Node> {
+        (*self != Node::List(Vec::new())).then_some(self)
+    }
+
+    /// The items of a list of a tag and a number.
+    pub fn pair(&self) -> Result<(&str, u64)> {
+        let [tag, number] = self.items()?;
+        Ok((tag.text()?, number.int()?))
     }
 
     /// Converts each item of a list.

@@ -6,54 +6,34 @@ use anyhow::Result;
 
 use super::symbols::Symbols;
 use super::{Job, Platform, file_name};
-use crate::entry::{Entry, Param};
-use crate::go::MODULE;
-use crate::machine::{entry_spec, func_type};
+use crate::entry::{Entry, Word};
+use crate::go::binding::{self, func_type};
+use crate::go::code::{Code, Import, RT, UNSAFE, go};
+use crate::go::source::Source;
 use crate::output::File;
 
+const CGOLIB: Import = Import::own("rt/cgolib", "rustgoCgo");
+
 /// The binding, and the file that stands in for it when cgo is off.
-pub fn files(job: &Job, prefix: &str, headers: &[File]) -> Result<Vec<File>> {
+pub fn sources(job: &Job, prefix: &str, headers: &[File]) -> Result<Vec<Source>> {
     let platforms: Vec<_> = job.builds.iter().map(|build| build.platform.clone()).collect();
-    let (any, package) = (any_of(&platforms), job.package);
+    let (any, package, stack) = (any_of(&platforms), job.package, job.stack);
     let (narrow, entries) = (entries_of(job, false), entries_of(job, true));
-    let mut text = format!(
-        "//go:build cgo && ({any})
-
-package {package}
-
-/*
-{preamble}*/
-import \"C\"
-
-import (
-\t\"unsafe\"
-
-\t\"{MODULE}/rt\"
-\t// If this is missing, {MODULE} is too old for this package: update it with go get.
-\trustgoCgo \"{MODULE}/rt/cgolib\"
-)
-
-const _ = rt.SupportsContract2
-
-var rustgoLibrary = rustgoCgo.New(rustgoCgo.Spec{{Package: {package:?}, Stack: {stack}, Dispatch: C.rustgo_dispatcher(), Entries: []rt.EntrySpec{{
-",
-        preamble = preamble(job, prefix, headers)?,
-        stack = job.stack
-    );
-    for (narrow, wide) in narrow.iter().zip(entries) {
-        writeln!(text, "{},", entry_spec(narrow, wide).trim_start_matches("rt.EntrySpec"))?;
-    }
-    text += "}})\n";
-    for (index, entry) in entries.iter().enumerate() {
-        text += &bind(index, entry);
-    }
+    let spec = |(narrow, wide)| go!("{},\n", binding::spec(narrow, wide));
+    let specs: Code = narrow.iter().zip(entries).map(spec).collect();
+    let (library, name) = (Code::declare("rustgoLibrary"), Code::quote(package));
+    let body = binding::contract()
+        + go!("var {library} = {CGOLIB}.New({CGOLIB}.Spec{{Package: {name}, Stack: {stack}, ")
+        + go!("Dispatch: C.rustgo_dispatcher(), Entries: []{RT}.EntrySpec{{\n{specs}}}}})\n")
+        + entries.iter().enumerate().map(bind).collect();
+    let preamble = Some(preamble(job, prefix, headers)?);
 
     let reason = format!(
         "package {package} needs cgo on this platform: set CGO_ENABLED=1 and install a C compiler"
     );
     Ok(vec![
-        File { name: "rustgo_cgo.go".to_owned(), text },
-        refusal("rustgo_nocgo.go", &format!("!cgo && ({any})"), package, entries, &reason),
+        Source { preamble, ..Source::new("rustgo_cgo.go", body) }.only_if("cgo").only_if(&any),
+        refusal("rustgo_nocgo.go", entries, &reason).only_if("!cgo").only_if(&any),
     ])
 }
 
@@ -84,33 +64,24 @@ pub fn header(symbols: &Symbols, prefix: &str) -> Option<String> {
 }
 
 /// The file for the platforms that have no code, when there is no assembly at all.
-pub fn unsupported(package: &str, entries: &[Entry], platforms: &[Platform]) -> File {
+pub fn unsupported(package: &str, entries: &[Entry], platforms: &[Platform]) -> Source {
     let names: Vec<_> = platforms.iter().map(Platform::name).collect();
     let reason = format!(
         "package {package} has code only for {}: its author can add platforms with the cgo-targets setting",
         names.join(", ")
     );
-    refusal(
-        "rustgo_unsupported.go",
-        &format!("!({})", any_of(platforms)),
-        package,
-        entries,
-        &reason,
-    )
+    refusal("rustgo_unsupported.go", entries, &reason).only_if(none_of(platforms))
 }
 
-/// Keeps the Go `files` of the asm backend off the `platforms` that cgo serves.
-pub fn make_way(files: &mut [File], platforms: &[Platform]) {
-    let not = format!("//go:build !({})", any_of(platforms));
-    for file in files.iter_mut().filter(|file| file.name.ends_with(".go") && !platforms.is_empty())
-    {
-        let constrained =
-            file.text.strip_prefix("//go:build ").and_then(|rest| rest.split_once('\n'));
-        file.text = match constrained {
-            Some((own, rest)) => format!("{not} && ({own})\n{rest}"),
-            None => format!("{not}\n\n{}", file.text),
-        };
+/// Keeps the `sources` of the asm backend off the `platforms` that cgo serves.
+pub fn make_way(sources: &mut [Source], platforms: &[Platform]) {
+    for source in sources.iter_mut().filter(|_| !platforms.is_empty()) {
+        source.constraints.insert(0, none_of(platforms));
     }
+}
+
+fn none_of(platforms: &[Platform]) -> String {
+    format!("!({})", any_of(platforms))
 }
 
 fn any_of(platforms: &[Platform]) -> String {
@@ -118,13 +89,10 @@ fn any_of(platforms: &[Platform]) -> String {
 }
 
 /// A file whose one compile error is `reason`. It declares the entries, so that there is no other.
-fn refusal(name: &str, constraint: &str, package: &str, entries: &[Entry], reason: &str) -> File {
-    let mut text =
-        format!("//go:build {constraint}\n\npackage {package}\n\nconst _ int = \"{reason}\"\n\n");
-    text.extend(
-        entries.iter().map(|entry| format!("var {} {}\n", entry.variable, func_type(entry))),
-    );
-    File { name: name.to_owned(), text }
+fn refusal(name: &'static str, entries: &[Entry], reason: &str) -> Source {
+    let declare =
+        |entry: &Entry| go!("var {} {}\n", Code::declare(&entry.variable), func_type(entry));
+    Source::new(name, binding::refusal(reason) + entries.iter().map(declare).collect())
 }
 
 /// One C function that calls any entry, given its words and its Go pointers apart.
@@ -153,7 +121,7 @@ typedef uint64_t rustgo_word __attribute__((aligned(sizeof(void *))));
 ";
     let mut cases = String::new();
     for (index, entry) in entries_of(job, true).iter().enumerate() {
-        let words = words(entry);
+        let words: Vec<_> = entry.words().collect();
         // `out` is a word like the others.
         let types = vec!["uint64_t"; words.len() + 1].join(", ");
         let (symbol, mut pointers) = (&entry.symbol, 0..);
@@ -162,7 +130,7 @@ typedef uint64_t rustgo_word __attribute__((aligned(sizeof(void *))));
         for (at, word) in words.iter().enumerate() {
             match word {
                 Word::Pointer => write!(cases, "p[{}], ", pointers.next().unwrap_or_default())?,
-                _ => write!(cases, "w[{at}], ")?,
+                Word::Bits | Word::Length => write!(cases, "w[{at}], ")?,
             }
         }
         cases += "(uintptr_t)out);\n";
@@ -189,48 +157,29 @@ static void *rustgo_dispatcher(void) {{ return (void *)rustgo_call; }}
     Ok(text)
 }
 
-#[derive(Clone, Copy)]
-enum Word {
-    Bits,
-    Pointer,
-    Length,
-}
-
-fn words(entry: &Entry) -> Vec<Word> {
-    let of = |param: &Param| match param {
-        Param::Bits | Param::Count => &[Word::Bits][..],
-        Param::Pointer { .. } => &[Word::Pointer],
-        Param::Slice { .. } => &[Word::Pointer, Word::Length],
-    };
-    entry.params.iter().flat_map(of).copied().collect()
-}
-
 /// The entry's func variable. Its body takes as pointers what its callers pass as `uintptr`.
-fn bind(index: usize, entry: &Entry) -> String {
+fn bind((index, entry): (usize, &Entry)) -> Code {
     let (mut params, mut values, mut pointers) = (Vec::new(), Vec::new(), Vec::new());
-    for (at, word) in words(entry).into_iter().enumerate() {
-        let (go, value) = match word {
-            Word::Bits => ("uint64", format!("w{at}")),
-            Word::Length => ("int", format!("uint64(w{at})")),
-            Word::Pointer => ("unsafe.Pointer", "0".to_owned()),
+    for (at, word) in entry.words().enumerate() {
+        let (ty, value) = match word {
+            Word::Bits => (go!("uint64"), go!("w{at}")),
+            Word::Length => (go!("int"), go!("uint64(w{at})")),
+            Word::Pointer => (go!("{UNSAFE}.Pointer"), go!("0")),
         };
-        params.push(format!("w{at} {go}"));
+        params.push(go!("w{at} {ty}"));
         values.push(value);
-        pointers.extend(matches!(word, Word::Pointer).then(|| format!("w{at}")));
+        pointers.extend((word == Word::Pointer).then(|| go!("w{at}")));
     }
-    let (params, values, pointers) = (params.join(", "), values.join(", "), pointers.join(", "));
-    let call = format!(
-        "rustgoLibrary.Call({index}, []uint64{{{values}}}, []unsafe.Pointer{{{pointers}}})"
-    );
-    let results: Vec<_> = (0..entry.results).map(|at| format!("out[{at}]")).collect();
+    let [params, values, pointers] = [params, values, pointers].map(Code::list);
+    let call =
+        go!("rustgoLibrary.Call({index}, []uint64{{{values}}}, []{UNSAFE}.Pointer{{{pointers}}})");
     let body = match entry.results {
         0 => call,
-        _ => format!("out := {call}\nreturn {}", results.join(", ")),
+        count => go!("out := {call}\nreturn {}", Code::list((0..count).map(|at| go!("out[{at}]")))),
     };
-    format!(
-        "\nvar {} = rt.Retype[{}](func({params}) ({}) {{\n{body}\n}})\n",
-        entry.variable,
-        func_type(entry),
-        vec!["uint64"; entry.results].join(", ")
+    let (variable, results) = (Code::declare(&entry.variable), binding::results(entry));
+    go!(
+        "\nvar {variable} = {RT}.Retype[{}](func({params}){results} {{\n{body}\n}})\n",
+        func_type(entry)
     )
 }

@@ -18,6 +18,7 @@ pub use platform::Platform;
 
 use crate::entry::Entry;
 use crate::files;
+use crate::go::source::Source;
 use crate::output::{Artifact, File, SYMBOL_PREFIX};
 use crate::rust::workbench::Archive;
 
@@ -52,7 +53,9 @@ pub struct Build<'a> {
 /// The files of the cgo backend.
 #[derive(Default)]
 pub struct Output {
-    /// The Go that binds the entries, and its headers.
+    /// The Go that binds the entries.
+    pub sources: Vec<Source>,
+    /// Its headers.
     pub files: Vec<File>,
     /// Each platform's archive.
     pub archives: Vec<Artifact>,
@@ -75,7 +78,7 @@ pub fn generate(job: &Job) -> Result<Output> {
         let header = binding::header(&symbols, &prefix);
         output.files.extend(header.map(|text| File { name: file_name(build.platform, "h"), text }));
     }
-    output.files.extend(binding::files(job, &prefix, &output.files)?);
+    output.sources = binding::sources(job, &prefix, &output.files)?;
     Ok(output)
 }
 

@@ -7,8 +7,9 @@ use anyhow::{Result, bail, ensure};
 use unicode_properties::{GeneralCategoryGroup, UnicodeGeneralCategory};
 
 use super::scan::{self, Declarations};
+use super::source::Source;
 use crate::files;
-use crate::output::{File, header};
+use crate::output::header;
 
 const KEYWORDS: &str = "break case chan const continue default defer else fallthrough for func go \
     goto if import interface map package range return select struct switch type var";
@@ -85,17 +86,15 @@ impl Package {
     }
 
     /// Reports the names that both the package and the `generated` files use, before Go would.
-    pub fn check_clashes(&self, generated: &[File]) -> Result<()> {
+    pub fn check_clashes(&self, generated: &[Source]) -> Result<()> {
         let (claims, taken) = (self.claims(), self.taken());
         let mut clashes = BTreeSet::new();
-        for file in generated.iter().filter(|file| file.name.ends_with(".go")) {
-            let found = scan::declarations(&file.text);
+        for needs in generated.iter().map(|source| source.body.needs()) {
             // Two files may import the same name.
-            let imports = found.imports.iter().filter(|name| taken.contains(*name));
-            for name in found.names.iter().chain(&found.members).chain(imports) {
-                clashes.extend(
-                    claims.get(name.as_str()).map(|file| format!("\n    {name}, in {file}")),
-                );
+            let imports = needs.imports.iter().map(|import| import.name);
+            let imports = imports.filter(|name| taken.contains(*name));
+            for name in needs.declares.iter().map(String::as_str).chain(imports) {
+                clashes.extend(claims.get(name).map(|file| format!("\n    {name}, in {file}")));
             }
         }
         ensure!(

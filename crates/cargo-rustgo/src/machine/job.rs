@@ -8,6 +8,7 @@ use serde::Serialize;
 use super::needs::Need;
 use crate::arch::Arch;
 use crate::entry::Entry;
+use crate::go::source::Source;
 use crate::output::File;
 use crate::output::notices::Notice;
 use crate::rust::toolchain::Toolchain;
@@ -48,8 +49,10 @@ pub struct Job {
 /// The generated files, and how they came about.
 #[derive(Debug)]
 pub struct Output {
-    /// Go and assembly files.
+    /// The assembly.
     pub files: Vec<File>,
+    /// The Go that goes with it.
+    pub sources: Vec<Source>,
     /// One for each build.
     pub reports: Vec<Report>,
     /// The licences of what was linked besides the builds' archives.

@@ -28,9 +28,9 @@ mod verify;
 
 use anyhow::{Context, Result};
 
+pub use emit::SYSTEMS;
 #[cfg(test)]
 pub use emit::go_files;
-pub use emit::{SYSTEMS, entry_spec, func_type};
 pub use job::{Build, ExportReport, Job, Output, Report};
 pub use needs::Need;
 pub use records::{exporters, has_records, records};
@@ -59,11 +59,10 @@ pub fn generate(job: &Job) -> Result<Output> {
             .map(|result| result.unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
             .collect::<Result<Vec<_>>>()
     })?;
-    let (mut files, reports, notices, networks): (Vec<_>, Vec<_>, Vec<_>, Vec<_>) =
+    let (files, reports, notices, networks): (Vec<_>, Vec<_>, Vec<_>, Vec<_>) =
         images.into_iter().collect();
-    files.extend(network::imports(&job.package, networks));
-    files.extend(emit::go_files(job));
-    Ok(Output { files, reports, notices: notices.into_iter().flatten().collect() })
+    let sources = emit::go_files(job).into_iter().chain(network::imports(networks)).collect();
+    Ok(Output { files, sources, reports, notices: notices.into_iter().flatten().collect() })
 }
 
 /// The whole pipeline for one image.

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::image::Image;
-use crate::go::MODULE;
-use crate::output::File;
+use crate::go::code::{Code, go};
+use crate::go::source::Source;
 
 /// The OS layer's ways into the network, and the Go packages that serve them and all that follows.
 const WAYS_IN: [(&str, &str); 3] = [
@@ -21,18 +21,10 @@ pub fn needed(image: &Image) -> Packages {
     WAYS_IN.iter().filter(|way| image.symbols.contains_key(way.0)).map(|way| way.1).collect()
 }
 
-/// The file that imports what any image needs into `package`, if there is anything.
-pub fn imports(package: &str, images: Vec<Packages>) -> Option<File> {
+/// The file that imports what any image needs, if there is anything.
+pub fn imports(images: Vec<Packages>) -> Option<Source> {
     let needed: Packages = images.into_iter().flatten().collect();
-    let lines: String = needed.iter().map(|path| format!("\t_ \"{MODULE}/{path}\"\n")).collect();
-    let text = format!(
-        "package {package}
-
-// The Rust code can reach the network.
-// If these are missing, {MODULE} is too old for this package: update it with go get.
-import (
-{lines})
-"
-    );
-    (!needed.is_empty()).then(|| File { name: "rustgo_network.go".to_owned(), text })
+    let imports: Code = needed.iter().map(|path| Code::link(path)).collect();
+    let body = imports + go!("// The Rust code can reach the network.\n");
+    (!needed.is_empty()).then(|| Source::new("rustgo_network.go", body))
 }

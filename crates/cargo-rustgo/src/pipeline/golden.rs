@@ -8,7 +8,7 @@ use std::{env, fs};
 
 use crate::arch::Arch;
 use crate::go::gofmt::Gofmt;
-use crate::output::File;
+use crate::go::source::Source;
 use crate::{api, machine};
 
 /// The case that also shows how the entries are bound.
@@ -34,22 +34,23 @@ fn records(case: &Path) -> Vec<u8> {
     machine::records(&target.join("debug/libcase.rlib")).unwrap()
 }
 
-fn bindings(entries: &[crate::entry::Entry]) -> Vec<File> {
+fn bindings(entries: &[crate::entry::Entry]) -> Vec<Source> {
     let (archive, contents, os_archive, scratch) = Default::default();
     let toolchain = crate::rust::toolchain::Toolchain::find(Path::new(".")).unwrap();
     let builds =
         vec![machine::Build { arch: Arch::Amd64, level: 1, archive, contents, os_archive }];
     let (package, entries) = ("app".to_owned(), entries.to_vec());
     let job = machine::Job { package, entries, stack: 1 << 20, builds, toolchain, scratch };
-    machine::go_files(&job).to_vec()
+    machine::go_files(&job)
 }
 
 fn generate(case: &Path) -> String {
-    let api = api::generate(&records(case), "app", &BTreeSet::new()).unwrap();
-    let mut files = api.files;
+    let api = api::generate(&records(case), &BTreeSet::new()).unwrap();
+    let mut sources = api.sources;
     if case.file_stem().unwrap() == WITH_BINDINGS {
-        files.extend(bindings(&api.entries));
+        sources.extend(bindings(&api.entries));
     }
+    let mut files: Vec<_> = sources.iter().map(|source| source.file("app")).collect();
     let scratch = tempfile::tempdir().unwrap();
     Gofmt::find(".".as_ref()).unwrap().format(&mut files, scratch.path()).unwrap();
     files.iter().map(|file| format!("-- {} --\n{}", file.name, file.text)).collect()

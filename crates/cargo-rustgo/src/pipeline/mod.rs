@@ -83,12 +83,13 @@ impl Compiled<'_> {
         let (api, entries) = one_api::generate(package, all)?;
         let assembly = self.assembly(&api.entries, &mut licences)?;
         let cgo = self.cgo(&entries)?;
-        package.check_clashes(&assembly.files)?;
-        package.check_clashes(&cgo.files)?;
+        let sources: Vec<_> =
+            [api.sources, assembly.sources, cgo.sources].into_iter().flatten().collect();
+        package.check_clashes(&sources)?;
 
         terminal::step("formatting");
-        let mut texts: Vec<_> =
-            [api.files, assembly.files, cgo.files].into_iter().flatten().collect();
+        let mut texts: Vec<_> = sources.iter().map(|source| source.file(&package.name)).collect();
+        texts.extend(assembly.files.into_iter().chain(cgo.files));
         texts.push(notices::file(licences, &toolchain.release));
         texts.extend(gitattributes::file(&package.folder)?);
         gofmt.format(&mut texts, &self.empty_scratch("gofmt")?)?;
@@ -105,8 +106,9 @@ impl Compiled<'_> {
     fn assembly(&self, entries: &[Entry], licences: &mut Vec<Notice>) -> Result<machine::Output> {
         let Project { package, toolchain, settings, targets, platforms, .. } = self.project;
         if targets.is_empty() {
-            let files = vec![cgo::unsupported(&package.name, entries, platforms)];
-            return Ok(machine::Output { files, reports: Vec::new(), notices: Vec::new() });
+            let sources = vec![cgo::unsupported(&package.name, entries, platforms)];
+            let (files, reports, notices) = Default::default();
+            return Ok(machine::Output { files, sources, reports, notices });
         }
         let mut builds = Vec::new();
         for (&target, archive) in targets.iter().zip(&self.archives.all) {
@@ -126,7 +128,7 @@ impl Compiled<'_> {
             scratch: self.empty_scratch("machine")?,
         })?;
         licences.append(&mut output.notices);
-        cgo::make_way(&mut output.files, platforms);
+        cgo::make_way(&mut output.sources, platforms);
         Ok(output)
     }
 

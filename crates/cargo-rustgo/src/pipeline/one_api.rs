@@ -13,7 +13,7 @@ use crate::rust::workbench::Archive;
 /// Reads the export records of each archive, and writes the API that they all describe. Each
 /// archive's entries come too: they differ in the size of data that holds a `usize`.
 pub fn generate(package: &Package, archives: &[Archive]) -> Result<(Api, Vec<Vec<Entry>>)> {
-    let make = |records: &[u8]| api::generate(records, &package.name, &package.taken());
+    let make = |records: &[u8]| api::generate(records, &package.taken());
     let (first, others) = archives.split_first().expect("settings name at least one build");
     let records = machine::records(&first.path)?;
     ensure!(
@@ -34,7 +34,7 @@ pub fn generate(package: &Package, archives: &[Archive]) -> Result<(Api, Vec<Vec
         compare((&first.name, &text(&api)), (&other.name, &text(&other_api)))?;
         entries.push(other_api.entries);
     }
-    package.check_clashes(&api.files)?;
+    package.check_clashes(&api.sources)?;
     Ok((api, entries))
 }
 
@@ -48,7 +48,7 @@ fn text(api: &Api) -> String {
         }
         format!("{entry:?}\n")
     });
-    api.files.iter().map(|file| file.text.clone()).chain(entries).collect()
+    api.sources.iter().map(|source| source.body.text().to_owned()).chain(entries).collect()
 }
 
 /// Fails unless two builds, each given by its name and its text, are alike.
@@ -92,7 +92,7 @@ mod tests {
             schedule: Schedule::Auto,
             internal: false,
         };
-        Api { entries: vec![entry], files: Vec::new() }
+        Api { entries: vec![entry], sources: Vec::new() }
     }
 
     #[test]
@@ -100,7 +100,7 @@ mod tests {
         let (narrow, wide) = (api(12, true), api(16, true));
         assert_eq!(text(&narrow), text(&wide));
         assert_ne!(text(&wide), text(&api(16, false)));
-        let spec = machine::entry_spec(&narrow.entries[0], &wide.entries[0]);
-        assert!(spec.contains("Size: 12 + 4*uint64(^uint(0)>>63),"), "{spec}");
+        let spec = crate::go::binding::spec(&narrow.entries[0], &wide.entries[0]);
+        assert!(spec.text().contains("Size: 12 + 4*uint64(^uint(0)>>63),"), "{spec:?}");
     }
 }

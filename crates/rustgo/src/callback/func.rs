@@ -1,157 +1,25 @@
 //! Go funcs. The macro wraps each in a closure of the signature that the export asks for.
 
-use super::request::{self, Op, Room};
-use super::signature::{CallbackArguments, CallbackResult, by_word, is_unit};
+use super::GoValue;
+use super::signature::{CallbackArguments, CallbackResult, Method};
 use crate::record::Node;
-use crate::shim::GoPanic;
 use crate::types::Type;
 use crate::wire::{Decoder, Encoder};
-use crate::{Error, object};
 use std::marker::PhantomData;
 
-/// A Go func, reader or writer, which any thread may call.
-pub struct Callback {
-    handle: u64,
-    /// Whether Rust owns the handle. If not, Go drops it when the call returns.
-    kept: bool,
-    /// The objects of the call that lent it. Go refuses a re-entry that would wait for them.
-    held: u64,
-}
-
-impl Callback {
-    /// # Safety
-    ///
-    /// A handle is next, and unless it is `kept` it is used only during this call.
-    pub(crate) unsafe fn decode(decoder: &mut Decoder, kept: bool) -> Callback {
-        // SAFETY: the caller's promise.
-        Callback {
-            handle: unsafe { decoder.read() },
-            kept,
-            held: if kept { 0 } else { object::held() },
-        }
-    }
-
-    /// Calls Go. If that panics or exits its goroutine, this unwinds.
-    ///
-    /// # Safety
-    ///
-    /// Go made the callback for this signature.
-    #[inline]
-    pub unsafe fn call<A: CallbackArguments, R: CallbackResult>(&self, arguments: A) -> R {
-        let held = self.held();
-        // SAFETY: the caller's promise.
-        unsafe {
-            if const { by_word::<A, R>() } {
-                self.call_by_word(arguments, held)
-            } else {
-                self.call_by_wire(arguments, held)
-            }
-        }
-    }
-
-    #[inline(always)]
-    unsafe fn call_by_word<A: CallbackArguments, R: CallbackResult>(
-        &self,
-        arguments: A,
-        held: u64,
-    ) -> R {
-        // SAFETY: the caller's promise.
-        let (word, mut error) =
-            match unsafe { request::call_by_word(self.handle, arguments.words(), held) } {
-                Ok(answer) => answer,
-                Err(panic) => return interrupted(panic),
-            };
-        if !R::FALLIBLE || error == 0 {
-            // SAFETY: the result travels by word.
-            match unsafe { R::from_word(word) } {
-                Ok(result) => return result,
-                Err(refusal) if R::FALLIBLE => error = request::refusal(self.handle, refusal.of(0)),
-                Err(refusal) => request::settle(self.handle, refusal.of(0), held),
-            }
-        }
-        R::fail(Error::from_go(error)).expect("Go panics when it cannot return a refusal")
-    }
-
-    #[inline(always)]
-    fn held(&self) -> u64 {
-        if self.kept { object::held() } else { self.held }
-    }
-
-    #[inline(always)]
-    unsafe fn call_by_wire<A: CallbackArguments, R: CallbackResult>(
-        &self,
-        arguments: A,
-        held: u64,
-    ) -> R {
-        let (mut argument_room, mut reply_room) = (Room::uninit(), Room::uninit());
-        // SAFETY: the room is declared first, so it outlives the encoder.
-        let mut encoder = unsafe { Encoder::within(&mut argument_room) };
-        let mut mutables = arguments.send(&mut encoder);
-        // SAFETY: the caller's promise.
-        let reply = match unsafe {
-            request::exchange(self.handle, Op::Call, encoder.message(), &mut reply_room, held)
-        } {
-            Ok(reply) => reply,
-            Err(panic) => return interrupted(panic),
-        };
-        let error = (R::FALLIBLE && reply.error != 0).then(|| Error::from_go(reply.error));
-        reply.read(self.handle, held, |decoder| {
-            // SAFETY: unless Go refused the reply, it holds the `&mut` arguments, and then the
-            // results if there is no error. The generator allows no borrow in either.
-            unsafe {
-                if reply.header().status == 0 {
-                    A::refill(&mut mutables, decoder);
-                }
-                error.and_then(R::fail).unwrap_or_else(|| R::decode(decoder))
-            }
-        })
-    }
-}
-
-/// Unwinds with a Go panic. In a destructor that runs for an earlier panic that would abort the
-/// program, so there the second one is dropped if the callback has any other way to end.
-#[cold]
-fn interrupted<R: CallbackResult>(panic: GoPanic) -> R {
-    if std::thread::panicking() {
-        if let Some(failure) = R::fail(Error::new("a Go callback panicked")) {
-            return failure;
-        }
-        if is_unit(&R::SHAPE) {
-            // SAFETY: `()` reads nothing.
-            return unsafe { R::decode(&mut Decoder::new(std::ptr::null())) };
-        }
-    }
-    panic.resume()
-}
-
-impl Drop for Callback {
-    #[inline]
-    fn drop(&mut self) {
-        if self.kept {
-            request::release(self.handle);
-        }
-    }
-}
-
-/// The argument that a Go func from `A` to `R` becomes.
-pub struct Func<const KEPT: bool, A, R>(pub Callback, PhantomData<fn(A) -> R>);
+/// The argument that a Go func from `A` to `R` becomes. Calling it is its method 0.
+pub struct Func<const KEPT: bool, A, R>(pub GoValue, PhantomData<fn(A) -> R>);
 
 // SAFETY: it travels as a handle, which Go checks on every use.
 unsafe impl<const KEPT: bool, A: Type<'static> + CallbackArguments, R: CallbackResult> Type<'_>
     for Func<KEPT, A, R>
 {
-    const SHAPE: Node = Node::List(&[
-        Node::Text("func"),
-        Node::Int(KEPT as u64),
-        A::SHAPE,
-        R::SHAPE,
-        Node::Int(R::FALLIBLE as u64),
-        Node::Int(by_word::<A, R>() as u64),
-    ]);
+    const SHAPE: Node =
+        Node::List(&[Node::Text("func"), Node::Int(KEPT as u64), Method::<A, R>::SHAPE]);
 
     unsafe fn decode(decoder: &mut Decoder) -> Self {
         // SAFETY: the macro sets `KEPT` for a `'static` bound.
-        Func(unsafe { Callback::decode(decoder, KEPT) }, PhantomData)
+        Func(unsafe { GoValue::decode(decoder, KEPT) }, PhantomData)
     }
 
     fn encode(&self, _: &mut Encoder) {

@@ -5,7 +5,7 @@ use std::io;
 use std::marker::PhantomData;
 use std::ops::Deref;
 
-/// A func, reader or writer that cannot outlive the call, whatever lifetime the export asks for.
+/// A Go value that cannot outlive the call, whatever lifetime the export asks for.
 pub struct Lent<'go, T>(T, PhantomData<&'go Scope>);
 
 impl<'go, T> Lent<'go, T> {
@@ -38,5 +38,11 @@ impl<T: io::Write> io::Write for Lent<'_, T> {
 
     fn flush(&mut self) -> io::Result<()> {
         self.0.flush()
+    }
+}
+
+impl<T: io::Seek> io::Seek for Lent<'_, T> {
+    fn seek(&mut self, position: io::SeekFrom) -> io::Result<u64> {
+        self.0.seek(position)
     }
 }

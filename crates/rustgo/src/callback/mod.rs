@@ -5,9 +5,11 @@ mod lent;
 mod request;
 mod signature;
 mod stream;
+mod value;
 
-pub use func::{Callback, Func};
+pub use func::Func;
 pub use lent::Lent;
 pub(crate) use request::{describe, duplicate, release};
-pub use signature::{CallbackArguments, CallbackResult};
-pub use stream::{Reader, Writer};
+pub use signature::{CallbackArguments, CallbackResult, Method};
+pub use stream::Stream;
+pub use value::GoValue;

@@ -1,6 +1,7 @@
 //! The requests that Rust can make of a Go handle.
 
 use crate::host::{self, Service};
+use crate::numbers::CallbackOp as Op;
 use crate::object::{self, Claim};
 use crate::shim::{GoPanic, Status};
 use crate::types::Type;
@@ -8,15 +9,10 @@ use crate::wire::{Decoder, Header};
 use std::io::ErrorKind;
 use std::mem::MaybeUninit;
 
-/// `internal/codec/callback.go` has the same numbers.
-#[derive(Clone, Copy)]
-pub(super) enum Op {
-    Call,
-    Release,
-    Duplicate,
-    Describe,
-    Settle,
-    Refuse,
+/// The operation that calls a Go value's `method`.
+#[inline(always)]
+pub(super) const fn call(method: u32) -> u64 {
+    Op::Call as u64 | (method as u64) << 8
 }
 
 /// Memory for a small message, which spares both sides an allocation.
@@ -36,9 +32,9 @@ pub(super) struct Reply {
 ///
 /// `handle` is live, and the words are what `op` takes.
 #[inline(always)]
-unsafe fn ask(handle: u64, op: Op, [a, b, c]: [u64; 3], held: u64) -> Result<[u64; 6], GoPanic> {
+unsafe fn ask(handle: u64, op: u64, [a, b, c]: [u64; 3], held: u64) -> Result<[u64; 6], GoPanic> {
     // SAFETY: the caller's promise.
-    let answer = unsafe { host::call_out(Service::Callback, [handle, op as u64, a, b, c, held]) };
+    let answer = unsafe { host::call_out(Service::Callback, [handle, op, a, b, c, held]) };
     if answer.unwind == 0 { Ok(answer.arguments) } else { Err(GoPanic(answer.unwind)) }
 }
 
@@ -50,7 +46,7 @@ unsafe fn ask(handle: u64, op: Op, [a, b, c]: [u64; 3], held: u64) -> Result<[u6
 #[inline(always)]
 pub(super) unsafe fn exchange(
     handle: u64,
-    op: Op,
+    op: u64,
     message: u64,
     room: &mut Room,
     held: u64,
@@ -103,19 +99,20 @@ impl Reply {
     }
 }
 
-/// Calls a func whose arguments and result each fit a word. Returns that, and an error's handle.
+/// Calls a method whose arguments and result each fit a word. Returns that, and an error's handle.
 ///
 /// # Safety
 ///
-/// `handle` is live, and is such a func.
+/// `handle` is live, and has such a method.
 #[inline(always)]
 pub(super) unsafe fn call_by_word(
     handle: u64,
+    method: u32,
     words: [u64; 3],
     held: u64,
 ) -> Result<(u64, u64), GoPanic> {
     // SAFETY: the caller's promise.
-    let [_, _, result, _, error, _] = unsafe { ask(handle, Op::Call, words, held)? };
+    let [_, _, result, _, error, _] = unsafe { ask(handle, call(method), words, held)? };
     Ok((result, error))
 }
 
@@ -123,7 +120,9 @@ pub(super) unsafe fn call_by_word(
 #[cold]
 pub(super) fn settle(handle: u64, status: Status, held: u64) {
     // SAFETY: the callback is live, as it has just been called.
-    if let Err(panic) = unsafe { ask(handle, Op::Settle, [status.status, status.value, 0], held) } {
+    if let Err(panic) =
+        unsafe { ask(handle, Op::Settle as u64, [status.status, status.value, 0], held) }
+    {
         panic.resume();
     }
 }
@@ -132,7 +131,7 @@ pub(super) fn settle(handle: u64, status: Status, held: u64) {
 #[cold]
 pub(super) fn refusal(handle: u64, status: Status) -> u64 {
     // SAFETY: the callback is live, and this runs none of the user's Go code.
-    unsafe { ask(handle, Op::Refuse, [status.status, status.value, 0], 0) }
+    unsafe { ask(handle, Op::Refuse as u64, [status.status, status.value, 0], 0) }
         .map_or(0, |answer| answer[4])
 }
 
@@ -149,13 +148,13 @@ impl Drop for Reply {
 #[inline(never)]
 pub fn release(handle: u64) {
     // SAFETY: this runs none of the user's Go code.
-    let _ = unsafe { ask(handle, Op::Release, [0; 3], 0) };
+    let _ = unsafe { ask(handle, Op::Release as u64, [0; 3], 0) };
 }
 
 /// Returns another handle to an error.
 pub fn duplicate(error: u64) -> u64 {
     // SAFETY: this runs none of the user's Go code.
-    unsafe { ask(error, Op::Duplicate, [0; 3], 0) }.map_or(0, |answer| answer[4])
+    unsafe { ask(error, Op::Duplicate as u64, [0; 3], 0) }.map_or(0, |answer| answer[4])
 }
 
 /// Returns the kind and the text of an error.
@@ -168,7 +167,7 @@ pub fn describe(error: u64) -> (ErrorKind, String) {
 
     let mut room = Room::uninit();
     // SAFETY: the reply is a kind and a string.
-    match unsafe { exchange(error, Op::Describe, 0, &mut room, 0) } {
+    match unsafe { exchange(error, Op::Describe as u64, 0, &mut room, 0) } {
         Ok(reply) => reply.read(error, 0, |decoder| {
             // SAFETY: see above.
             let (kind, text) = unsafe { <(u8, &crate::GoStr)>::decode(decoder) };

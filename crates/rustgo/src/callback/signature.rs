@@ -1,10 +1,24 @@
-//! The arguments and results of a Go func.
+//! The arguments and results of a Go func or method.
 
 use crate::Error;
 use crate::record::Node;
 use crate::shim::{Output, Refusal};
 use crate::types::{Pass, Type};
 use crate::wire::{Decoder, Encoder};
+use std::marker::PhantomData;
+
+/// The signature of a method that takes the tuple `A` and returns `R`.
+pub struct Method<A, R>(PhantomData<fn(A) -> R>);
+
+impl<A: Type<'static> + CallbackArguments, R: CallbackResult> Method<A, R> {
+    /// Describes it to the generator.
+    pub const SHAPE: Node = Node::List(&[
+        A::SHAPE,
+        R::SHAPE,
+        Node::Int(R::FALLIBLE as u64),
+        Node::Int(by_word::<A, R>() as u64),
+    ]);
+}
 
 /// Whether a callback's values fit the request itself, so that it needs no message.
 pub(super) const fn by_word<A: CallbackArguments, R: CallbackResult>() -> bool {
@@ -12,11 +26,7 @@ pub(super) const fn by_word<A: CallbackArguments, R: CallbackResult>() -> bool {
 }
 
 const fn is_word<T: Type<'static>>() -> bool {
-    matches!(T::PASS, Pass::Bits | Pass::Count)
-}
-
-pub(super) const fn is_unit(shape: &Node) -> bool {
-    matches!(shape, Node::List([Node::Text(_)]))
+    matches!(T::PASS, Pass::Word { .. })
 }
 
 /// # Safety
@@ -45,7 +55,8 @@ pub trait CallbackResult: Sized {
     const SHAPE: Node;
     /// Whether it is a `Result`.
     const FALLIBLE: bool;
-
+    /// Whether it is `()`, that aside.
+    const UNIT: bool;
     /// Whether it is nothing, or fits a word.
     const BY_WORD: bool;
 
@@ -71,7 +82,8 @@ pub trait CallbackResult: Sized {
 impl<T: Type<'static>> CallbackResult for T {
     const SHAPE: Node = T::SHAPE;
     const FALLIBLE: bool = false;
-    const BY_WORD: bool = is_word::<T>() || is_unit(&T::SHAPE);
+    const UNIT: bool = T::LEAVES.is_empty();
+    const BY_WORD: bool = is_word::<T>() || T::LEAVES.is_empty();
 
     #[inline(always)]
     unsafe fn from_word(word: u64) -> Result<Self, Refusal> {
@@ -95,7 +107,8 @@ impl<T: Type<'static>> CallbackResult for T {
 impl<T: Type<'static>, E: From<Error>> CallbackResult for Result<T, E> {
     const SHAPE: Node = T::SHAPE;
     const FALLIBLE: bool = true;
-    const BY_WORD: bool = is_word::<T>() || is_unit(&T::SHAPE);
+    const UNIT: bool = T::LEAVES.is_empty();
+    const BY_WORD: bool = is_word::<T>() || T::LEAVES.is_empty();
 
     #[inline(always)]
     unsafe fn from_word(word: u64) -> Result<Self, Refusal> {

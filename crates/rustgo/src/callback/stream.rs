@@ -1,66 +1,75 @@
-//! Go's `io.Reader` and `io.Writer`. Go copies to and from the buffer that a request names.
+//! Go's readers, writers and seekers. Go copies to and from the buffer that a request names.
 
-use super::Callback;
+use super::GoValue;
+use crate::numbers::StreamMethod;
 use crate::record::Node;
 use crate::types::Type;
 use crate::wire::{Decoder, Encoder};
-use std::io;
+use std::io::{self, SeekFrom};
 
-macro_rules! stream {
-    ($type:ident, $name:literal) => {
-        #[doc = concat!("The argument that a Go ", $name, " becomes.")]
-        pub struct $type<const KEPT: bool>(Callback);
+/// The argument that a value of one of the interfaces of Go's `io` becomes. `METHODS` says which:
+/// the sum of 1 for `Read`, 2 for `Write` and 4 for `Seek`. The export sees only those traits.
+pub struct Stream<const KEPT: bool, const METHODS: u8>(GoValue);
 
-        // SAFETY: it travels as a handle, which Go checks on every use.
-        unsafe impl<const KEPT: bool> Type<'_> for $type<KEPT> {
-            const SHAPE: Node = Node::List(&[Node::Text($name), Node::Int(KEPT as u64)]);
+// SAFETY: it travels as a handle, which Go checks on every use.
+unsafe impl<const KEPT: bool, const METHODS: u8> Type<'_> for Stream<KEPT, METHODS> {
+    const SHAPE: Node =
+        Node::List(&[Node::Text("stream"), Node::Int(KEPT as u64), Node::Int(METHODS as u64)]);
 
-            unsafe fn decode(decoder: &mut Decoder) -> Self {
-                // SAFETY: the macro sets `KEPT` for a `'static` bound.
-                $type(unsafe { Callback::decode(decoder, KEPT) })
-            }
+    unsafe fn decode(decoder: &mut Decoder) -> Self {
+        // SAFETY: the macro sets `KEPT` for a `'static` bound.
+        Stream(unsafe { GoValue::decode(decoder, KEPT) })
+    }
 
-            fn encode(&self, _: &mut Encoder) {
-                unreachable!("the macro names this type only for arguments")
-            }
-        }
-    };
+    fn encode(&self, _: &mut Encoder) {
+        unreachable!("the macro names this type only for arguments")
+    }
 }
-
-stream!(Reader, "reader");
-stream!(Writer, "writer");
 
 /// # Safety
 ///
-/// The callback is a reader and may write the buffer, or a writer and may read it.
-unsafe fn transfer(callback: &Callback, buffer: *const u8, length: usize) -> io::Result<usize> {
+/// `method` is a read and may write the buffer, or a write and may read it.
+unsafe fn transfer(
+    value: &GoValue,
+    method: StreamMethod,
+    buffer: *const [u8],
+) -> io::Result<usize> {
+    if buffer.is_empty() {
+        return Ok(0);
+    }
     // SAFETY: the caller's promise.
-    unsafe { callback.call((buffer.expose_provenance() as u64, length as u64)) }
+    unsafe { value.call(method as u32, (buffer.expose_provenance() as u64, buffer.len() as u64)) }
 }
 
-impl<const KEPT: bool> io::Read for Reader<KEPT> {
+impl<const KEPT: bool, const METHODS: u8> io::Read for Stream<KEPT, METHODS> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         // SAFETY: the buffer is writable.
-        if buffer.is_empty() {
-            Ok(0)
-        } else {
-            unsafe { transfer(&self.0, buffer.as_mut_ptr(), buffer.len()) }
-        }
+        unsafe { transfer(&self.0, StreamMethod::Read, &raw mut *buffer) }
     }
 }
 
-impl<const KEPT: bool> io::Write for Writer<KEPT> {
+impl<const KEPT: bool, const METHODS: u8> io::Write for Stream<KEPT, METHODS> {
     fn write(&mut self, buffer: &[u8]) -> io::Result<usize> {
         // SAFETY: the buffer is readable.
-        if buffer.is_empty() {
-            Ok(0)
-        } else {
-            unsafe { transfer(&self.0, buffer.as_ptr(), buffer.len()) }
-        }
+        unsafe { transfer(&self.0, StreamMethod::Write, buffer) }
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        // SAFETY: no bytes stand for a flush.
-        unsafe { transfer(&self.0, std::ptr::null(), 0) }.map(drop)
+        // SAFETY: that is the method's signature.
+        unsafe { self.0.call(StreamMethod::Flush as u32, ()) }
+    }
+}
+
+impl<const KEPT: bool, const METHODS: u8> io::Seek for Stream<KEPT, METHODS> {
+    fn seek(&mut self, position: SeekFrom) -> io::Result<u64> {
+        let (offset, whence) = match position {
+            SeekFrom::Start(offset) => {
+                (offset.try_into().map_err(|_| io::ErrorKind::InvalidInput)?, 0u8)
+            }
+            SeekFrom::Current(offset) => (offset, 1),
+            SeekFrom::End(offset) => (offset, 2),
+        };
+        // SAFETY: that is the method's signature.
+        unsafe { self.0.call::<(i64, u8), _>(StreamMethod::Seek as u32, (offset, whence)) }
     }
 }

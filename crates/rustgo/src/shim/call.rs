@@ -1,7 +1,7 @@
 //! The steps of one call.
 
+use super::layout::MAX_RESULT_POINTERS;
 use super::overlap::{self, Span};
-use super::plan::MAX_POINTERS;
 use super::{GoWord, Outcome, Output, Signature, Status, catch, failure};
 use crate::object::{self, Claim};
 use crate::types::{Access, Pass, Type};
@@ -28,7 +28,7 @@ pub struct Scope;
 
 #[inline(always)]
 fn words_of<S: Signature, const I: usize>(words: &[u64]) -> [u64; 2] {
-    let first = const { S::PLAN.word_of(I) };
+    let first = const { S::LAYOUT.word_of(I) };
     [words[first], words[first + 1]]
 }
 
@@ -54,11 +54,16 @@ impl<S: Signature, const N: usize, const W: usize> Arguments<S, N, W> {
             return Ok(());
         }
         let words @ [start, length] = words_of::<S, I>(&self.words);
-        // SAFETY: Go passed the words as the plan says.
+        // SAFETY: Go passed the words as the layout says.
         if let Err(refusal) = unsafe { T::check(words) } {
             // Go's copy of an input is aligned.
             if const { may_need_aligning(T::PASS) } && refusal.is_misaligned() {
-                return Err(Status::new(Status::OVERLAP, 0, const { S::PLAN.parameter_of(I) }, 0));
+                return Err(Status::new(
+                    Status::OVERLAP,
+                    0,
+                    const { S::LAYOUT.parameter_of(I) },
+                    0,
+                ));
             }
             return Err(refusal.of(I));
         }
@@ -70,14 +75,14 @@ impl<S: Signature, const N: usize, const W: usize> Arguments<S, N, W> {
                 self.claims[I] = Claim::new(unsafe { object::Cell::of(start) }, access, I);
                 return Ok(());
             }
-            _ => return Ok(()),
+            Pass::Object(_) | Pass::Word { .. } | Pass::Wire => return Ok(()),
         };
         self.spans[I] = Span {
             start,
             size,
             borrowed: !matches!(access, Access::Copied),
             exclusive: matches!(access, Access::Exclusive),
-            parameter: const { S::PLAN.parameter_of(I) },
+            parameter: const { S::LAYOUT.parameter_of(I) },
         };
         Ok(())
     }
@@ -123,7 +128,7 @@ impl<S: Signature, const W: usize> Call<'_, S, W> {
     ///
     /// # Safety
     ///
-    /// The plan was made for `R`, and only `result` still borrows from the arguments.
+    /// The layout was made for `R`, and only `result` still borrows from the arguments.
     #[inline(always)]
     pub unsafe fn finish<R: Outcome>(
         &mut self,
@@ -131,29 +136,30 @@ impl<S: Signature, const W: usize> Call<'_, S, W> {
         give_error: fn(R::Error, &mut Encoder),
     ) -> Status {
         let mut encoder = Encoder::new();
-        let pointers: [u64; MAX_POINTERS] = std::array::from_fn(|index| {
-            self.words[const { S::PLAN.first_result_pointer() } + index]
+        let pointers: [u64; MAX_RESULT_POINTERS] = std::array::from_fn(|index| {
+            self.words[const { S::LAYOUT.first_result_pointer() } + index]
         });
         // SAFETY: Go passed a variable for each flat result.
         let mut output = unsafe { Output::new(pointers, &mut encoder) };
         let (mut some, mut failure) = (false, 0);
         match result.into_result() {
-            Ok(value) if const { S::PLAN.all_by_wire } => some = R::put::<true>(value, &mut output),
+            Ok(value) if const { S::LAYOUT.all_by_wire } => {
+                some = R::put::<true>(value, &mut output)
+            }
             Ok(value) => some = R::put::<false>(value, &mut output),
             Err(error) => failure = failure::error(error, give_error),
         }
         let mut results = output.words;
-        let leaf_words = const { S::PLAN.leaf_words };
-        if const { S::PLAN.optional } {
-            results[leaf_words] = some.into();
+        if let Some(word) = const { S::LAYOUT.some } {
+            results[word] = some.into();
         }
-        if const { S::PLAN.takes_message } {
+        if const { S::LAYOUT.takes_message } {
             // SAFETY: the result, which held the last borrows, is gone.
             unsafe { self.decoder.send_back(&mut encoder) };
         }
         let message = encoder.into_message();
-        if const { S::PLAN.returns_message } {
-            results[leaf_words + const { S::PLAN.optional as usize }] = message;
+        if let Some(word) = const { S::LAYOUT.reply } {
+            results[word] = message;
         }
         // SAFETY: these are the shim's words.
         unsafe { deliver::<S>(&self.words, results, failure) }
@@ -165,15 +171,15 @@ impl<S: Signature, const W: usize> Call<'_, S, W> {
 /// `words` are those that Go passed.
 #[inline(always)]
 unsafe fn deliver<S: Signature>(words: &[u64], mut results: [u64; 8], failure: u64) -> Status {
-    let count = const { S::PLAN.results };
-    if const { S::PLAN.fallible } {
-        results[count - 1] = failure;
+    let count = const { S::LAYOUT.results };
+    if let Some(word) = const { S::LAYOUT.failure } {
+        results[word] = failure;
     }
     if count < 2 {
         return Status::done(results[0]);
     }
     let out = std::ptr::with_exposed_provenance_mut::<GoWord>(
-        words[const { S::PLAN.words } - 1] as usize,
+        words[const { S::LAYOUT.words } - 1] as usize,
     );
     // SAFETY: the last word points to room for the results.
     unsafe { out.copy_from_nonoverlapping(results.as_ptr().cast(), count) };
@@ -203,7 +209,7 @@ pub fn body<S, const W: usize, F: FnOnce(&mut Call<'_, S, W>) -> Status>(body: F
 ///
 /// # Safety
 ///
-/// Go passed `words` as the plan says, and `check` checks each argument.
+/// Go passed `words` as the layout says, and `check` checks each argument.
 #[inline(always)]
 pub unsafe fn run<S: Signature, const N: usize, const W: usize>(
     words: [u64; W],
@@ -216,11 +222,16 @@ pub unsafe fn run<S: Signature, const N: usize, const W: usize>(
             // SAFETY: the caller's promise.
             match unsafe { attempt(words, check, body) } {
                 Ok(status) => status,
-                Err(status) if const { S::PLAN.fallible } && status.kind() == Status::REFUSED => {
+                Err(status)
+                    if const { S::LAYOUT.failure.is_some() }
+                        && status.kind() == Status::REFUSED =>
+                {
                     // SAFETY: the caller's promise.
                     unsafe { deliver::<S>(&words, [0; 8], failure::refusal(status)) }
                 }
-                Err(status) if const { S::PLAN.fallible } && status.kind() == Status::WAIT => {
+                Err(status)
+                    if const { S::LAYOUT.failure.is_some() } && status.kind() == Status::WAIT =>
+                {
                     object::fallible(status)
                 }
                 Err(status) => status,
@@ -245,16 +256,16 @@ unsafe fn attempt<S: Signature, const N: usize, const W: usize>(
         signature: PhantomData,
     };
     check(&mut arguments)?;
-    if const { S::PLAN.has_exclusive_memory } {
+    if const { S::LAYOUT.has_exclusive_memory } {
         overlap::check(&arguments.spans)?;
     }
 
-    let first = const { S::PLAN.message_word() };
+    let first = const { S::LAYOUT.message_word() };
     let message = std::ptr::with_exposed_provenance_mut::<u8>(words[first] as usize);
     let mut claims = arguments.claims;
     let mut all_claims;
-    let mut claims = if const { S::PLAN.has_objects } { &mut claims[..] } else { &mut [] };
-    if const { S::PLAN.takes_message } {
+    let mut claims = if const { S::LAYOUT.has_objects } { &mut claims[..] } else { &mut [] };
+    if const { S::LAYOUT.takes_message } {
         // SAFETY: Go wrote the message, which starts with a header and ends with its objects.
         unsafe {
             let Header { status, value, objects, .. } = message.cast::<Header>().read_unaligned();
@@ -272,7 +283,7 @@ unsafe fn attempt<S: Signature, const N: usize, const W: usize>(
     let call = {
         #[inline(always)]
         move || {
-            if const { S::PLAN.takes_message } {
+            if const { S::LAYOUT.takes_message } {
                 // SAFETY: the header is Go's to read and Rust's to write during the call.
                 unsafe { (&raw mut (*message.cast::<Header>()).accepted).write_unaligned(1) };
                 body(&mut Call {
@@ -286,11 +297,11 @@ unsafe fn attempt<S: Signature, const N: usize, const W: usize>(
             }
         }
     };
-    if const { S::PLAN.only_object().is_some() } {
-        let index = const { if let Some(index) = S::PLAN.only_object() { index } else { 0 } };
+    if const { S::LAYOUT.only_object().is_some() } {
+        let index = const { if let Some(index) = S::LAYOUT.only_object() { index } else { 0 } };
         // SAFETY: Go keeps the object, and so its cell, alive during the call.
         unsafe { object::with_lock(arguments.claims[index], call) }
-    } else if const { S::PLAN.has_objects || S::PLAN.takes_message } {
+    } else if const { S::LAYOUT.has_objects || S::LAYOUT.takes_message } {
         // SAFETY: Go keeps the objects, and so their cells, alive during the call.
         unsafe { object::with_locks(claims, call) }
     } else {

@@ -5,19 +5,19 @@
 
 mod call;
 mod failure;
+mod layout;
 mod output;
 mod overlap;
 mod panic;
-mod plan;
 mod status;
 
 pub use call::{Arguments, Call, Scope, body, checker, run};
 pub use failure::Outcome;
+pub use layout::{Layout, Signature, Supported, Word, WordValue};
 pub use output::Output;
 #[cfg(feature = "image")]
 pub(crate) use panic::drop_payload;
 pub(crate) use panic::{GoPanic, catch};
-pub use plan::{Plan, Signature, Supported, Word, WordValue};
 pub use status::{Reason, Refusal, Status};
 
 /// A `uint64` in Go's memory. Go aligns it to a pointer, which on 32-bit ARM is less than a `u64`.

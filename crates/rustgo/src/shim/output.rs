@@ -1,14 +1,14 @@
 //! Collects a call's results.
 
-use super::plan::{MAX_POINTERS, MAX_RESULTS};
+use super::layout::{MAX_RESULT_POINTERS, MAX_RESULTS};
 use crate::wire::Encoder;
 use std::mem::ManuallyDrop;
 
-/// Where results go, in the order and the ways that the plan expects.
+/// Where results go, in the order and the ways that the layout expects.
 pub struct Output<'a> {
     pub(super) words: [u64; MAX_RESULTS],
     next_word: usize,
-    pointers: [u64; MAX_POINTERS],
+    pointers: [u64; MAX_RESULT_POINTERS],
     next_pointer: usize,
     /// Lies apart from the rest, which can then stay in registers.
     encoder: &'a mut Encoder,
@@ -19,7 +19,10 @@ impl<'a> Output<'a> {
     ///
     /// The first of `pointers` are Go variables for the flat results that will be put.
     #[inline(always)]
-    pub(super) unsafe fn new(pointers: [u64; MAX_POINTERS], encoder: &'a mut Encoder) -> Self {
+    pub(super) unsafe fn new(
+        pointers: [u64; MAX_RESULT_POINTERS],
+        encoder: &'a mut Encoder,
+    ) -> Self {
         Output { words: [0; MAX_RESULTS], next_word: 0, pointers, next_pointer: 0, encoder }
     }
 
@@ -28,7 +31,7 @@ impl<'a> Output<'a> {
     pub(crate) fn collect<const N: usize>(put: impl FnOnce(&mut Output)) -> [u64; N] {
         let mut encoder = Encoder::new();
         // SAFETY: no flat result is put.
-        let mut output = unsafe { Output::new([0; MAX_POINTERS], &mut encoder) };
+        let mut output = unsafe { Output::new([0; MAX_RESULT_POINTERS], &mut encoder) };
         put(&mut output);
         std::array::from_fn(|index| output.words[index])
     }

@@ -25,19 +25,6 @@ pub enum Literal {
 }
 
 impl Literal {
-    /// The way for a built-in type of this shape.
-    pub(super) const fn of<T>(shape: &Node) -> Literal {
-        let Node::Text(name) = shape else { return Literal::None };
-        match name.as_bytes() {
-            b"str" if !std::mem::needs_drop::<T>() => Literal::Text,
-            b"duration" => Literal::Duration,
-            b"usize" => Literal::Size,
-            [b'i', ..] => Literal::Signed,
-            [b'u' | b'f', ..] | b"bool" | b"char" => Literal::Unsigned,
-            _ => Literal::None,
-        }
-    }
-
     /// The way for a struct `N` around a `T`.
     pub const fn wrapping<'go, N, T: Type<'go>>() -> Literal {
         if size_of::<N>() == size_of::<T>() { T::LITERAL } else { Literal::None }

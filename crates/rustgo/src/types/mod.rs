@@ -1,7 +1,6 @@
 //! The types that cross to and from Go: one file for each group of rows in `docs/types.md`.
 
 mod array;
-
 mod constant;
 mod flat;
 mod map;
@@ -25,10 +24,13 @@ use crate::wire::{Decoder, Encoder};
 /// How an argument reaches Rust.
 #[derive(Clone, Copy)]
 pub enum Pass {
-    /// In one word.
-    Bits,
-    /// In one word, as an integer that may predict how long the call takes.
-    Count,
+    /// In one word. Unless it is `checked`, every Go value is a Rust value.
+    Word {
+        /// Whether [`Type::check`] can refuse it.
+        checked: bool,
+        /// Whether it is an integer that may predict how long the call takes.
+        count: bool,
+    },
     /// As a pointer to this many bytes of Go's memory.
     Pointer(usize, Access),
     /// As a pointer to elements of this size, and their number.
@@ -101,7 +103,7 @@ pub unsafe trait Type<'go>: Sized {
     /// Whether it is a `&mut`, whose changes are copied back.
     const MUTABLE: bool = false;
     /// How to read a constant of it.
-    const LITERAL: Literal = Literal::of::<Self>(&Self::SHAPE);
+    const LITERAL: Literal = Literal::None;
 
     /// Checks a flat value in Go's memory.
     ///

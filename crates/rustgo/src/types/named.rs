@@ -14,8 +14,7 @@ pub trait Exported {}
 pub struct Newtype<N, T>(PhantomData<(N, T)>);
 
 impl<'go, N: Type<'go>, T: Type<'go>> Newtype<N, T> {
-    const IS_WORD: bool =
-        matches!(T::PASS, Pass::Bits | Pass::Count) && !std::mem::needs_drop::<N>();
+    const IS_WORD: bool = matches!(T::PASS, Pass::Word { .. }) && !std::mem::needs_drop::<N>();
     /// See [`Type::PASS`].
     pub const PASS: Pass =
         if Self::IS_WORD { T::PASS } else { Flat::pass::<N>(N::FLAT, Access::Copied) };

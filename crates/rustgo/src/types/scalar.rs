@@ -1,23 +1,73 @@
 //! Numbers, `bool` and `char`.
 
-use super::{Flat, Leaf, Pass, Type};
+use super::{Flat, Leaf, Literal, Pass, Type};
 use crate::record::Node;
 use crate::shim::{Output, Reason, Refusal};
 use crate::wire::{Decoder, Encoder};
 
-/// Implements [`Type`] for a scalar, from its conversions and any further methods.
+/// Values of a Go number that its Rust type forbids.
+///
+/// A scalar lists its checks once. The shim makes them of words and of Go's memory, and the record
+/// names them so that Go makes them of messages.
+#[derive(Clone, Copy)]
+enum Check {
+    Negative,
+    Char,
+}
+
+impl Check {
+    const fn name(self) -> Node {
+        Node::Text(match self {
+            Check::Negative => "negative",
+            Check::Char => "char",
+        })
+    }
+
+    /// `word` is the Go value, with its sign extended.
+    #[inline(always)]
+    fn apply(self, word: u64) -> Result<(), Refusal> {
+        let (is_forbidden, reason) = match self {
+            Check::Negative => ((word as i64) < 0, Reason::Negative),
+            Check::Char => (char::from_u32(word as u32).is_none(), Reason::Char),
+        };
+        if is_forbidden { Err(reason.with(word)) } else { Ok(()) }
+    }
+}
+
+/// Implements [`Type`] for a scalar that the generator knows as `$name`. Its Go type has the layout
+/// of `$go`, which takes `$size` bytes with 32-bit and with 64-bit words.
 macro_rules! scalar {
-    ($type:ident, $pass:ident, $flat:expr, $check:expr, $from:expr, $into:expr $(, $method:item)*) => {
-        // SAFETY: the Go type has the same layout, and `$check` refuses its other values.
+    (
+        $type:ty, $name:ident as $go:ty, $size:expr, $literal:ident, [$($check:ident),*],
+        $from:expr, $into:expr $(, $saturate:expr)?
+    ) => {
+        // SAFETY: the Go type has the same layout, and the checks refuse its other values.
         unsafe impl Type<'_> for $type {
-            const SHAPE: Node = Node::Text(stringify!($type));
-            const FLAT: Option<Flat> = $flat;
-            const PASS: Pass = Pass::$pass;
+            const SHAPE: Node =
+                Node::List(&[Node::Text(stringify!($name)), $(Check::$check.name()),*]);
+            const FLAT: Option<Flat> = Flat::scalar($size, any(&[$(Check::$check),*]));
+            const PASS: Pass = Pass::Word {
+                checked: any(&[$(Check::$check),*]),
+                count: matches!(stringify!($name).as_bytes()[0], b'i' | b'u'),
+            };
             const LEAF: Leaf = Leaf::Word;
+            const LITERAL: Literal = Literal::$literal;
 
             #[inline(always)]
-            unsafe fn check(words: [u64; 2]) -> Result<(), Refusal> {
-                $check(words[0])
+            unsafe fn check_flat(value: *const Self) -> Result<(), Refusal> {
+                // SAFETY: it points to the Go value.
+                unsafe { Self::check([value.cast::<$go>().read_unaligned() as u64, 0]) }
+            }
+
+            #[inline(always)]
+            fn saturate(&mut self) {
+                $(*self = (*self).min($saturate);)?
+            }
+
+            #[inline(always)]
+            unsafe fn check(_words: [u64; 2]) -> Result<(), Refusal> {
+                $(Check::$check.apply(_words[0])?;)*
+                Ok(())
             }
 
             #[inline(always)]
@@ -44,71 +94,45 @@ macro_rules! scalar {
                 self.saturate();
                 output.word($into(self));
             }
-
-            $(#[inline(always)] $method)*
         }
     };
 }
 
-macro_rules! integers {
-    ($($type:ident)*) => {
-        $(scalar!($type, Count, sized::<$type>(false), any, |word| word as $type, |value| value as u64);)*
+const fn any(checks: &[Check]) -> bool {
+    !checks.is_empty()
+}
+
+macro_rules! integer {
+    ($type:ident as $go:ty, $size:expr, $literal:ident, [$($check:ident)?] $(, $most:expr)?) => {
+        scalar!(
+            $type, $type as $go, $size, $literal, [$($check)?],
+            |word| word as $type, |value| value as u64 $(, $most)?
+        );
     };
 }
 
-const fn sized<T>(checked: bool) -> Option<Flat> {
-    Flat::scalar([size_of::<T>(); 2], checked)
-}
-
-#[inline(always)]
-fn any(_: u64) -> Result<(), Refusal> {
-    Ok(())
-}
-
-#[inline(always)]
-fn check_size(word: u64) -> Result<(), Refusal> {
-    if (word as i64) < 0 { Err(Reason::Negative.with(word)) } else { Ok(()) }
-}
-
-#[inline(always)]
-fn check_char(word: u64) -> Result<(), Refusal> {
-    if char::from_u32(word as u32).is_none() { Err(Reason::Char.with(word)) } else { Ok(()) }
-}
-
-integers!(u8 u16 u32 u64 i8 i16 i32 i64);
-scalar!(isize, Count, Flat::scalar([4, 8], false), any, |word| word as isize, |value| value as u64);
-scalar!(f32, Bits, sized::<f32>(false), any, |word| f32::from_bits(word as u32), |value: f32| {
+integer!(u8 as u8, [1; 2], Unsigned, []);
+integer!(u16 as u16, [2; 2], Unsigned, []);
+integer!(u32 as u32, [4; 2], Unsigned, []);
+integer!(u64 as u64, [8; 2], Unsigned, []);
+integer!(usize as isize, [4, 8], Size, [Negative], isize::MAX as usize);
+integer!(i8 as i8, [1; 2], Signed, []);
+integer!(i16 as i16, [2; 2], Signed, []);
+integer!(i32 as i32, [4; 2], Signed, []);
+integer!(i64 as i64, [8; 2], Signed, []);
+integer!(isize as isize, [4, 8], Signed, []);
+scalar!(f32, f32 as u32, [4; 2], Unsigned, [], |word| f32::from_bits(word as u32), |value: f32| {
     value.to_bits().into()
 });
-scalar!(f64, Bits, sized::<f64>(false), any, f64::from_bits, f64::to_bits);
-scalar!(bool, Bits, sized::<bool>(false), any, |word| word != 0, u64::from);
-
-scalar!(
-    usize,
-    Count,
-    Flat::scalar([4, 8], true),
-    check_size,
-    |word| word as usize,
-    |value| value as u64,
-    unsafe fn check_flat(value: *const Self) -> Result<(), Refusal> {
-        // SAFETY: it points to a Go `int`.
-        check_size(unsafe { *value.cast::<isize>() } as u64)
-    },
-    fn saturate(&mut self) {
-        *self = (*self).min(isize::MAX as usize);
-    }
-);
-
+scalar!(f64, f64 as u64, [8; 2], Unsigned, [], f64::from_bits, f64::to_bits);
+scalar!(bool, bool as u8, [1; 2], Unsigned, [], |word| word != 0, u64::from);
 scalar!(
     char,
-    Bits,
-    sized::<char>(true),
-    check_char,
-    // SAFETY: `check_char` accepted the word.
+    char as i32,
+    [4; 2],
+    Unsigned,
+    [Char],
+    // SAFETY: the check accepted the word.
     |word| unsafe { char::from_u32_unchecked(word as u32) },
-    u64::from,
-    unsafe fn check_flat(value: *const Self) -> Result<(), Refusal> {
-        // SAFETY: it points to a Go `rune`.
-        check_char(unsafe { *value.cast::<i32>() } as u64)
-    }
+    u64::from
 );

@@ -1,7 +1,7 @@
 //! Strings and paths.
 
 use super::flat;
-use super::{Access, Leaf, Pass, Type};
+use super::{Access, Leaf, Literal, Pass, Type};
 use crate::GoStr;
 use crate::record::Node;
 use crate::shim::{Output, Reason, Refusal};
@@ -11,12 +11,13 @@ use std::path::{Path, PathBuf};
 
 /// Implements [`Type`] for a Go string, from a check and conversions from and to bytes.
 macro_rules! text {
-    ($type:ty, $name:literal, $access:ident, $check:expr, $from:expr, $bytes:expr, $into:expr) => {
+    ($type:ty, $name:literal, $access:ident, $check:expr, $from:expr, $bytes:expr, $into:expr $(, $literal:expr)?) => {
         // SAFETY: the bytes are borrowed for no longer than `'go`, after `$check`.
         unsafe impl<'go: 'a, 'a> Type<'go> for $type {
             const SHAPE: Node = Node::Text($name);
             const PASS: Pass = Pass::Slice(1, Access::$access);
             const LEAF: Leaf = Leaf::Buffer;
+            $(const LITERAL: Literal = $literal;)?
 
             #[inline(always)]
             unsafe fn check(words: [u64; 2]) -> Result<(), Refusal> {
@@ -80,7 +81,16 @@ fn path_bytes(path: &Path) -> &[u8] {
     path.as_os_str().as_encoded_bytes()
 }
 
-text!(&'a str, "str", Shared, utf8, str::from_utf8_unchecked, str::as_bytes, Vec::from);
+text!(
+    &'a str,
+    "str",
+    Shared,
+    utf8,
+    str::from_utf8_unchecked,
+    str::as_bytes,
+    Vec::from,
+    Literal::Text
+);
 text!(
     String,
     "string",

@@ -1,6 +1,6 @@
 //! `Duration` and `SystemTime`.
 
-use super::{Leaf, Pass, Type};
+use super::{Leaf, Literal, Pass, Type};
 use crate::record::Node;
 use crate::shim::{Output, Reason, Refusal};
 use crate::wire::{Decoder, Encoder};
@@ -14,7 +14,8 @@ pub(super) const fn nanoseconds(duration: Duration) -> i64 {
 // SAFETY: it travels as nanoseconds.
 unsafe impl Type<'_> for Duration {
     const SHAPE: Node = Node::Text("duration");
-    const PASS: Pass = Pass::Count;
+    const PASS: Pass = Pass::Word { checked: true, count: true };
+    const LITERAL: Literal = Literal::Duration;
     const LEAF: Leaf = Leaf::Word;
 
     #[inline(always)]

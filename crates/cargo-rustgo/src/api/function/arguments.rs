@@ -1,19 +1,25 @@
 //! How a wrapper passes its arguments, and copies changes to them back.
 
-use super::{Parameter, Wrapper, calls_back};
-use crate::api::codec::extent;
-use crate::api::model::Type;
-use crate::api::rules::MUTABLE;
+use super::inlining::cost;
+use super::{Parameter, Wrapper};
+use crate::api::codec::Codec;
+use crate::api::properties::Properties;
+use crate::api::types::Type;
 use crate::entry::Param;
+use crate::go::code::{Code, RT, UNSAFE, go};
 
 impl Wrapper<'_, '_> {
-    pub(super) fn pass_pointer(&mut self, param: Param, pointer: &str, length_of: Option<&str>) {
-        if self.parameters.iter().any(|parameter| calls_back(&parameter.ty)) {
-            self.body += &format!("rt.Escape({pointer})\n");
+    /// Passes `pointer`. For a slice it is the address of `value`'s elements.
+    pub(super) fn pass_pointer(&mut self, param: Param, pointer: &Code, value: &Code) {
+        if self.holds.has(Properties::CALLS_GO) {
+            self.body += go!("{RT}.Escape({pointer})\n");
         }
-        self.params.push(param);
-        self.words.push(format!("uintptr(unsafe.Pointer({pointer}))"));
-        self.words.extend(length_of.map(|value| format!("len({value})")));
+        let mut words = go!("uintptr({UNSAFE}.Pointer({pointer}))");
+        if let Param::Slice { .. } = param {
+            words += go!(", len({value})");
+        }
+        self.cost += cost::WORD * param.words().len();
+        self.passed.push((param, words));
     }
 
     pub(super) fn pass_arguments(&mut self) {
@@ -22,29 +28,22 @@ impl Wrapper<'_, '_> {
             let Parameter { name, ty, param: Some(param) } = &self.parameters[index] else {
                 continue;
             };
-            let (name, param) = (name.clone(), *param);
-            let written = match param {
-                Param::Slice { writable: true, .. } => Some(format!("unsafe.SliceData({name})")),
-                Param::Pointer { writable: true, .. } => Some(name.clone()),
-                _ => None,
-            };
-            if let Some(pointer) = written {
-                self.body += &format!("rt.Written(unsafe.Pointer({pointer}))\n");
-            }
-            match (param, ty) {
+            let pointer = match (param, ty) {
                 (Param::Bits | Param::Count, _) => {
-                    self.words.push(exports.word_of(ty, &name));
-                    self.params.push(param);
+                    self.cost += if ty.word_needs_call(exports) { cost::CALL } else { cost::WORD };
+                    self.passed.push((*param, ty.to_word(exports, name)));
+                    continue;
                 }
-                (Param::Slice { .. }, Type::Text { .. }) => {
-                    self.pass_pointer(param, &format!("unsafe.StringData({name})"), Some(&name))
-                }
-                (Param::Slice { .. }, _) => {
-                    self.pass_pointer(param, &format!("unsafe.SliceData({name})"), Some(&name))
-                }
-                _ if exports.is_nilable(ty) => self.pass_pointer(param, &name, None),
-                _ => self.pass_pointer(param, &format!("&{name}"), None),
+                (Param::Slice { .. }, Type::Text(_)) => go!("{UNSAFE}.StringData({name})"),
+                (Param::Slice { .. }, _) => go!("{UNSAFE}.SliceData({name})"),
+                (Param::Pointer { .. }, _) if ty.is_nilable(exports) => name.clone(),
+                (Param::Pointer { .. }, _) => go!("&{name}"),
+            };
+            if param.is_writable() {
+                self.body += go!("{RT}.Written({UNSAFE}.Pointer({pointer}))\n");
+                self.cost += cost::WRITTEN;
             }
+            self.pass_pointer(*param, &pointer, &name.clone());
         }
         if self.parameters.iter().any(|parameter| parameter.param.is_none()) {
             self.encode_arguments();
@@ -53,71 +52,48 @@ impl Wrapper<'_, '_> {
 
     /// Whether a `&mut` lies inside an argument. Closures then copy all changes back, which allocates.
     fn has_inner_mutable(&self) -> bool {
-        self.parameters.iter().filter(|parameter| parameter.param.is_none()).any(
-            |Parameter { ty, .. }| {
-                self.writer.traits.of(if ty.is_mutable_memory() { ty.parts()[0] } else { ty })
-                    & MUTABLE
-                    != 0
-            },
-        )
+        let by_wire = self.parameters.iter().filter(|parameter| parameter.param.is_none());
+        let within = by_wire.map(|parameter| parameter.ty.within_mutable());
+        self.writer.known.of_all(within).has(Properties::MUTABLE)
     }
 
     fn encode_arguments(&mut self) {
-        let (encoder, by_closure) = (self.variable("in"), self.has_inner_mutable());
-        self.body +=
-            &format!("{encoder} := rt.NewEncoder(\"{}\")\ndefer {encoder}.Release()\n", self.name);
+        let (e, by_closure) = (Codec::pointer(self.variable("in")), self.has_inner_mutable());
+        self.body += go!("{e} := {RT}.NewEncoder(\"{}\")\ndefer {e}.Release()\n", self.name);
         // Rust compares the `&mut` arguments that it gets as pointers. The others are compared here.
-        let mut mutables: Vec<(usize, String, bool)> = Vec::new();
+        let mut mutables: Vec<(usize, Code, bool)> = Vec::new();
         for (index, Parameter { name, ty, param }) in self.parameters.iter().enumerate() {
-            let in_place = matches!(
-                param,
-                Some(Param::Pointer { writable: true, .. } | Param::Slice { writable: true, .. })
-            );
-            let mut code = match param {
-                None if ty.is_mutable_memory() && !by_closure => {
-                    self.writer.put_target(ty, &encoder, name)
-                }
-                None => self.writer.put(ty, &encoder, name),
-                Some(_) if in_place && by_closure => {
-                    format!("rt.Writable({encoder}, {})\n", extent(ty, name))
-                }
-                Some(_) => String::new(),
+            let (in_place, extent) = (param.is_some_and(Param::is_writable), ty.extent(name));
+            let mut code = match (param, ty.as_mutable()) {
+                (None, Some(mutable)) if !by_closure => mutable.put(self.writer, &e, name),
+                (None, _) => ty.put(self.writer, &e, name),
+                (Some(_), _) if in_place && by_closure => go!("{RT}.Writable({e}, {extent})\n"),
+                (Some(_), _) => Code::default(),
             };
-            if !by_closure && (in_place || ty.is_mutable_memory()) {
-                for (other, memory, _) in
-                    mutables.iter().filter(|(_, _, other_in_place)| !(in_place && *other_in_place))
-                {
-                    code += &format!(
-                        "rt.Disjoint({encoder}, {}, {other}, {memory})\n",
-                        extent(ty, name)
-                    );
+            if !by_closure && (in_place || ty.as_mutable().is_some()) {
+                for (other, memory, _) in mutables.iter().filter(|other| !(in_place && other.2)) {
+                    code += go!("{RT}.Disjoint({e}, {extent}, {other}, {memory})\n");
                 }
-                mutables.push((index, extent(ty, name), in_place));
+                mutables.push((index, extent, in_place));
             }
             if !code.is_empty() {
-                self.body += &format!("{encoder}.Argument({index}, \"{name}\")\n{code}");
+                self.body += go!("{e}.Argument({index}, \"{name}\")\n{code}");
             }
         }
-        self.encoder = Some(encoder);
+        self.encoder = Some(e);
     }
 
-    /// Statements that copy Rust's changes to the `&mut` arguments on the wire back from `decoder`.
-    pub(super) fn updates(&mut self, decoder: &str) -> String {
-        if self.has_inner_mutable() {
-            return format!(
-                "defer {}.Update({decoder})\n",
-                self.encoder.as_deref().unwrap_or_default()
-            );
+    /// Statements that copy Rust's changes to the `&mut` arguments on the wire back from `d`.
+    pub(super) fn updates(&mut self, d: &Codec) -> Code {
+        if let Some(e) = self.encoder.as_ref().filter(|_| self.has_inner_mutable()) {
+            return go!("defer {e}.Update({d})\n");
         }
-        let index = self.variable("i");
-        let changed = self
-            .parameters
-            .iter()
-            .rev()
-            .filter(|parameter| parameter.param.is_none() && parameter.ty.is_mutable_memory());
-        let refills: String = changed
-            .map(|Parameter { name, ty, .. }| self.writer.refill(ty, decoder, name, &index))
-            .collect();
-        if refills.is_empty() { refills } else { format!("defer func() {{\n{refills}}}()\n") }
+        let (index, mut refills) = (self.variable("i"), Code::default());
+        for Parameter { name, ty, param } in self.parameters.iter().rev() {
+            if let (None, Some(mutable)) = (param, ty.as_mutable()) {
+                refills += mutable.refill(self.writer, d, name, &index);
+            }
+        }
+        if refills.is_empty() { refills } else { go!("defer func() {{\n{refills}}}()\n") }
     }
 }

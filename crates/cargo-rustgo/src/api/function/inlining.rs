@@ -2,69 +2,65 @@
 
 use super::Wrapper;
 use crate::api::identifiers::{self, PREFIX};
-use crate::api::model::{Function, Leaf, Type};
-use crate::entry::Param;
+use crate::api::model::{Function, Leaf};
+use crate::api::types::Type;
+use crate::entry::Entry;
+use crate::go::binding::func_type;
+use crate::go::code::{Code, go};
+
+/// What Go's compiler charges, rounded up.
+pub(super) mod cost {
+    pub const BUDGET: usize = 80;
+    /// Calling a func variable.
+    pub const ENTRY: usize = 59;
+    /// An argument's word that is a conversion, and one that is a call.
+    pub const WORD: usize = 2;
+    pub const CALL: usize = 8;
+    /// A call of `rt.Written`.
+    pub const WRITTEN: usize = 12;
+    /// Returning the entry's only word, and each result otherwise.
+    pub const ONLY_RESULT: usize = 6;
+    pub const RESULT: usize = 9;
+}
 
 impl Wrapper<'_, '_> {
-    /// Whether this is a plain wrapper that may be over Go's budget of 80 for inlining. The figures
-    /// are the compiler's costs, rounded up.
-    pub(super) fn is_too_costly(&self) -> bool {
-        let Function { result, leaves, .. } = self.function;
-        let is_plain = |(ty, leaf): (&Type, &Leaf)| {
-            matches!(leaf, Leaf::Word | Leaf::Pointer(_)) && !matches!(ty, Type::Object(_))
-        };
-        if self.encoder.is_some()
-            || result.fallible
-            || !result.values.iter().zip(leaves).all(is_plain)
-        {
-            return false;
-        }
-        let arguments: usize =
-            self.words.iter().map(|word| if word.starts_with("rt.") { 8 } else { 2 }).sum();
-        let results = if leaves[..] == [Leaf::Word] && !result.optional {
-            6
-        } else {
-            9 * (leaves.len() + usize::from(result.optional))
-        };
-        let writes = 12 * self.body.matches("rt.Written(").count();
-        59 + arguments + writes + results > 80
+    /// Whether every result is a word or a variable that needs no more than a conversion.
+    pub(super) fn has_plain_results(&self) -> bool {
+        let Function { result, layout, .. } = self.function;
+        result.values.iter().zip(&layout.leaves).all(|(ty, leaf)| match leaf {
+            Leaf::Word(_) => !matches!(ty, Type::Object(_)),
+            Leaf::Pointer(_) => true,
+            Leaf::Buffer(_) | Leaf::Wire => false,
+        })
     }
 
-    /// Moves the body to a helper that takes the entry as `parameter`. Go charges 40 less for calling
-    /// a parameter than a variable, and then inlines both functions.
-    pub(super) fn relay(&mut self, entry: &str, parameter: &str, results: usize) {
-        let exports = self.writer.exports;
-        let helper = self
-            .writer
-            .names
-            .package
-            .fresh(&format!("{PREFIX}Call{}", identifiers::pascal(&self.name.replace('.', "_"))));
-        let words: Vec<_> = self
-            .params
-            .iter()
-            .map(|param| match param {
-                Param::Bits | Param::Count => "uint64",
-                Param::Pointer { .. } => "uintptr",
-                Param::Slice { .. } => "uintptr, int",
-            })
-            .collect();
-        let entry_type =
-            format!("func({}) ({})", words.join(", "), vec!["uint64"; results].join(", "));
-        let typed: String = self
-            .parameters
-            .iter()
-            .map(|p| format!(", {} {}", p.name, exports.go_type(&p.ty)))
-            .collect();
-        let names: String = self.parameters.iter().map(|p| format!(", {}", p.name)).collect();
-        let returns = exports.go_results(&self.function.result);
-        let call = format!(
-            "{}{helper}({entry}{names})\n",
-            if returns.is_empty() { "" } else { "return " }
-        );
+    /// Whether this is a plain wrapper that may be over the budget.
+    pub(super) fn is_too_costly(&self) -> bool {
+        let Function { result, layout, .. } = self.function;
+        let results = match layout.leaves[..] {
+            [Leaf::Word(_)] if !result.optional => cost::ONLY_RESULT,
+            _ => cost::RESULT * (layout.leaves.len() + usize::from(result.optional)),
+        };
+        let is_plain = self.encoder.is_none() && !result.fallible && self.has_plain_results();
+        is_plain && cost::ENTRY + self.cost + results > cost::BUDGET
+    }
+
+    /// Moves the body to a forwarder, which takes the entry as `parameter`. Go charges 40 less for
+    /// calling a parameter than a variable, and then inlines both functions.
+    pub(super) fn forward(&mut self, entry: &Entry, parameter: &Code) {
+        let (exports, name) = (self.writer.exports, &self.name);
+        let stem = format!("{PREFIX}Call{}", identifiers::pascal(&name.replace('.', "_")));
+        let forwarder = self.writer.names.package.fresh(&stem);
+        let typed: Code =
+            self.parameters.iter().map(|it| go!(", {} {}", it.name, it.ty.go(exports))).collect();
+        let names: Code = self.parameters.iter().map(|it| go!(", {}", it.name)).collect();
+        let results = self.function.result.go(exports);
+        let lead = if results.is_empty() { "" } else { "return " };
+        let call = go!("{lead}{forwarder}({}{names})\n", entry.variable);
         let body = std::mem::replace(&mut self.body, call);
-        self.writer.relays += &format!(
-            "// {helper} takes the entry as an argument so that Go inlines {}.\nfunc {helper}({parameter} {entry_type}{typed}){returns} {{\n{body}}}\n\n",
-            self.name
-        );
+        let (declared, func) = (Code::declare(&forwarder), func_type(entry));
+        self.writer.forwarders +=
+            go!("// {forwarder} takes the entry as an argument so that Go inlines {name}.\n")
+                + go!("func {declared}({parameter} {func}{typed}){results} {{\n{body}}}\n\n");
     }
 }

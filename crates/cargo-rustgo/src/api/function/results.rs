@@ -1,151 +1,143 @@
 //! How a wrapper calls its entry, and turns the words that come back into Go's results.
 
-use super::{Wrapper, calls_back};
-use crate::api::codec::Helper;
-use crate::api::declare::NOT_FORMATTABLE;
-use crate::api::model::{Function, Hold, Leaf, Outcome, Type};
+use super::Wrapper;
+use crate::api::codec::Codec;
+use crate::api::model::{Function, Layout, Leaf};
+use crate::api::properties::Properties;
+use crate::api::types::{Hold, Type};
 use crate::entry::Param;
+use crate::go::code::{Code, IO, RT, UNSAFE, go};
+
+/// The variable that takes each result word, unless nothing needs it.
+type Words = Vec<Option<Code>>;
 
 impl Wrapper<'_, '_> {
-    /// Declares the variables that take the result's values, and returns expressions for those.
-    fn receive(&mut self, decoder: &str, words: &mut Vec<String>) -> Vec<String> {
-        let (exports, function) = (self.writer.exports, self.function);
+    /// Names the variables that take the result's values, and returns expressions for those.
+    fn receive(&mut self, d: &Codec, words: &mut Words) -> Vec<Code> {
+        let (exports, Function { result, layout, .. }) = (self.writer.exports, self.function);
         let mut values = Vec::new();
-        for (index, (ty, leaf)) in function.result.values.iter().zip(&function.leaves).enumerate() {
-            let number = if function.leaves.len() > 1 { index.to_string() } else { String::new() };
+        for (index, (ty, leaf)) in result.values.iter().zip(&layout.leaves).enumerate() {
+            let number = if layout.leaves.len() > 1 { index.to_string() } else { String::new() };
             let mut variable = |stem: &str| self.variable(&format!("{stem}{number}"));
-            values.push(match leaf {
-                Leaf::Word => {
-                    let word = variable("r");
-                    words.push(word.clone());
-                    self.convert(ty, &word)
+            values.push(match *leaf {
+                Leaf::Word(at) => {
+                    let word = words[at].insert(variable("r"));
+                    self.convert(ty, word)
                 }
                 Leaf::Pointer(size) => {
-                    let result = variable("result");
-                    self.body += &format!("var {result} {}\n", exports.go_type(ty));
-                    self.pass_pointer(
-                        Param::Pointer { size: *size, writable: true },
-                        &format!("&{result}"),
-                        None,
-                    );
+                    let (result, param) =
+                        (variable("result"), Param::Pointer { size, writable: true });
+                    self.body += go!("var {result} {}\n", ty.go(exports));
+                    self.pass_pointer(param, &go!("&{result}"), &result);
                     result
                 }
-                Leaf::Buffer => {
+                Leaf::Buffer(at) => {
                     let parts = ["data", "length", "layout"].map(variable);
-                    let take = exports
-                        .go_type(ty)
-                        .strip_prefix("[]")
-                        .map_or("String".into(), |element| format!("Slice[{element}]"));
-                    words.extend(parts.clone());
-                    format!("rt.Take{take}({}, {})", self.writer.free(), parts.join(", "))
+                    words.splice(at..at + 3, parts.clone().map(Some));
+                    let take = match ty {
+                        Type::Slice(slice) => go!("TakeSlice[{}]", slice.go_element(exports)),
+                        _ => go!("TakeString"),
+                    };
+                    go!("{RT}.{take}({}, {})", self.writer.free(), Code::list(parts))
                 }
-                Leaf::Wire => self.writer.get(ty, decoder),
+                Leaf::Wire => ty.get(self.writer, d),
             });
         }
         values
     }
 
-    fn convert(&mut self, ty: &Type, word: &str) -> String {
-        let exports = self.writer.exports;
-        if let Type::Object(id) = ty {
-            self.writer.new_object(&exports.types[id].label.go, word)
-        } else {
-            exports.value_of(ty, word)
+    fn convert(&mut self, ty: &Type, word: &Code) -> Code {
+        let Type::Object(object) = ty else { return ty.of_word(self.writer.exports, word) };
+        object.adopt(self.writer, word)
+    }
+
+    /// Writes the call and what follows it.
+    pub(super) fn call(&mut self, entry: &str) {
+        let Function { result, layout, .. } = self.function;
+        let [out, reply, ok, failure] =
+            ["out", "reply", "ok", "failure"].map(|stem| self.variable(stem));
+        let (d, mut words) = (Codec::value(out), vec![None; layout.words]);
+        let values = self.receive(&d, &mut words);
+        self.pass_message();
+        let updates = self.updates(&d);
+        let call = go!("{entry}({})", Code::list(self.passed.iter().map(|(_, words)| words)));
+        if let Layout { words: 1, leaves, .. } = layout
+            && let [Leaf::Word(_)] = leaves[..]
+        {
+            let value = self.convert(&result.values[0], &call);
+            return self.body += go!("return {value}\n");
+        }
+
+        let reads_reply = layout.leaves.contains(&Leaf::Wire) || !updates.is_empty();
+        let reply_at = layout.reply.filter(|_| reads_reply);
+        for (at, name) in [(layout.some, &ok), (reply_at, &reply), (layout.failure, &failure)] {
+            at.into_iter().for_each(|at| words[at] = Some(name.clone()));
+        }
+        if words.iter().any(Option::is_some) {
+            let names = words.iter().map(|word| word.as_ref().map_or("_", Code::text));
+            self.body += go!("{} := ", Code::list(names));
+        }
+        self.body += go!("{call}\n");
+        if reads_reply {
+            let free = self.writer.free();
+            self.body += go!("{d:#} := {RT}.Open({reply})\ndefer {d:#}.Close({free})\n");
+        }
+        if !updates.is_empty() {
+            self.body += go!("if {reply} != 0 {{\n{updates}}}\n");
+        }
+        let count = if let [Leaf::Word(at)] = layout.leaves[..] { words[at].take() } else { None };
+        self.finish(values, &ok, &failure, count);
+    }
+
+    fn pass_message(&mut self) {
+        if self.encoder.is_some() {
+            let message = self.variable("message");
+            self.body += self.encoder.iter().map(|e| go!("{message} := {e}.Message()\n")).collect();
+            let words = go!("uintptr({UNSAFE}.Pointer(&{message}[0])), len({message})");
+            self.passed.push((Param::Slice { size: 1, writable: true }, words));
         }
     }
 
-    /// Writes the call and what follows it. Returns the number of result words.
-    pub(super) fn call(&mut self, entry: &str) -> usize {
-        let Function { result: Outcome { values: types, optional, fallible }, leaves, .. } =
-            self.function;
-        let [out, reply, ok, failure] =
-            ["out", "reply", "ok", "failure"].map(|stem| self.variable(stem));
-        let mut results = Vec::new();
-        let mut values = self.receive(&format!("&{out}"), &mut results);
-        if let Some(encoder) = self.encoder.clone() {
-            let message = self.variable("message");
-            self.body += &format!("{message} := {encoder}.Message()\n");
-            self.params.push(Param::Slice { size: 1, writable: true });
-            self.words.push(format!("uintptr(unsafe.Pointer(&{message}[0])), len({message})"));
-        }
-        let updates = self.updates(&format!("&{out}"));
-        let reads_reply = leaves.contains(&Leaf::Wire) || !updates.is_empty();
-        results.extend(optional.then(|| ok.clone()));
-        results.extend(
-            (reads_reply || self.encoder.is_some())
-                .then(|| if reads_reply { reply.clone() } else { "_".into() }),
-        );
-        results.extend(fallible.then(|| failure.clone()));
-
-        let call = format!("{entry}({})", self.words.join(", "));
-        if leaves[..] == [Leaf::Word] && results.len() == 1 {
-            let value = self.convert(&types[0], &call);
-            self.body += &format!("return {value}\n");
-            return 1;
-        }
-        let is_used = results.iter().any(|result| result != "_");
-        self.body +=
-            &if is_used { format!("{} := {call}\n", results.join(", ")) } else { call + "\n" };
-        if reads_reply {
-            self.body +=
-                &format!("{out} := rt.Open({reply})\ndefer {out}.Close({})\n", self.writer.free());
-        }
-        if !updates.is_empty() {
-            self.body += &format!("if {reply} != 0 {{\n{updates}}}\n");
-        }
-
-        let mut zeros: Vec<_> = types.iter().map(|ty| self.writer.exports.zero(ty)).collect();
-        zeros.extend(optional.then(|| "false".into()));
-        if *fallible {
-            let failed = [&zeros[..], &[self.error(&failure)]].concat();
-            self.body += &format!("if {failure} != 0 {{\nreturn {}\n}}\n", failed.join(", "));
-            zeros.push("nil".into());
+    /// Returns an error, `None`, or the `values`. `count` is the word of a `read`'s result.
+    fn finish(&mut self, mut values: Vec<Code>, ok: &Code, failure: &Code, count: Option<Code>) {
+        let (exports, result) = (self.writer.exports, &self.function.result);
+        let mut zeros: Vec<_> = result.values.iter().map(|ty| ty.zero_value(exports)).collect();
+        zeros.extend(result.optional.then(|| go!("false")));
+        if result.fallible {
+            let failed = Code::list(zeros.iter().chain([&self.error(failure)]));
+            self.body += go!("if {failure} != 0 {{\nreturn {failed}\n}}\n");
+            zeros.push(go!("nil"));
         }
         // For None, Rust leaves words and variables zero, which is what Go wants of plain values.
-        let is_plain = |(ty, leaf): (&Type, &Leaf)| {
-            matches!(leaf, Leaf::Word | Leaf::Pointer(_)) && !matches!(ty, Type::Object(_))
-        };
-        if *optional && types.iter().zip(leaves).all(is_plain) {
-            values.push(format!("{ok} != 0"));
-        } else if *optional {
-            self.body += &format!("if {ok} == 0 {{\nreturn {}\n}}\n", zeros.join(", "));
-            values.push("true".into());
+        if result.optional && self.has_plain_results() {
+            values.push(go!("{ok} != 0"));
+        } else if result.optional {
+            self.body += go!("if {ok} == 0 {{\nreturn {}\n}}\n", Code::list(zeros));
+            values.push(go!("true"));
         }
-        if self.is_stream_method("read", Hold::Mutable) {
-            self.body += &format!(
-                "if {} == 0 && len({}) > 0 {{\nreturn 0, io.EOF\n}}\n",
-                results[0], self.parameters[1].name
-            );
+        if let Some(count) = count.filter(|_| self.is_stream_method("read", Hold::Mutable)) {
+            let buffer = &self.parameters[1].name;
+            self.body += go!("if {count} == 0 && len({buffer}) > 0 {{\nreturn 0, {IO}.EOF\n}}\n");
         }
-        values.extend(fallible.then(|| "nil".into()));
+        values.extend(result.fallible.then(|| go!("nil")));
         if !values.is_empty() {
-            self.body += &format!("return {}\n", values.join(", "));
+            self.body += go!("return {}\n", Code::list(values));
         }
-        results.len()
     }
 
     /// An expression for the error that the word `failure` stands for.
-    fn error(&mut self, failure: &str) -> String {
-        let exported = self.function.error.clone().map(Type::Named).map_or("nil".into(), |ty| {
-            let complete = self.writer.traits.of(&ty) & NOT_FORMATTABLE == 0;
-            format!(
-                "&rt.ErrorType{{Get: {}, Complete: {complete}}}",
-                self.writer.helper(Helper::GetError(ty))
-            )
+    fn error(&mut self, failure: &Code) -> Code {
+        let exported = self.function.error.as_ref().map_or(go!("nil"), |error| {
+            let complete = Code::boolean(self.writer.known.named(&error.0).is_formattable());
+            go!("&{RT}.ErrorType{{Get: {}, Complete: {complete}}}", self.writer.raise(error))
         });
-        let names: String =
-            self.parameters.iter().map(|parameter| format!(", \"{}\"", parameter.name)).collect();
+        let names: Code = self.parameters.iter().map(|it| go!(", \"{}\"", it.name)).collect();
         let convert = if self.function.is_close() { "CloseError" } else { "Error" };
-        let error = format!(
-            "rt.{convert}({}, {failure}, {exported}, \"{}\"{names})",
-            self.writer.free(),
-            self.name
-        );
-        match &self.encoder {
-            Some(encoder) if self.parameters.iter().any(|parameter| calls_back(&parameter.ty)) => {
-                format!("{encoder}.WithCause({error})")
-            }
-            _ => error,
+        let (free, name) = (self.writer.free(), &self.name);
+        let made = go!("{RT}.{convert}({free}, {failure}, {exported}, \"{name}\"{names})");
+        match self.encoder.as_ref().filter(|_| self.holds.has(Properties::CALLS_GO)) {
+            Some(e) => go!("{e}.WithCause({made})"),
+            None => made,
         }
     }
 }

@@ -2,25 +2,49 @@
 
 use super::{Parameter, Wrapper};
 use crate::api::declare::receiver_name;
-use crate::api::doc::comment;
+use crate::api::doc::function_comment;
 use crate::api::identifiers::{self, PREFIX};
-use crate::api::model::{Function, Hold, Type};
+use crate::api::model::{Argument, Function};
+use crate::api::properties::Properties;
+use crate::api::types::{Hold, Number, Pointer, Slice, Type};
+use crate::go::code::{CONTEXT, Code, IO, go};
 
 impl Wrapper<'_, '_> {
+    /// Takes a name that hides nothing which the body might use.
+    pub(super) fn variable(&mut self, stem: &str) -> Code {
+        let mut name = if stem.starts_with(PREFIX) { format!("_{stem}") } else { stem.into() };
+        while identifiers::is_keyword(&name)
+            || identifiers::is_needed(&name) && !(name == CONTEXT.name && self.may_hide_context())
+            || self.writer.names.is_generated(&name)
+            || self.scope.has(&name)
+        {
+            name.push('_');
+        }
+        go!("{}", self.scope.fresh(&name))
+    }
+
+    /// It is a natural name for a string, and a package that few bodies use.
+    fn may_hide_context(&self) -> bool {
+        let is_natural = |Argument { name, ty, .. }: &Argument| {
+            identifiers::camel(name) != CONTEXT.name || matches!(ty, Type::Text(_))
+        };
+        !self.holds.has(Properties::CONTEXT) && self.function.arguments.iter().all(is_natural)
+    }
+
     pub(super) fn name_parameters(&mut self, owner: &str) {
         // The receiver chooses last, as its name matters least.
         let mut order: Vec<_> = self.function.arguments.iter().enumerate().collect();
         order.sort_by_key(|(_, argument)| argument.name == "self");
         let mut parameters = Vec::new();
-        for (index, argument) in order {
-            let mut ty = argument.ty.clone();
-            let stem = match identifiers::camel(&argument.name) {
-                _ if argument.name == "self" => {
+        for (index, Argument { name, ty, param }) in order {
+            let mut ty = ty;
+            let stem = match identifiers::camel(name) {
+                _ if name == "self" => {
                     // A copy is a better receiver than a pointer, for a type that Go holds by value.
-                    if let Type::Pointer(Hold::Shared, target) = &argument.ty
+                    if let Type::Pointer(Pointer { hold: Hold::Shared, target }) = ty
                         && matches!(**target, Type::Named(_))
                     {
-                        ty = (**target).clone();
+                        ty = target;
                     }
                     Some(receiver_name(owner))
                         .filter(|name| !self.scope.has(name))
@@ -29,8 +53,8 @@ impl Wrapper<'_, '_> {
                 name if identifiers::is_identifier(&name) => name,
                 _ => format!("arg{index}"),
             };
-            parameters
-                .push((index, Parameter { name: self.variable(&stem), ty, param: argument.param }));
+            let name = self.variable(&stem);
+            parameters.push((index, Parameter { name, ty: ty.clone(), param: *param }));
         }
         parameters.sort_by_key(|(index, _)| *index);
         self.parameters = parameters.into_iter().map(|(_, parameter)| parameter).collect();
@@ -39,48 +63,68 @@ impl Wrapper<'_, '_> {
     /// Whether this is the method of `io::Read` or `io::Write` with that name and kind of buffer.
     pub(super) fn is_stream_method(&self, name: &str, hold: Hold) -> bool {
         let Function { is_method, label, arguments, result, .. } = self.function;
-        let takes_bytes = matches!(&arguments[..], [_, buffer] if matches!(&buffer.ty, Type::Slice(h, byte) if *h == hold && byte.is_scalar("u8")));
+        let is_buffer = |slice: &Slice| slice.hold == hold && slice.element.is_number(Number::U8);
+        let takes_bytes =
+            matches!(&arguments[..], [_, Argument { ty: Type::Slice(it), .. }] if is_buffer(it));
         let counts = result.fallible
             && !result.optional
-            && matches!(&result.values[..], [count] if count.is_scalar("usize"));
+            && matches!(&result.values[..], [count] if count.is_number(Number::USIZE));
         *is_method && label.rust == name && takes_bytes && counts
     }
 
-    pub(super) fn declare(mut self) -> String {
-        let (exports, label) = (self.writer.exports, &self.function.label);
-        let typed: Vec<_> = self
-            .parameters
-            .iter()
-            .map(|parameter| (parameter.name.clone(), exports.go_type(&parameter.ty)))
-            .collect();
-        let (receiver, list) = typed.split_at(self.function.is_method.into());
-        let receiver: String =
-            receiver.iter().map(|(name, ty)| format!("({name} {ty}) ")).collect();
-        let shares_type =
-            |index: usize| list.get(index + 1).is_some_and(|next| next.1 == list[index].1);
-        let list: Vec<_> = list
-            .iter()
-            .enumerate()
-            .map(
-                |(i, (name, ty))| {
-                    if shares_type(i) { name.clone() } else { format!("{name} {ty}") }
-                },
-            )
-            .collect();
-        let signature =
-            format!("({}){}", list.join(", "), exports.go_results(&self.function.result));
-        let heading = format!("{}func {receiver}{}{signature}", comment(&label.docs), label.go);
+    /// What the doc comment must add: that the objects which Rust takes by value are closed.
+    fn notes(&self) -> Vec<String> {
+        let mut notes = Vec::new();
+        let (known, function) = (self.writer.known, &self.function.label.go);
+        for Parameter { name, ty, .. } in
+            self.parameters.iter().filter(|_| !self.function.is_close())
+        {
+            let name = name.text();
+            if let Type::Object(_) = ty {
+                notes.push(format!("{function} consumes {name}, which is closed afterwards."));
+            } else if ty.properties(known).has(Properties::OWNS_OBJECT) {
+                notes.push(format!("{function} consumes the objects in {name}, and closes them."));
+            }
+        }
+        notes
+    }
+
+    pub(super) fn declare(mut self, owner: &str) -> Code {
+        let (exports, Function { label, is_method, result, .. }) =
+            (self.writer.exports, self.function);
+        let typed: Vec<_> =
+            self.parameters.iter().map(|it| (it.name.clone(), it.ty.go(exports))).collect();
+        let (receiver, list) = typed.split_at((*is_method).into());
+        let receiver: Code = receiver.iter().map(|(name, ty)| go!("({name} {ty}) ")).collect();
+        let signature = go!("({}){}", Code::parameters(list), result.go(exports));
+        let name = match is_method {
+            true => Code::declare_member(owner, &label.go),
+            false => Code::declare(&label.go),
+        };
+        let heading =
+            go!("{}func {receiver}{name}{signature}", function_comment(label, &self.notes()));
         if !self.is_stream_method("write", Hold::Shared) {
-            return format!("{heading} {{\n{}}}\n\n", self.body);
+            return go!("{heading} {{\n{}}}\n\n", self.body);
         }
 
         let [done, n, err] = ["done", "n", "err"].map(|stem| self.variable(stem));
         let (this, buffer, once) = (&typed[0].0, &typed[1].0, format!("{PREFIX}WriteSome"));
-        format!(
-            "{heading} {{\nfor {done} := 0; ; {{\n{n}, {err} := {this}.{once}({buffer}[{done}:])\n\
-             switch {{\ncase {err} != nil:\nreturn {done}, {err}\ncase {n} >= len({buffer})-{done}:\nreturn len({buffer}), nil\n\
-             case {n} == 0:\nreturn {done}, io.ErrShortWrite\n}}\n{done} += {n}\n}}\n}}\n\nfunc {receiver}{once}{signature} {{\n{}}}\n\n",
-            self.body
-        )
+        let (declared, body) = (Code::declare_member(owner, &once), self.body);
+        go!("{heading} {{
+    for {done} := 0; ; {{
+        {n}, {err} := {this}.{once}({buffer}[{done}:])
+        switch {{
+        case {err} != nil:
+            return {done}, {err}
+        case {n} >= len({buffer})-{done}:
+            return len({buffer}), nil
+        case {n} == 0:
+            return {done}, {IO}.ErrShortWrite
+        }}
+        {done} += {n}
+    }}
+}}
+
+func {receiver}{declared}{signature} {{\n{body}}}\n\n")
     }
 }

@@ -48,20 +48,37 @@ fn ty(input: &mut Unstructured, depth: usize) -> Result<Node> {
         7 => list!["array", input.int_in_range(0..=3u64)?, inner(input)?],
         8 => list!["map", inner(input)?, inner(input)?],
         9 => tuple(input)?,
-        10 => list!["func", flag(input)?, tuple(input)?, inner(input)?, flag(input)?, flag(input)?],
-        _ if input.arbitrary()? => list![word(input, "reader writer")?, flag(input)?],
+        10 => list![
+            "func",
+            flag(input)?,
+            list![tuple(input)?, inner(input)?, flag(input)?, flag(input)?]
+        ],
+        _ if input.arbitrary()? => list!["stream", flag(input)?, input.int_in_range(1..=7u64)?],
         _ => "context".into(),
     })
 }
 
 fn function(input: &mut Unstructured) -> Result<Node> {
     let arguments = several(input, 3, |input| {
-        let pass = word(input, "wire wire wire bits count pointer slice object")?;
-        Ok(list![word(input, NAMES)?, ty(input, 2)?, list![pass, input.int_in_range(0..=3u64)?]])
+        let ways = ["wire", "wire", "wire", "word", "pointer", "mut pointer", "slice", "mut slice"];
+        let pass = list![*input.choose(&ways)?, input.int_in_range(0..=1u64)?];
+        Ok(list![word(input, NAMES)?, ty(input, 2)?, pass])
     })?;
     let results = several(input, 4, |input| ty(input, 1))?;
-    let leaves = results.iter().map(|_| Ok(Node::Int(input.int_in_range(0..=7)?)));
+    let mut words = 0u64;
+    let mut take = |count| {
+        words += count;
+        Node::Int(words - count)
+    };
+    let leaves = results.iter().map(|_| {
+        let (way, count) =
+            *input.choose(&[("wire", 0), ("pointer", 0), ("word", 1), ("buffer", 3)])?;
+        Ok(list![way, take(count)])
+    });
     let leaves = Node::List(leaves.collect::<Result<_>>()?);
+    let (optional, fallible) = input.arbitrary()?;
+    let [some, reply, failure] =
+        [optional, true, fallible].map(|present| if present { take(1) } else { list![] });
     let result = Node::List([vec!["tuple".into()], results].concat());
     let types = [list![], list![], object(), named("New"), named("Mode")];
     Ok(list![
@@ -71,9 +88,9 @@ fn function(input: &mut Unstructured) -> Result<Node> {
         "",
         input.choose(&types)?.clone(),
         Node::List(arguments),
-        if input.arbitrary()? { result } else { list!["option", result] },
+        if optional { list!["option", result] } else { result },
         leaves,
-        flag(input)?,
+        list![flag(input)?, words, some, reply, failure],
         input.choose(&types)?.clone()
     ])
 }
@@ -111,13 +128,17 @@ struct Judge {
 
 impl Judge {
     fn try_records(&mut self, bytes: &[u8]) {
-        let Ok(api) = generate(bytes, "app", &BTreeSet::new()) else { return };
+        let Ok(api) = generate(bytes, &BTreeSet::new()) else { return };
         self.accepted += 1;
         let mut declared = BTreeSet::new();
-        for File { name, text } in api.files {
+        for source in api.sources {
+            let File { name, text } = source.file("app");
             let found = scan::declarations(&text);
-            for name in found.names.into_iter().chain(found.members) {
-                assert!(name != "Injected" && declared.insert(name.clone()), "{name} in\n{text}");
+            let found: BTreeSet<_> = found.names.into_iter().chain(found.members).collect();
+            assert_eq!(found, source.body.needs().declares.iter().cloned().collect(), "{text}");
+            assert!(!found.contains("Injected"), "{text}");
+            for name in &source.body.needs().declares {
+                assert!(declared.insert(name.clone()), "{name} in\n{text}");
             }
             assert!(!text.contains("\n//go:") && !text.contains("\n// +build"), "{text}");
             self.unparsed.push(File { name: format!("{}_{name}", self.accepted), text });

@@ -37,7 +37,7 @@ fn write(node: &Node, out: &mut Vec<u8>) {
 fn section(records: &[Node]) -> Vec<u8> {
     let mut bytes = Vec::new();
     for record in records {
-        bytes.extend(b"\0\0rustgo\0\x01");
+        bytes.extend(b"\0\0rustgo\0\x02");
         write(record, &mut bytes);
     }
     bytes
@@ -46,7 +46,7 @@ fn section(records: &[Node]) -> Vec<u8> {
 /// `name` is a Rust name, and perhaps `=` and a Go name.
 fn label(name: &str) -> Node {
     let (rust, go) = name.split_once('=').unwrap_or((name, ""));
-    list!["app", rust, go]
+    list!["app", rust, go, list![]]
 }
 
 fn unit() -> Node {
@@ -57,7 +57,7 @@ fn unit() -> Node {
 fn method(name: &str, owner: Node, arguments: &[(&str, Node)], result: Node) -> Node {
     let arguments =
         arguments.iter().map(|(name, ty)| list![*name, ty.clone(), list!["wire", 0]]).collect();
-    let leaves = if result == unit() { list![] } else { list![3] };
+    let leaves = if result == unit() { list![] } else { list![list!["wire", 0]] };
     list![
         "function",
         label(name),
@@ -67,7 +67,7 @@ fn method(name: &str, owner: Node, arguments: &[(&str, Node)], result: Node) -> 
         Node::List(arguments),
         result,
         leaves,
-        0,
+        list![1, 1, list![], 0, list![]],
         list![]
     ]
 }
@@ -98,11 +98,11 @@ fn block() -> Node {
 }
 
 fn callback(argument: Node, result: Node) -> Node {
-    list!["func", 0, list!["tuple", argument], result, 0, 0]
+    list!["func", 0, list![list!["tuple", argument], result, 0, 0]]
 }
 
 fn run(records: &[Node], taken: &[&str]) -> anyhow::Result<Api> {
-    generate(&section(records), "app", &taken.iter().map(|name| name.to_string()).collect())
+    generate(&section(records), &taken.iter().map(|name| name.to_string()).collect())
 }
 
 #[track_caller]
@@ -132,7 +132,7 @@ fn sample() -> Vec<Node> {
 fn the_order_of_records_does_not_matter() {
     let text = |records: &[Node]| {
         let api = run(records, &[]).unwrap();
-        format!("{:?} {:?}", api.files, api.entries)
+        format!("{:?} {:?}", api.sources, api.entries)
     };
     let mut records = sample();
     let expected = text(&records);
@@ -200,7 +200,7 @@ fn only_generated_names_give_way() {
     .unwrap();
     assert_eq!(api.entries[0].variable, "addEntry2");
     assert_eq!(api.entries[0].arguments, ["x"]);
-    assert!(api.files[1].text.contains("func rustgoPutStringSlice2("));
+    assert!(api.sources[1].body.text().contains("func rustgoPutStringSlice2("));
 }
 
 #[test]
@@ -230,7 +230,7 @@ fn types_that_cannot_work_are_reported() {
         (takes("f", callback("u8".into(), named("Outer"))), "returns a reference"),
         (takes("f", callback("context".into(), unit())), "can only be an argument"),
         (takes("f", list!["mut slice", "context"]), "can only be an argument"),
-        (returns(list!["reader", 0]), "can only be an argument"),
+        (returns(list!["stream", 0, 1]), "can only be an argument"),
         (returns("context".into()), "can only be an argument"),
         (structure("Loop", &[("next", list!["box", named("Loop")])]), "always holds itself"),
         (
@@ -255,7 +255,7 @@ fn a_receiver_is_its_type_or_one_pointer_to_it() {
         (list!["mut", list!["box", value]], "func (s *S) F()"),
         (list!["ref", shared], "func (s *S) F()"),
     ] {
-        assert!(run(&on(ty), &[]).unwrap().files[0].text.contains(heading), "{heading}");
+        assert!(run(&on(ty), &[]).unwrap().sources[0].body.text().contains(heading), "{heading}");
     }
 }
 
@@ -280,11 +280,9 @@ fn limits_are_enforced() {
     refused(&[takes("f", list!["array", 1 << 31, "u8"])], &[], "use a slice");
 
     let pointers = Node::List(vec![list!["x", list!["ref", "u8"], list!["pointer", 2]]; 25]);
-    refused(
-        &[list!["function", label("f"), "f", "", list![], pointers, unit(), list![], 0, list![]]],
-        &[],
-        "25 of them pointers",
-    );
+    let mut function = takes("f", "u8").list().unwrap().to_vec();
+    function[5] = pointers;
+    refused(&[Node::List(function)], &[], "25 of them pointers");
 
     let mut many: Vec<_> = (0..20_000).map(|index| takes(&format!("f{index}"), "u8")).collect();
     assert_eq!(run(&many, &[]).unwrap().entries.len(), 20_000);
@@ -294,6 +292,6 @@ fn limits_are_enforced() {
 
 #[test]
 fn another_version_of_the_crate_is_reported() {
-    let error = generate(b"rustgo\0\x02", "app", &Default::default()).err().unwrap();
-    assert!(error.to_string().contains("records of version 2"));
+    let error = generate(b"rustgo\0\x03", &Default::default()).err().unwrap();
+    assert!(error.to_string().contains("records of version 3"));
 }

@@ -10,7 +10,7 @@ use std::fmt::Write as _;
 
 use anyhow::Result;
 
-pub use go::{entry_spec, func_type, go_files, table_variable};
+pub use go::{go_files, table_variable};
 pub use table::{REGIONS_AT, stub_at};
 pub use text::raw_bytes;
 

@@ -1,0 +1,120 @@
+//! A method of a Go value that Rust calls, and the Go code that serves such a call.
+
+use anyhow::{Result, bail};
+
+use super::codec::Codec;
+use super::file::Writer;
+use super::model::Outcome;
+use super::properties::{Known, Properties};
+use super::record::{DAMAGED, Node};
+use super::types::{Inner, Tuple, Type};
+use crate::go::code::{Code, RT, go};
+
+/// The signature of a func, or of one method.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Method {
+    /// Whether its values travel in the request's words rather than in messages.
+    by_word: bool,
+    pub arguments: Vec<Type>,
+    pub result: Outcome,
+}
+
+impl Method {
+    pub fn parse(node: &Node, inner: Inner) -> Result<Method> {
+        let [arguments, result, fallible, by_word] = node.items()?;
+        let result = Outcome::new(inner(result)?, fallible.flag()?);
+        let Type::Tuple(Tuple(arguments)) = inner(arguments)? else { bail!(DAMAGED) };
+        Ok(Method { by_word: by_word.flag()?, arguments, result })
+    }
+
+    /// The types of its arguments and results.
+    pub fn types(&self) -> impl Iterator<Item = &Type> {
+        self.arguments.iter().chain(&self.result.values)
+    }
+
+    /// Why Go cannot serve it.
+    pub fn fault(&self, known: &Known) -> Option<&'static str> {
+        let within = known.of_all(self.arguments.iter().map(Type::within_mutable));
+        let changed = self.arguments.iter().filter(|ty| ty.as_mutable().is_some());
+        Some(if let Some(fault) = known.of_all(self.types()).one_way_fault() {
+            fault
+        } else if within.has(Properties::BORROWS_OBJECT) {
+            "lends an object to a callback, but Go owns what a callback is given: pass the object by value, or plain data"
+        } else if within.has(Properties::MUTABLE) {
+            "has a `&mut` inside an argument of a callback: make it an argument of its own"
+        } else if known.of_all(changed.map(Type::within_mutable)).has(Properties::BORROWS) {
+            "lets a callback change something that holds references: use owned types such as `String` in it"
+        } else if known.of_all(&self.result.values).has(Properties::BORROWS) {
+            "has a callback that returns a reference: use an owned type such as `String` or `Vec`"
+        } else if self.by_word && self.types().any(|ty| ty.word(known.exports).is_none()) {
+            DAMAGED
+        } else {
+            return None;
+        })
+    }
+
+    /// Statements that call `callee` with the arguments in `frame`, and put its results there.
+    pub fn serve(&self, writer: &mut Writer, frame: &Code, callee: &Code) -> Code {
+        match self.by_word {
+            true => self.serve_by_word(writer, frame, callee),
+            false => self.serve_by_message(writer, frame, callee),
+        }
+    }
+
+    fn serve_by_word(&self, writer: &Writer, frame: &Code, callee: &Code) -> Code {
+        let exports = writer.exports;
+        let argument = |(at, ty): (usize, &Type)| ty.of_word(exports, &go!("{frame}.Word({at})"));
+        let call = go!("{callee}({})", Code::list(self.arguments.iter().enumerate().map(argument)));
+        let [r, err] = ["r", "err"].map(|stem| writer.local(stem));
+        match (self.result.values.first(), self.result.fallible) {
+            (None, false) => go!("{call}\n"),
+            (None, true) => go!("{frame}.ReturnWordError(0, {call})\n"),
+            (Some(ty), false) => go!("{frame}.ReturnWord({})\n", ty.to_word(exports, &call)),
+            (Some(ty), true) => {
+                let word = ty.to_word(exports, &r);
+                go!("{r}, {err} := {call}\n{frame}.ReturnWordError({word}, {err})\n")
+            }
+        }
+    }
+
+    fn serve_by_message(&self, writer: &mut Writer, frame: &Code, callee: &Code) -> Code {
+        let Outcome { values: types, optional, fallible } = &self.result;
+        let [e, d] = ["e", "d"].map(|stem| Codec::value(writer.local(stem)));
+        let [ok, err] = ["ok", "err"].map(|stem| writer.local(stem));
+        let numbered = |stem: &str, count: usize| -> Vec<Code> {
+            (0..count).map(|index| writer.local(&format!("{stem}{index}"))).collect()
+        };
+        let (arguments, values) = (numbered("a", self.arguments.len()), numbered("r", types.len()));
+
+        let mut code = Code::default();
+        if !arguments.is_empty() {
+            code += go!("{d:#} := {frame}.Arguments()\n");
+        }
+        for (name, ty) in arguments.iter().zip(&self.arguments) {
+            code += go!("{name} := {}\n", ty.get(writer, &d));
+        }
+        let results = values.iter().chain(optional.then_some(&ok)).chain(fallible.then_some(&err));
+        let results = Code::list(results);
+        if !results.is_empty() {
+            code += go!("{results} := ");
+        }
+        code += go!("{callee}({})\n{e:#} := {frame}.Encoder()\n", Code::list(&arguments));
+        for (name, ty) in arguments.iter().zip(&self.arguments) {
+            code +=
+                ty.as_mutable().map(|changed| changed.put(writer, &e, name)).unwrap_or_default();
+        }
+
+        let mut put: Code =
+            values.iter().zip(types).map(|(name, ty)| ty.put(writer, &e, name)).collect();
+        let only_if = |condition: &Code, put: Code| {
+            if put.is_empty() { put } else { go!("if {condition} {{\n{put}}}\n") }
+        };
+        if *optional {
+            put = go!("{RT}.Put({e}, {ok})\n") + only_if(&ok, put);
+        }
+        code + match fallible {
+            true => only_if(&go!("{err} == nil"), put) + go!("{frame}.ReturnError({e}, {err})\n"),
+            false => put + go!("{frame}.Return({e})\n"),
+        }
+    }
+}

@@ -1,0 +1,134 @@
+//! Go values that Rust holds by a handle, and calls methods of: funcs, streams and contexts.
+
+use anyhow::{Result, ensure};
+
+use super::{Family, Inner, Kind, Type};
+use crate::api::codec::{Codec, Locals};
+use crate::api::file::Writer;
+use crate::api::method::Method;
+use crate::api::model::Exports;
+use crate::api::properties::{Known, Properties};
+use crate::api::record::{DAMAGED, Node};
+use crate::go::code::{CONTEXT, Code, IO, RT, go};
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct GoValue {
+    /// Whether Rust may keep it after the call.
+    kept: bool,
+    methods: Methods,
+}
+
+/// What Rust can call.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Methods {
+    /// The value itself.
+    Func(Method),
+    /// Those of this interface of package `io`, which the runtime serves.
+    Stream(&'static str),
+    /// `Err`, which the runtime serves.
+    Context,
+}
+
+/// The interfaces of package `io`, by their methods: 1 for `Read`, 2 for `Write`, 4 for `Seek`.
+const STREAMS: [&str; 7] =
+    ["Reader", "Writer", "ReadWriter", "Seeker", "ReadSeeker", "WriteSeeker", "ReadWriteSeeker"];
+
+impl GoValue {
+    fn kept(&self) -> Code {
+        Code::boolean(self.kept)
+    }
+
+    /// The body of a helper that writes a value whose methods `serve` calls for a `frame`.
+    fn put_served(&self, frame: &Code, serve: Code, Locals { e, v, .. }: &Locals) -> Code {
+        go!("if {v} == nil {{\n{e}.RefuseNil()\nreturn\n}}\n")
+            + go!("{e}.Callback({}, func({frame} *{RT}.Frame) {{\n{serve}}})\n", self.kept())
+    }
+}
+
+impl Family for GoValue {
+    fn parse(tag: &str, rest: &[Node], inner: Inner) -> Result<Option<Self>> {
+        let (kept, methods) = match (tag, rest) {
+            ("func", [kept, method]) => {
+                (kept.flag()?, Methods::Func(Method::parse(method, inner)?))
+            }
+            ("stream", [kept, methods]) => {
+                let methods = methods.int()?;
+                ensure!((1..=7).contains(&methods), DAMAGED);
+                (kept.flag()?, Methods::Stream(STREAMS[methods as usize - 1]))
+            }
+            ("context", []) => (false, Methods::Context),
+            _ => return Ok(None),
+        };
+        Ok(Some(GoValue { kept, methods }))
+    }
+
+    fn parts(&self) -> Vec<&Type> {
+        match &self.methods {
+            Methods::Func(method) => method.types().collect(),
+            Methods::Stream(_) | Methods::Context => Vec::new(),
+        }
+    }
+
+    fn go(&self, exports: &Exports) -> Code {
+        match &self.methods {
+            Methods::Func(Method { arguments, result, .. }) => {
+                let arguments = Code::list(arguments.iter().map(|ty| ty.go(exports)));
+                go!("func({arguments}){}", result.go(exports))
+            }
+            Methods::Stream(name) => go!("{IO}.{name}"),
+            Methods::Context => go!("{CONTEXT}.Context"),
+        }
+    }
+
+    fn noun(&self, exports: &Exports) -> String {
+        match &self.methods {
+            Methods::Func(method) => {
+                method.arguments.iter().map(|ty| ty.noun(exports)).collect::<String>() + "Func"
+            }
+            Methods::Stream(name) => name.to_string(),
+            Methods::Context => "Context".into(),
+        }
+    }
+
+    fn kind(&self, _: &Exports) -> Kind {
+        Kind::Nilable
+    }
+
+    fn zero(&self, _: &Exports) -> Option<&'static str> {
+        Some("nil")
+    }
+
+    /// What its methods take and return is not part of the value.
+    fn properties(&self, _: &Known) -> Properties {
+        let own = match self.methods {
+            Methods::Func(_) | Methods::Stream(_) => Properties::NONE,
+            Methods::Context => Properties::CONTEXT | Properties::BORROWS,
+        };
+        own | Properties::CALLS_GO | Properties::ONE_WAY | Properties::NO_KEY
+    }
+
+    fn put(&self, writer: &mut Writer, e: &Codec, value: &Code) -> Code {
+        match &self.methods {
+            Methods::Func(method) => {
+                let method = method.clone();
+                writer.put_by(self, e, value, move |func, writer, locals| {
+                    let frame = writer.local("frame");
+                    func.put_served(&frame, method.serve(writer, &frame, &locals.v), locals)
+                })
+            }
+            Methods::Stream(_) => go!("{e:#}.Stream({value}, {})\n", self.kept()),
+            Methods::Context => go!("{e:#}.Context({value})\n"),
+        }
+    }
+
+    fn get(&self, _: &mut Writer, _: &Codec) -> Code {
+        unreachable!("the rules let a Go value travel only to Rust")
+    }
+
+    fn fault(&self, known: &Known) -> Option<&'static str> {
+        match &self.methods {
+            Methods::Func(method) => method.fault(known),
+            Methods::Stream(_) | Methods::Context => None,
+        }
+    }
+}
