@@ -24,6 +24,18 @@ func Put[T any](e *Encoder, v T) { codec.Put(e, v) }
 // PutSlice writes a slice of such values.
 func PutSlice[T any](e *Encoder, s []T) { codec.PutSlice(e, s) }
 
+// RefusedKey reports whether a value is refused. Ask after writing a map's key, and after its value.
+func RefusedKey[K any](e *Encoder, key K) bool { return codec.RefusedKey(e, key) }
+
+// Receiver returns the result of a method that returns a reference: its receiver if the word same
+// says so, and otherwise the copy.
+func Receiver[T any](same uint64, receiver, copied *T) *T {
+	if same != 0 {
+		return receiver
+	}
+	return copied
+}
+
 // Visit refuses a cycle through n values at first.
 func Visit[T any](e *Encoder, first *T, n int) { codec.Visit(e, first, n) }
 

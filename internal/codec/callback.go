@@ -6,6 +6,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"slices"
 	"sync/atomic"
 	"unsafe"
 
@@ -95,7 +96,7 @@ func Serve(args *[6]uint64, sleep wait.Sleeper) {
 	case numbers.CallbackDuplicate:
 		f.words[wordError] = newHandle(&target{err: t.err})
 	case numbers.CallbackRefuse:
-		f.fail(t.refusal(f.words[0], f.words[1]))
+		f.fail(t.refusal(explain(f.words[0], f.words[1])))
 	case numbers.CallbackDescribe:
 		e := f.Encoder()
 		Put(&e, errorKind(t.err))
@@ -111,22 +112,23 @@ func (t *target) settle(word, value uint64, sleep wait.Sleeper) {
 		word = waiter.Await(value, word)
 	}
 	if word != 0 {
-		panic(t.refusal(word, value))
+		panic(t.refusal(explain(word, value)))
 	}
 }
 
 // refusal returns the error for a result that Rust's type forbids.
-func (t *target) refusal(word, value uint64) error {
-	err := fmt.Errorf("in its result: %w", status.Explain(word, value, "another part of it"))
+func (t *target) refusal(problem error) error {
+	err := fmt.Errorf("in its result: %w", problem)
 	return &rustgo.ArgumentError{Function: t.function, Argument: t.name, Err: err}
 }
 
-// errorKind numbers the kinds of std::io::ErrorKind that Go errors can be told to have.
+// kinds has the Go error for each std::io::ErrorKind that has one. Rust numbers them from 1.
+var kinds = []error{
+	io.ErrUnexpectedEOF, fs.ErrNotExist, fs.ErrPermission, os.ErrDeadlineExceeded, io.ErrClosedPipe,
+	io.ErrShortWrite, fs.ErrExist, fs.ErrInvalid, errors.ErrUnsupported,
+}
+
+// errorKind returns the number of err's kind, or 0.
 func errorKind(err error) uint8 {
-	for i, known := range []error{io.ErrUnexpectedEOF, fs.ErrNotExist, fs.ErrPermission, os.ErrDeadlineExceeded, io.ErrClosedPipe, io.ErrShortWrite} {
-		if errors.Is(err, known) {
-			return uint8(i + 1)
-		}
-	}
-	return 0
+	return uint8(1 + slices.IndexFunc(kinds, func(kind error) bool { return errors.Is(err, kind) }))
 }

@@ -34,8 +34,11 @@ const (
 type Encoder struct {
 	data          []byte
 	status, value uint64
-	depth         int
-	mark          mark
+	// detail is set with status. described is the value that stands for it in Rust, or 0.
+	detail    *detail
+	described uint64
+	depth     int
+	mark      mark
 
 	// function, name and argument say what is being written.
 	function, name string
@@ -69,6 +72,9 @@ func (e *Encoder) Release() {
 		e.scope.end(binary.NativeEndian.Uint64(e.data[acceptedOffset:]) != 0)
 		e.scope = nil
 	}
+	if e.described != 0 {
+		status.Forget(e.described)
+	}
 	if cap(e.data) > maxPooled {
 		return
 	}
@@ -79,17 +85,28 @@ func (e *Encoder) Release() {
 	}
 	e.data, e.writables = e.data[:headerSize], e.writables[:0]
 	binary.NativeEndian.PutUint64(e.data[acceptedOffset:], 0)
-	e.status, e.value, e.depth, e.argument, e.mark = 0, 0, 0, 0, mark{}
+	if e.status != 0 {
+		e.status, e.value, e.detail, e.described = 0, 0, nil, 0
+	}
+	e.depth, e.argument, e.mark = 0, 0, mark{}
 	encoders.Put(e)
 }
 
 // Argument says which argument the following values belong to.
-func (e *Encoder) Argument(index int, name string) { e.argument, e.name = index, name }
+func (e *Encoder) Argument(index int, name string) {
+	e.argument, e.name = index, name
+	if e.status != 0 {
+		e.detail.complete = true
+	}
+}
 
 // Message completes the message. It is valid until Release.
 func (e *Encoder) Message() []byte {
 	if len(e.writables) > 1 {
 		e.refuseOverlap()
+	}
+	if e.status != 0 {
+		e.describe()
 	}
 	for _, c := range e.claims {
 		Put(e, [2]uint64{*c.cell, c.usage})
@@ -101,21 +118,6 @@ func (e *Encoder) Message() []byte {
 
 	return e.data
 }
-
-func (e *Encoder) refuse(reason, value uint64) {
-	if e.status == 0 {
-		e.status, e.value = status.Refuse(reason, e.argument), value
-	}
-}
-
-// RefuseNil refuses a nil pointer, interface or func.
-func (e *Encoder) RefuseNil() { e.refuse(status.ReasonNil, 0) }
-
-// RefuseVariant refuses a number that is no value of its enum.
-func (e *Encoder) RefuseVariant(value uint64) { e.refuse(status.ReasonVariant, value) }
-
-// RefuseForeign refuses an interface value that is no variant of its enum.
-func (e *Encoder) RefuseForeign() { e.refuse(status.ReasonForeign, 0) }
 
 // bytesOf returns the memory of n values, starting at first.
 func bytesOf[T any](first *T, n int) []byte {

@@ -2,6 +2,7 @@ package codec
 
 import (
 	"errors"
+	"reflect"
 	"strings"
 	"unsafe"
 
@@ -44,6 +45,12 @@ func Error(free Free, failure uint64, exported *ErrorType, function string, argu
 	for range Get[int](&d) {
 		causes = append(causes, dropHandle(Get[uint64](&d)).err)
 	}
+	// Older packages send no kind.
+	if d.dataAt < len(d.data) {
+		if kind := Get[uint8](&d); kind != 0 && len(causes) == 0 {
+			return &rustError{text, []error{kinds[kind-1]}}
+		}
+	}
 	switch {
 	case len(causes) != 1:
 	case exported != nil && exported.Complete, exported == nil && causes[0].Error() == text:
@@ -59,7 +66,7 @@ func (e *Encoder) WithCause(err error) error {
 		return err
 	}
 	last := e.scope.lastError.Load()
-	if last == nil || errors.Is(err, *last) {
+	if last == nil || holds(err, *last) {
 		return err
 	}
 	text, quoted := err.Error(), (*last).Error()
@@ -67,6 +74,11 @@ func (e *Encoder) WithCause(err error) error {
 		return err
 	}
 	return &rustError{text, []error{err, *last}}
+}
+
+// holds is errors.Is for a target on which == may panic, as it does on a slice inside an interface.
+func holds(err, target error) bool {
+	return reflect.ValueOf(target).Comparable() && errors.Is(err, target)
 }
 
 // CloseError is like Error for a Close method, which may be called again.
@@ -80,11 +92,22 @@ func CloseError(free Free, failure uint64, exported *ErrorType, function, receiv
 
 // Display returns Rust's text for the error value that e holds, through that
 // type's entry. If Rust's type forbids the value, the text says so.
-func (e *Encoder) Display(free Free, entry func(uintptr, int) (_, _, _, _, failure uint64)) string {
+func (e *Encoder) Display(free Free, entry TextEntry) string {
+	text, err := e.text(free, entry)
+	if err != nil {
+		return err.Error()
+	}
+	return text
+}
+
+// A TextEntry takes a message, and returns a Result<String, _>.
+type TextEntry = func(uintptr, int) (_, _, _, _, failure uint64)
+
+func (e *Encoder) text(free Free, entry TextEntry) (string, error) {
 	message := e.Message()
 	address, length, layout, _, failure := entry(uintptr(unsafe.Pointer(&message[0])), len(message))
 	if failure != 0 {
-		return Error(free, failure, nil, e.function, "receiver").Error()
+		return "", Error(free, failure, nil, e.function, "receiver")
 	}
-	return TakeString(free, address, length, layout)
+	return TakeString(free, address, length, layout), nil
 }

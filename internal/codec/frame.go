@@ -54,7 +54,7 @@ func (f *Frame) Encoder() Encoder {
 // Return replies for a callback without an error result.
 func (f *Frame) Return(e *Encoder) {
 	if e.status != 0 {
-		panic(lookUp(f.handle).refusal(e.status, e.value))
+		panic(lookUp(f.handle).refusal(e.explain()))
 	}
 	f.reply(e)
 }
@@ -63,7 +63,7 @@ func (f *Frame) Return(e *Encoder) {
 // the reply holds no results.
 func (f *Frame) ReturnError(e *Encoder, err error) {
 	if err == nil && e.status != 0 {
-		err = lookUp(f.handle).refusal(e.status, e.value)
+		err = lookUp(f.handle).refusal(e.explain())
 	}
 	if err != nil {
 		f.fail(err)
@@ -80,6 +80,10 @@ func (f *Frame) fail(err error) {
 }
 
 func (f *Frame) reply(e *Encoder) {
+	if e.status != 0 {
+		// The error has the detail, and nothing would release this encoder.
+		e.detail = &detail{}
+	}
 	message := e.Message()
 	f.op, f.words[wordMessage], f.words[wordLength] = 0, f.words[wordRoom], uint64(len(message))
 	if len(message) > roomSize || len(e.claims) > 0 {

@@ -34,6 +34,7 @@ const (
 	ReasonDepth      = 11 // Cyclic, or nested too deeply.
 	ReasonForeign    = 12 // None of the enum's variant structs.
 	ReasonDescribed  = 13 // The value stands for a Go error that says why.
+	ReasonZero       = 14 // Zero, for a `NonZero`.
 )
 
 // What Rust can ask of a Go handle. A call has its method in the bits above the low byte.

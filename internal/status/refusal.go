@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/rustgo/rustgo"
+	"github.com/rustgo/rustgo/internal/numbers"
 )
 
 // The reasons for a refusal. Rust knows those up to ReasonMisaligned.
@@ -74,6 +75,10 @@ func Explain(status, value uint64, other string) error {
 		return fmt.Errorf("cyclic, or nested more than %d deep", MaxDepth)
 	case ReasonForeign:
 		return errors.New("not one of the enum's variant structs, passed by value")
+	case numbers.ReasonZero:
+		return errors.New("zero where Rust needs another number")
+	case numbers.ReasonDescribed:
+		return description(value)
 	default:
 		return fmt.Errorf("refused for reason %d", reason)
 	}

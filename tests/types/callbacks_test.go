@@ -51,8 +51,8 @@ func TestCallbackResults(t *testing.T) {
 		t.Errorf("got %#v, want the callback's own error", err)
 	}
 	_, err := ask([]string{"\xff"}, true, nil)
-	isRefusal(t, err, "answer", "in its result: invalid UTF-8")
-	refuses(t, "change", "in its result: invalid UTF-8", func() { MapWords("a", func(string, []byte) string { return "\xff" }) })
+	isRefusal(t, err, "answer", "in its result: [0]: invalid UTF-8")
+	refuses(t, "change", "in its result: [0]: invalid UTF-8", func() { MapWords("a", func(string, []byte) string { return "\xff" }) })
 }
 
 func TestCallbacksInWords(t *testing.T) {

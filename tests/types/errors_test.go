@@ -28,7 +28,7 @@ func TestExportedErrors(t *testing.T) {
 	}
 	equal(t, syntax, SyntaxError{Line: 3, Expected: "a digit", Err: "x"})
 	equal(t, syntax.Error(), "line 3: expected a digit, found x")
-	equal(t, SyntaxError{Line: -1}.Error(), "SyntaxError.Error: argument receiver: -1 is negative")
+	equal(t, SyntaxError{Line: -1}.Error(), "SyntaxError.Error: argument receiver: Line: -1 is negative")
 
 	_, err := LookUp("k")
 	var missing LookupErrorMissing

@@ -2,7 +2,9 @@ package types
 
 import (
 	"math"
+	"math/big"
 	"math/rand/v2"
+	"net/netip"
 	"reflect"
 	"testing"
 	"time"
@@ -36,6 +38,13 @@ func (g generator) rune() rune {
 	}
 }
 
+// address returns an IPv4 address, the same inside an IPv6 one, or any IPv6 one.
+func (g generator) address() netip.Addr {
+	wide := netip.AddrFrom16(g.value(reflect.TypeFor[[16]byte](), 0).Interface().([16]byte))
+	narrow := netip.AddrFrom4([4]byte(wide.AsSlice()))
+	return []netip.Addr{narrow, netip.AddrFrom16(narrow.As16()), wide}[g.IntN(3)]
+}
+
 // fill sets v. Go's types do not show what Rust makes of an int or an int32, so
 // those are given values that suit usize and char.
 func (g generator) fill(v reflect.Value, depth int) {
@@ -45,6 +54,15 @@ func (g generator) fill(v reflect.Value, depth int) {
 		v.Set(reflect.ValueOf(enums[t][g.IntN(len(enums[t]))]))
 	case t == reflect.TypeFor[time.Time]():
 		v.Set(reflect.ValueOf(time.Unix(g.Int64N(1<<40)-1<<39, g.Int64N(1e9))))
+	case t == reflect.TypeFor[*big.Int]():
+		// Within both u128 and i128, and never 0, which has two forms.
+		n := new(big.Int).SetUint64(g.bits() >> 1)
+		v.Set(reflect.ValueOf(n.Lsh(n, uint(g.IntN(65))).Or(n, new(big.Int).SetUint64(g.bits()|1))))
+	case t == reflect.TypeFor[netip.Addr]():
+		v.Set(reflect.ValueOf(g.address()))
+	case t == reflect.TypeFor[netip.AddrPort]():
+		zone := []string{"", "1", "4294967295"}[g.IntN(3)]
+		v.Set(reflect.ValueOf(netip.AddrPortFrom(g.address().WithZone(zone), uint16(g.bits()))))
 	case t == reflect.TypeFor[time.Duration]():
 		v.SetInt(int64(g.bits() >> 1))
 	case t.Kind() == reflect.Int:
@@ -109,6 +127,8 @@ func TestRandomValuesComeBack(t *testing.T) {
 		EchoOptions, EchoPointers, EchoPairs, EchoPoint, EchoPointRef, EchoRange, EchoPadded, EchoHash,
 		EchoUserID, EchoCelsius, EchoTags, EchoMaybe, EchoUnit, EchoColor, EchoSign, EchoShape, EchoShapeRef,
 		EchoTree, EchoToken, EchoBoxed, EchoEverything, EchoSecret,
+		EchoU128, EchoI128, EchoSet, EchoDeque, EchoBoxedSlice, EchoArcSlice, EchoCowSlice, EchoCowStrings,
+		EchoBoxedStr, EchoArcStr, EchoSpan, EchoIP, EchoSocket, EchoTimes, EchoAssorted,
 	} {
 		f, g := reflect.ValueOf(echo), generator{rand.New(rand.NewPCG(1, uint64(seed)))}
 		for range 200 {

@@ -4,7 +4,7 @@ use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote};
 use syn::parse::Parser;
 use syn::spanned::Spanned;
-use syn::{Attribute, LitStr, Meta, Path};
+use syn::{Attribute, Ident, LitStr, Meta, Path, Type};
 
 /// The attribute that carries options to the derive.
 pub const HELPER: &str = "rustgo_export";
@@ -15,6 +15,12 @@ pub struct Options {
     pub name: Option<LitStr>,
     /// `blocking` or `brief`, and where it is written.
     pub schedule: Option<(&'static str, Span)>,
+    /// The type that it travels as.
+    pub via: Option<Type>,
+    /// The traits that Go gets a method for.
+    pub traits: Vec<Ident>,
+    /// Why a function is exported, unless it is because its author wrote it.
+    pub role: &'static str,
 }
 
 impl Options {
@@ -35,10 +41,21 @@ impl Options {
                 if options.schedule.replace((word, meta.path.span())).is_some() {
                     return Err(meta.error("give only one of `blocking` and `brief`"));
                 }
+            } else if meta.path.is_ident("via") {
+                if options.via.replace(meta.value()?.parse()?).is_some() {
+                    return Err(meta.error("`via` is given twice"));
+                }
+            } else if let Some(name) =
+                meta.path.get_ident().filter(|name| crate::standard::is_known(name))
+            {
+                if options.traits.contains(name) {
+                    return Err(meta.error(format!("`{name}` is given twice")));
+                }
+                options.traits.push(name.clone());
             } else {
-                return Err(
-                    meta.error("unknown option: expected `name = \"…\"`, `blocking` or `brief`")
-                );
+                return Err(meta.error(
+                    "unknown option: expected `name = \"…\"`, `blocking`, `brief`, `via = …`, `Display`, `PartialEq` or `Ord`",
+                ));
             }
             Ok(())
         });
@@ -49,6 +66,22 @@ impl Options {
     pub fn refuse_schedule(&self) -> syn::Result<()> {
         self.schedule.map_or(Ok(()), |(word, span)| {
             Err(syn::Error::new(span, format!("only functions can be `{word}`")))
+        })
+    }
+
+    pub fn refuse_via(&self) -> syn::Result<()> {
+        let message = "`via` goes on a struct or enum";
+        self.via.as_ref().map_or(Ok(()), |via| Err(syn::Error::new_spanned(via, message)))
+    }
+
+    /// Refuses the options that only a type can have.
+    pub fn refuse_type_options(&self) -> syn::Result<()> {
+        self.refuse_via()?;
+        self.traits.first().map_or(Ok(()), |name| {
+            Err(syn::Error::new(
+                name.span(),
+                format!("`{name}` goes on a struct, an enum or an `impl` block"),
+            ))
         })
     }
 

@@ -2,7 +2,7 @@
 
 use crate::attributes::{Options, label, take_options};
 use crate::spelling::{Owner, bare, lifetimes};
-use crate::{constant, function};
+use crate::{constant, function, standard};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote, quote_spanned};
 use std::collections::BTreeMap;
@@ -28,6 +28,7 @@ pub fn expand(options: TokenStream, block: &mut ItemImpl) -> syn::Result<TokenSt
         })
         .collect();
     let options = &Options::parse(options)?;
+    options.refuse_via()?;
     if let Some(parameter) = block
         .generics
         .params
@@ -68,6 +69,8 @@ pub fn expand(options: TokenStream, block: &mut ItemImpl) -> syn::Result<TokenSt
         #object
         __rustgo::record!(__rustgo::Node::List(&[__rustgo::Node::Text("impl"), #label, #shape, __rustgo::Node::Int(#chosen as u64)]));
     });
+
+    added.extend(standard::expand(&options.traits, &block.generics, &block.self_ty)?);
 
     for (item, own) in block.items.iter().zip(own_options) {
         let is_marked = own.is_some();

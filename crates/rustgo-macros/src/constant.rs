@@ -16,6 +16,7 @@ pub fn expand(
     owner: Option<&Owner>,
 ) -> syn::Result<TokenStream> {
     options.refuse_schedule()?;
+    options.refuse_type_options()?;
     let label = label(&name.unraw().to_string(), options, attributes);
     let (ty, path, owner) =
         (respell(written, owner), Owner::path(owner, name), Owner::shape(owner));

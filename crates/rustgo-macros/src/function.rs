@@ -29,6 +29,7 @@ pub fn expand(
     signature: &Signature,
     owner: Option<&Owner>,
 ) -> syn::Result<TokenStream> {
+    options.refuse_type_options()?;
     check(signature)?;
     let finder = Finder { generics: &signature.generics, owner };
     let arguments =
@@ -65,7 +66,7 @@ pub fn expand(
     });
 
     let label = label(&name.unraw().to_string(), options, attributes);
-    let schedule = options.schedule.map_or("", |(word, _)| word);
+    let (schedule, role) = (options.schedule.map_or("", |(word, _)| word), options.role);
     let owner = Owner::shape(owner);
     let described = arguments.iter().enumerate().map(|(index, Argument { name, taken, .. })| {
         quote! {
@@ -82,7 +83,7 @@ pub fn expand(
             __rustgo::Node::Text("function"),
             #label,
             __rustgo::Node::Text(#symbol),
-            __rustgo::Node::Text(#schedule),
+            __rustgo::Node::List(&[__rustgo::Node::Text(#schedule), __rustgo::Node::Text(#role)]),
             #owner,
             __rustgo::Node::List(&[#(#described),*]),
             <#result as __rustgo::Outcome>::SHAPE,

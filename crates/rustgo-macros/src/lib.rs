@@ -15,6 +15,7 @@ mod limit;
 mod lints;
 mod shim;
 mod spelling;
+mod standard;
 mod value;
 
 use attributes::Options;
@@ -30,6 +31,8 @@ use syn::Item;
 /// | `name = "…"` | anything, also methods, fields and variants | gives the whole Go name |
 /// | `blocking` | functions, methods, `impl` blocks | always hands the processor back to Go's scheduler |
 /// | `brief` | the same | never does |
+/// | `via = T` | a struct or enum | has it travel as a `T`, through `Clone`, `Into<T>` and `TryFrom<T>` |
+/// | `Display`, `PartialEq`, `Ord` | a struct, enum or `impl` block | adds the method `String`, `Equal` or `Compare` |
 ///
 /// An `impl` block exports its `pub` functions, and the items that have this attribute themselves.
 /// It may be written inside `cfg_attr` anywhere, and arguments may have a `#[cfg]`.

@@ -91,7 +91,10 @@ pub fn shim(Shim { symbol, taken: written, call, result, closes }: &Shim) -> Tok
                     // SAFETY: the layout was made for this result. Only it can still borrow from the
                     // arguments, and `finish` consumes it before they are given back.
                     unsafe {
-                        let __rustgo_status = __rustgo_call.finish::<#result>(__rustgo_result, __rustgo::Probe::<#result>::give_error);
+                        let __rustgo_status = __rustgo_call.finish::<#result>(__rustgo_result, __rustgo::ErrorWays {
+                            give: __rustgo::Probe::<#result>::give_error,
+                            kind: |__rustgo_error| __rustgo::Probe::<#result>::kind(__rustgo_error).or(__rustgo::Probe::<#result>::kind_behind(__rustgo_error)),
+                        });
                         #(__rustgo_call.give_back::<#types, #indices>();)*
                         __rustgo_status
                     }

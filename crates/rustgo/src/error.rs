@@ -58,6 +58,31 @@ impl Error {
     }
 }
 
+/// The kinds that have a Go error, in the order of `kinds` in `internal/codec`.
+const KINDS: [io::ErrorKind; 10] = {
+    use io::ErrorKind::*;
+    [
+        Other,
+        UnexpectedEof,
+        NotFound,
+        PermissionDenied,
+        TimedOut,
+        BrokenPipe,
+        WriteZero,
+        AlreadyExists,
+        InvalidInput,
+        Unsupported,
+    ]
+};
+
+pub(crate) fn kind_of(number: u8) -> io::ErrorKind {
+    KINDS.get(usize::from(number)).copied().unwrap_or(io::ErrorKind::Other)
+}
+
+pub(crate) fn number_of(kind: io::ErrorKind) -> u8 {
+    KINDS.iter().position(|known| *known == kind).unwrap_or(0) as u8
+}
+
 /// Returns new handles to the Go errors that `consume` formats or drops.
 ///
 /// That finds them inside any error type, with or without `source`.

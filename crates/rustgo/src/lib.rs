@@ -49,5 +49,7 @@ pub mod __private {
     pub use crate::types::*;
     pub use crate::wire::{Decoder, Encoder, Nests, may_recurse};
     pub use crate::{__record as record, __shim as shim};
-    pub use std::{boxed::Box, io::BufReader, rc::Rc, string::String, sync::Arc, vec::Vec};
+    pub use std::{
+        boxed::Box, io::BufReader, rc::Rc, string::String, string::ToString, sync::Arc, vec::Vec,
+    };
 }

@@ -51,6 +51,8 @@ pub enum Reason {
     Foreign = 12,
     /// The value stands for a Go error that says why.
     Described = 13,
+    /// Zero, for a `NonZero`.
+    Zero = 14,
 }
 
 /// What Rust can ask of a Go handle. A call has its method in the bits above the low byte.

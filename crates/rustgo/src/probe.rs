@@ -7,8 +7,11 @@ use crate::object::export::Block;
 use crate::record::Node;
 use crate::types::{Exported, Type};
 use crate::wire::Encoder;
+use std::error::Error;
 use std::fmt::Display;
+use std::io;
 use std::marker::PhantomData;
+use std::ops::Deref;
 
 /// The questions about `T`.
 pub struct Probe<T, const RANK: u32 = 0>(PhantomData<T>);
@@ -28,6 +31,16 @@ pub trait Fallback {
 
     /// Serialises such an error, and drops any other.
     fn give_error<E>(_: E, _: &mut Encoder) {}
+
+    /// The kind of the `io::Error` in such an error, if it implements `Error`.
+    fn kind<E>(_: &E) -> Option<io::ErrorKind> {
+        None
+    }
+
+    /// The same for a pointer to a `dyn Error`, such as a `Box` or `anyhow`'s.
+    fn kind_behind<E>(_: &E) -> Option<io::ErrorKind> {
+        None
+    }
 
     /// Formats it, if it implements `Display`.
     fn display<V>(_: &V) -> String {
@@ -66,6 +79,48 @@ impl<T, E: Exported + Type<'static>> Probe<Result<T, E>> {
     pub fn give_error(error: E, encoder: &mut Encoder) {
         error.give(encoder);
     }
+}
+
+impl<T, E: Error> Probe<Result<T, E>> {
+    /// See [`Fallback`].
+    pub fn kind(error: &E) -> Option<io::ErrorKind> {
+        io_kind(error)
+    }
+}
+
+impl<T, E: Deref<Target: DynError>> Probe<Result<T, E>> {
+    /// See [`Fallback`].
+    pub fn kind_behind(error: &E) -> Option<io::ErrorKind> {
+        io_kind(error.as_dyn())
+    }
+}
+
+/// `dyn Error`, with or without `Send` and `Sync`.
+pub trait DynError {
+    fn as_dyn(&self) -> &dyn Error;
+}
+
+macro_rules! dyn_error {
+    ($($type:ty),*) => {$(
+        impl DynError for $type {
+            fn as_dyn(&self) -> &dyn Error {
+                self
+            }
+        }
+    )*};
+}
+
+dyn_error!(dyn Error + '_, dyn Error + Send + '_, dyn Error + Send + Sync + '_);
+
+fn io_kind(error: &dyn Error) -> Option<io::ErrorKind> {
+    // SAFETY: the longer bound is used only to ask whether the type is `io::Error`, which has no
+    // lifetime, and for its sources, which are `'static` anyway. Asking for it of every error type
+    // would refuse those that borrow.
+    let error = unsafe { std::mem::transmute::<&dyn Error, &(dyn Error + 'static)>(error) };
+    // A chain of sources can be a cycle.
+    let chain = std::iter::successors(Some(error), |&error| error.source()).take(100);
+    let mut kinds = chain.filter_map(|error| error.downcast_ref()).map(io::Error::kind);
+    kinds.find(|kind| *kind != io::ErrorKind::Other)
 }
 
 impl<T: Display> Probe<T> {

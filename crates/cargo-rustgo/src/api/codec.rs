@@ -5,6 +5,7 @@ use std::fmt::{self, Display};
 
 use super::file::Writer;
 use super::identifiers::PREFIX;
+use super::properties::Properties;
 use super::types::{Direction, Family, Named, Type};
 use crate::go::code::{Code, RT, go};
 
@@ -40,6 +41,26 @@ pub struct Locals {
     pub i: Code,
     /// Free for an element.
     pub x: Code,
+}
+
+/// A step of the path to a refused value.
+#[derive(Clone, Copy)]
+pub enum Step<'a> {
+    Field(&'a str),
+    Index(&'a Code),
+    Key(&'a Code),
+}
+
+impl Step<'_> {
+    /// A statement that takes this step and returns, if a value has been refused.
+    pub fn check(self, e: &Codec) -> Code {
+        let is_refused = match self {
+            Step::Field(name) => go!("{e:#}.RefusedField({})", Code::quote(name)),
+            Step::Index(index) => go!("{e:#}.RefusedIndex({index})"),
+            Step::Key(key) => go!("{RT}.RefusedKey({e}, {key})"),
+        };
+        go!("if {is_refused} {{\nreturn\n}}\n")
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -125,6 +146,13 @@ impl Writer<'_> {
     /// there could be one.
     pub fn visit(&self, target: &Type, e: &Codec, extent: Code) -> Code {
         if self.nests(target) { go!("{RT}.Visit({e}, {extent})\n") } else { Code::default() }
+    }
+
+    /// Statements that write `value`, which is a part of what the helper writes. If it is refused
+    /// they add `step` to its path, and return.
+    pub fn put_part(&mut self, ty: &Type, e: &Codec, value: &Code, step: Step) -> Code {
+        let is_checked = ty.properties(self.known).has(Properties::CHECKED);
+        ty.put(self, e, value) + if is_checked { step.check(e) } else { Code::default() }
     }
 
     /// Writes the helpers that have been asked for, and those that they need.

@@ -3,12 +3,21 @@
 use std::collections::BTreeMap;
 
 use super::codec::Codec;
-use super::doc::comment;
+use super::doc::{comment, function_comment};
 use super::file::Writer;
-use super::model::{Body, Constant, Definition, Field, Function, Id, Label};
+use super::model::{Body, Constant, Definition, Field, Function, Id, Label, Role};
 use super::types::{Family, Named, Number};
 use crate::entry::{Param, Schedule};
 use crate::go::code::{Code, RT, STRCONV, UNSAFE, go};
+
+/// A method that every variant of an enum with fields has.
+struct Shared {
+    name: String,
+    docs: String,
+    receiver: Code,
+    signature: Code,
+    body: Code,
+}
 
 impl Writer<'_> {
     /// Everything that users see, in the order of Go's documentation.
@@ -27,7 +36,11 @@ impl Writer<'_> {
         let mut code: Code = exports.constants.iter().map(|it| self.constant(it)).collect();
         code += functions_of(None, self);
         for (id, definition) in types {
-            code += self.definition(id, definition);
+            code += self.definition(
+                id,
+                definition,
+                functions.get(&Some(id)).map_or(&[], Vec::as_slice),
+            );
             code += functions_of(Some(id), self);
             code += self.standard_methods(id, definition);
         }
@@ -59,6 +72,7 @@ impl Writer<'_> {
         &mut self,
         id: &Id,
         Definition { label, body, is_error, .. }: &Definition,
+        functions: &[&Function],
     ) -> Code {
         let (exports, name) = (self.exports, &label.go);
         let (mut notes, mut after) = (Vec::new(), Code::default());
@@ -78,24 +92,16 @@ impl Writer<'_> {
                 repr.go()
             }
             Body::Union(variants) => {
-                let marker = format!("is{}", label.noun());
                 let links: Vec<_> =
                     variants.iter().map(|(label, _)| format!("[{}]", label.go)).collect();
                 notes.push(format!("{name} is one of these, by value: {}.", links.join(", ")));
-                for (label, fields) in variants {
-                    let (docs, variant) = (comment(label, &[]), &label.go);
-                    let structure = self.structure(variant, fields);
-                    after += go!("{docs}type {} {structure}\n\n", Code::declare(variant));
-                    after += go!(
-                        "func ({variant}) {}() {{}}\n\n",
-                        Code::declare_member(variant, &marker)
-                    );
-                    if fields.iter().any(|field| field.label.go == marker) {
-                        self.problems.push(format!("a field of `{id}` is named `{marker}`, which generated code needs: rename it"));
-                    }
-                }
+                let methods = self.shared_methods(label, functions);
+                after =
+                    variants.iter().map(|variant| self.variant(id, variant, &methods)).collect();
                 let embedded = Code::word(if *is_error { "error\n" } else { "" });
-                go!("interface {{\n{embedded}{marker}()\n}}")
+                let listed: Code =
+                    methods.iter().map(|it| go!("{}{}\n", it.name, it.signature)).collect();
+                go!("interface {{\n{embedded}{listed}}}")
             }
             Body::Object => {
                 notes.push(format!(
@@ -106,6 +112,54 @@ impl Writer<'_> {
             }
         };
         go!("{}type {} {underlying}\n\n{after}", comment(label, &notes), Code::declare(name))
+    }
+
+    /// The methods of an enum's interface: those from Rust's traits, and one that only marks it.
+    fn shared_methods(&self, label: &Label, functions: &[&Function]) -> Vec<Shared> {
+        let [receiver, other] = ["v", "other"].map(|stem| self.local(stem));
+        let forward = |function: &&Function| {
+            let (typed, passed) = match function.arguments.len() {
+                1 => Default::default(),
+                _ => (go!("{other} {}", label.go), go!(", {other}")),
+            };
+            Shared {
+                name: function.label.rust.clone(),
+                docs: function_comment(
+                    &Label { go: function.label.rust.clone(), ..function.label.clone() },
+                    &[],
+                ),
+                receiver: receiver.clone(),
+                signature: go!("({typed}){}", function.result.go(self.exports)),
+                body: go!(" return {}({receiver}{passed}) ", function.label.go),
+            }
+        };
+        let (docs, receiver_of_marker, body) = Default::default();
+        let name = format!("is{}", label.noun());
+        let marker =
+            Shared { name, docs, receiver: receiver_of_marker, signature: go!("()"), body };
+        let standard = functions.iter().filter(|function| function.role == Role::Standard);
+        standard.map(forward).chain([marker]).collect()
+    }
+
+    fn variant(
+        &mut self,
+        id: &Id,
+        (label, fields): &(Label, Vec<Field>),
+        methods: &[Shared],
+    ) -> Code {
+        let (variant, structure) = (&label.go, self.structure(&label.go, fields));
+        let mut code =
+            go!("{}type {} {structure}\n\n", comment(label, &[]), Code::declare(variant));
+        for Shared { name, docs, receiver, signature, body } in methods {
+            if fields.iter().any(|field| field.label.go == *name) {
+                self.problems.push(format!(
+                    "a field of `{id}` is named `{name}`, which generated code needs: rename it"
+                ));
+            }
+            let method = Code::declare_member(variant, name);
+            code += go!("{docs}func ({receiver} {variant}) {method}{signature} {{{body}}}\n\n");
+        }
+        code
     }
 
     /// `Close`, `String` and `Error`, where the type should have them and the crate has not.

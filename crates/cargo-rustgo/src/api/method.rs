@@ -1,13 +1,13 @@
 //! A method of a Go value that Rust calls, and the Go code that serves such a call.
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 
 use super::codec::Codec;
 use super::file::Writer;
 use super::model::Outcome;
 use super::properties::{Known, Properties};
 use super::record::{DAMAGED, Node};
-use super::types::{Inner, Tuple, Type};
+use super::types::{Inner, Type};
 use crate::go::code::{Code, RT, go};
 
 /// The signature of a func, or of one method.
@@ -23,7 +23,7 @@ impl Method {
     pub fn parse(node: &Node, inner: Inner) -> Result<Method> {
         let [arguments, result, fallible, by_word] = node.items()?;
         let result = Outcome::new(inner(result)?, fallible.flag()?);
-        let Type::Tuple(Tuple(arguments)) = inner(arguments)? else { bail!(DAMAGED) };
+        let arguments = inner(arguments)?.spread();
         Ok(Method { by_word: by_word.flag()?, arguments, result })
     }
 
@@ -99,13 +99,21 @@ impl Method {
             code += go!("{results} := ");
         }
         code += go!("{callee}({})\n{e:#} := {frame}.Encoder()\n", Code::list(&arguments));
+        // Each part of the reply starts a path of its own.
+        let mut parts = 0;
+        let mut part = |put: Code| {
+            parts += 1;
+            if parts > 1 { go!("{e:#}.Argument(0, \"\")\n{put}") } else { put }
+        };
         for (name, ty) in arguments.iter().zip(&self.arguments) {
-            code +=
-                ty.as_mutable().map(|changed| changed.put(writer, &e, name)).unwrap_or_default();
+            code += ty
+                .as_mutable()
+                .map(|changed| part(changed.put(writer, &e, name)))
+                .unwrap_or_default();
         }
 
         let mut put: Code =
-            values.iter().zip(types).map(|(name, ty)| ty.put(writer, &e, name)).collect();
+            values.iter().zip(types).map(|(name, ty)| part(ty.put(writer, &e, name))).collect();
         let only_if = |condition: &Code, put: Code| {
             if put.is_empty() { put } else { go!("if {condition} {{\n{put}}}\n") }
         };

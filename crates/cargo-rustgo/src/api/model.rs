@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::identifiers::capitalise;
-use super::types::{Named, Number, Optional, Tuple, Type};
+use super::types::{Hold, Named, Number, Optional, Type};
 use crate::entry::{Param, Schedule};
 use crate::go::code::{Code, go};
 
@@ -36,6 +36,7 @@ pub struct Function {
     pub label: Label,
     pub symbol: String,
     pub schedule: Schedule,
+    pub role: Role,
     /// The type whose `impl` block it is in.
     pub owner: Option<Id>,
     /// Whether it is a Go method, whose receiver is the first argument.
@@ -45,6 +46,15 @@ pub struct Function {
     pub layout: Layout,
     /// Its error type, if that is exported.
     pub error: Option<Named>,
+}
+
+/// Why a function is exported.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    /// The crate's author wrote it.
+    Written,
+    /// It is `String`, `Equal` or `Compare`, from one of Rust's traits.
+    Standard,
 }
 
 pub struct Argument {
@@ -78,6 +88,9 @@ pub enum Leaf {
     Pointer(u64),
     /// Three words from this index give a Rust vector.
     Buffer(usize),
+    /// A reference. The word at this index says whether it is the first argument, and unless it is
+    /// to an object the reply has a copy.
+    Reference(usize),
     /// In the reply.
     Wire,
 }
@@ -92,6 +105,8 @@ pub struct Definition {
     pub drops: bool,
     /// The symbol of the shim that formats it.
     pub display: String,
+    /// For a type that travels as another, the symbol of the shim that tries to convert that.
+    pub conversion: Option<String>,
     /// Whether some export returns it as its error.
     pub is_error: bool,
 }
@@ -139,8 +154,7 @@ impl Outcome {
         } else {
             (result, false)
         };
-        let values = if let Type::Tuple(Tuple(values)) = result { values } else { vec![result] };
-        Outcome { values, optional, fallible }
+        Outcome { values: result.spread(), optional, fallible }
     }
 
     /// A signature's results, with a space before them.
@@ -177,6 +191,17 @@ impl Function {
     /// Its Rust path, for messages.
     pub fn path(&self) -> String {
         format!("{}::{}", self.owner.as_ref().unwrap_or(&self.label.module), self.label.rust)
+    }
+
+    /// Whether `result` may be the very receiver that it was given.
+    pub fn may_return_receiver(&self, result: &Type) -> bool {
+        let (Some(Type::Pointer(receiver)), Type::Pointer(result)) =
+            (self.arguments.first().map(|first| &first.ty), result)
+        else {
+            return false;
+        };
+        let is_pointer = receiver.borrowed_object().is_some() || receiver.hold == Hold::Mutable;
+        self.is_method && is_pointer && receiver.target == result.target
     }
 
     /// Whether it is `close(self)` on an object, with the results of `Close`.

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::identifiers::{self, PREFIX, Scope, capitalise, pascal, pascal_constant};
-use super::model::{Body, Exports, Field, Id, Label};
+use super::model::{Body, Exports, Field, Id, Label, Role};
 
 /// The package's scope, and the fields and methods of each of its types.
 pub struct Names {
@@ -85,6 +85,13 @@ pub fn assign(
                      returning `()` or `Result<(), E>`, or {RENAME}"
                 ));
             }
+            continue;
+        }
+        // Each variant of an enum with fields gets a method that calls this.
+        if function.role == Role::Standard {
+            function.label.rust = std::mem::take(&mut function.label.go);
+            let stem = format!("{PREFIX}{parent}{}", pascal(&function.label.rust));
+            function.label.go = namer.package.fresh(&stem);
             continue;
         }
         let default = match function.label.rust.as_str() {

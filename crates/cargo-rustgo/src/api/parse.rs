@@ -70,6 +70,7 @@ fn add_block(exports: &mut Exports, label: Label, owner: Type) -> Result<()> {
             bounded: true,
             drops: false,
             display: String::new(),
+            conversion: None,
             is_error: false,
         };
         exports.types.insert(id, object);
@@ -163,9 +164,10 @@ fn optional_id(node: &Node) -> Result<Option<Id>> {
 }
 
 fn function(label: Label, rest: &[Node]) -> Result<Function> {
-    let [symbol, schedule, owner, arguments, result, leaves, words, error] = rest else {
+    let [symbol, manner, owner, arguments, result, leaves, words, error] = rest else {
         bail!(DAMAGED)
     };
+    let [schedule, role] = manner.items()?;
     let layout = layout(leaves, words)?;
     let result = Outcome::new(Type::parse(result)?, layout.failure.is_some());
     ensure!(layout.leaves.len() == result.values.len(), DAMAGED);
@@ -179,6 +181,11 @@ fn function(label: Label, rest: &[Node]) -> Result<Function> {
             "blocking" => Schedule::Blocking,
             "brief" => Schedule::Brief,
             _ => Schedule::Auto,
+        },
+        role: match role.text()? {
+            "" => Role::Written,
+            "standard" => Role::Standard,
+            _ => bail!(DAMAGED),
         },
         owner: optional_id(owner)?,
         is_method: false,
@@ -201,6 +208,7 @@ fn layout(leaves: &Node, words: &Node) -> Result<Layout> {
     let leaves = leaves.each(|leaf| match leaf.pair()? {
         ("word", index) => take(index, 1).map(Leaf::Word),
         ("buffer", index) => take(index, 3).map(Leaf::Buffer),
+        ("reference", index) => take(index, 1).map(Leaf::Reference),
         ("pointer", size) => Ok(Leaf::Pointer(size)),
         ("wire", _) => Ok(Leaf::Wire),
         _ => bail!(DAMAGED),
@@ -248,9 +256,14 @@ fn fields(node: &Node) -> Result<Vec<Field>> {
 
 fn definition(name: Label, tag: &str, rest: &[Node]) -> Result<Definition> {
     let [display, bounded, drops, body @ ..] = rest else { bail!(DAMAGED) };
+    let mut conversion = None;
     let body = match (tag, body) {
         ("struct", [list]) => Body::Struct(fields(list)?),
         ("newtype", [inner]) => Body::Newtype(Type::parse(inner)?),
+        ("via", [inner, symbol]) => {
+            conversion = Some(symbol.text()?.into());
+            Body::Newtype(Type::parse(inner)?)
+        }
         ("enum", [repr, variants]) => {
             let variant = |node: &Node| {
                 node.items().and_then(|[name, value]| Ok((label(name)?, value.int()?)))
@@ -263,5 +276,5 @@ fn definition(name: Label, tag: &str, rest: &[Node]) -> Result<Definition> {
         _ => bail!(DAMAGED),
     };
     let (bounded, drops, display) = (bounded.flag()?, drops.flag()?, display.text()?.into());
-    Ok(Definition { label: name, body, bounded, drops, display, is_error: false })
+    Ok(Definition { label: name, body, bounded, drops, display, conversion, is_error: false })
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::{BitOr, BitOrAssign};
 
-use super::model::Exports;
+use super::model::{Body, Exports};
 use super::types::{Named, Type};
 
 /// A set of statements about a type and everything in it.
@@ -32,6 +32,10 @@ impl Properties {
     pub const ONE_WAY: Self = Self(1 << 8);
     /// It holds a context.
     pub const CONTEXT: Self = Self(1 << 9);
+    /// Go refuses some values of it.
+    pub const CHECKED: Self = Self(1 << 10);
+    /// Values that differ in Go can be the same in a message, as two zones of one instant are.
+    pub const ALIASED: Self = Self(1 << 11);
 
     /// Whether it has any of `others`.
     pub fn has(self, others: Self) -> bool {
@@ -82,6 +86,9 @@ impl<'a> Known<'a> {
         let mut users = BTreeMap::<&str, Vec<&str>>::new();
         let mut pending = Vec::new();
         for (id, definition) in &exports.types {
+            let has_rules = matches!(definition.body, Body::Enum(..) | Body::Union(_));
+            let is_checked = has_rules || definition.conversion.is_some();
+            pending.push((id.as_str(), Properties::CHECKED.when(is_checked)));
             for field in definition.body.field_types() {
                 pending.push((id.as_str(), field.properties(&known)));
                 field.walk(&mut |part| {

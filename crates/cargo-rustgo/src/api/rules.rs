@@ -69,14 +69,21 @@ fn argument_fault(Argument { ty, param, .. }: &Argument, known: &Known) -> Optio
     first_fault(ty, known).or(lasting).or((!can_travel).then_some(DAMAGED))
 }
 
-fn result_fault(ty: &Type, leaf: Leaf, known: &Known) -> Option<&'static str> {
+fn result_fault(function: &Function, ty: &Type, leaf: Leaf, known: &Known) -> Option<&'static str> {
+    if let (Leaf::Reference(_), Type::Pointer(pointer)) = (leaf, ty)
+        && pointer.borrowed_object().is_some()
+        && function.may_return_receiver(ty)
+    {
+        return None;
+    }
     let properties = ty.properties(known);
     let borrowed = properties.has(Properties::BORROWS_OBJECT).then_some(
-        "is a reference to an object, but Go owns what it is given: return the object by value, or nothing",
+        "is a reference to an object, but Go owns what it is given: return the object by value, or from a method its receiver",
     );
     let can_travel = match leaf {
         Leaf::Word(_) => matches!(ty, Type::Object(_)) || ty.word(known.exports).is_some(),
         Leaf::Buffer(_) => matches!(ty, Type::Text(_) | Type::Slice(_)),
+        Leaf::Reference(_) => ty.as_mutable().is_some() && function.layout.reply.is_some(),
         Leaf::Pointer(_) | Leaf::Wire => true,
     };
     let fault = borrowed.or(properties.one_way_fault()).or_else(|| first_fault(ty, known));
@@ -97,6 +104,10 @@ pub fn check<'a>(exports: &'a Exports, problems: &mut Vec<String>) -> Known<'a> 
         let stuck = (definition.drops && known.named(id).has(Properties::OWNS_OBJECT)).then_some(
             "implements `Drop`, so its objects cannot be moved out to Go: remove that, or make it an object itself",
         );
+        let is_plain = !known.named(id).has(Properties::OWNS_OBJECT | Properties::BORROWS);
+        let stuck = stuck.or((definition.conversion.is_some() && !is_plain).then_some(
+            "travels as a type that holds objects or references: give `via` plain, owned data",
+        ));
         let fields = definition.body.field_types();
         let of_fields = || fields.iter().find_map(|field| first_fault(field, &known));
         let fault = known.named(id).one_way_fault().or(stuck).or_else(of_fields);
@@ -112,7 +123,7 @@ pub fn check<'a>(exports: &'a Exports, problems: &mut Vec<String>) -> Known<'a> 
         let error = function.error.clone().map(Type::Named);
         let values = function.result.values.iter().zip(function.layout.leaves.iter().copied());
         for (ty, leaf) in values.chain(error.iter().map(|error| (error, Leaf::Wire))) {
-            let fault = result_fault(ty, leaf, &known);
+            let fault = result_fault(function, ty, leaf, &known);
             problems.extend(fault.map(|fault| format!("the result of `{path}` {fault}")));
         }
     }

@@ -5,10 +5,11 @@
 
 mod fields;
 mod unit;
+mod via;
 
 use crate::attributes::{HELPER, Options, label, take_options};
-use crate::shim;
 use crate::spelling::{Owner, lifetimes, respell};
+use crate::{shim, standard};
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote};
 use syn::ext::IdentExt;
@@ -35,7 +36,8 @@ pub fn delegate(options: TokenStream, item: &mut Item) {
                     || attribute.path().is_ident("cfg_attr")
                         && attribute.to_token_stream().to_string().contains("repr")
             };
-            if !item.attrs.iter().any(may_set_repr) {
+            let is_converted = Options::parse(options.clone()).is_ok_and(|it| it.via.is_some());
+            if !is_converted && !item.attrs.iter().any(may_set_repr) {
                 item.attrs.push(parse_quote!(#[repr(C)]));
             }
             &mut item.attrs
@@ -95,14 +97,19 @@ impl Value<'_> {
     }
 }
 
-/// The label of a type, field or variant.
-fn part_label(name: &str, attributes: &[Attribute]) -> syn::Result<TokenStream> {
+/// The options of a type, field or variant.
+fn own_options(attributes: &[Attribute]) -> syn::Result<Options> {
     let mut options = Options::default();
     if let Some(attribute) = attributes.iter().find(|attribute| attribute.path().is_ident(HELPER)) {
         options = Options::parse(attribute.meta.require_list()?.tokens.clone())?;
     }
-    options.refuse_schedule()?;
-    Ok(label(name, &options, attributes))
+    options.refuse_schedule().map(|()| options)
+}
+
+/// The label of a field or variant.
+fn part_label(name: &str, attributes: &[Attribute]) -> syn::Result<TokenStream> {
+    let options = own_options(attributes)?;
+    options.refuse_type_options().map(|()| label(name, &options, attributes))
 }
 
 fn repr(attributes: &[Attribute]) -> syn::Result<Vec<Ident>> {
@@ -112,6 +119,23 @@ fn repr(attributes: &[Attribute]) -> syn::Result<Vec<Ident>> {
         words.extend(metas.iter().filter_map(|meta| meta.path().get_ident().cloned()));
     }
     Ok(words)
+}
+
+fn parts(value: &Value, data: &Data) -> syn::Result<Parts> {
+    let name = value.name;
+    Ok(match data {
+        Data::Struct(data) => fields::structure(value, &data.fields)?,
+        Data::Enum(data) if data.variants.is_empty() => {
+            return Err(Error::new_spanned(name, "an enum without variants cannot be exported"));
+        }
+        Data::Enum(data)
+            if data.variants.iter().all(|variant| matches!(variant.fields, syn::Fields::Unit)) =>
+        {
+            unit::expand(value, data)?
+        }
+        Data::Enum(data) => fields::union(value, data)?,
+        Data::Union(_) => return Err(Error::new_spanned(name, "a union cannot be exported")),
+    })
 }
 
 pub fn derive(input: &DeriveInput) -> syn::Result<TokenStream> {
@@ -149,20 +173,14 @@ pub fn derive(input: &DeriveInput) -> syn::Result<TokenStream> {
         bounded,
         name,
     };
-    let Parts { tag, description, items } = match &input.data {
-        Data::Struct(data) => fields::structure(&value, &data.fields)?,
-        Data::Enum(data) if data.variants.is_empty() => {
-            return Err(Error::new_spanned(name, "an enum without variants cannot be exported"));
-        }
-        Data::Enum(data)
-            if data.variants.iter().all(|variant| matches!(variant.fields, syn::Fields::Unit)) =>
-        {
-            unit::expand(&value, data)?
-        }
-        Data::Enum(data) => fields::union(&value, data)?,
-        Data::Union(_) => return Err(Error::new_spanned(name, "a union cannot be exported")),
+    let options = own_options(&input.attrs)?;
+    let Parts { tag, description, items } = match &options.via {
+        Some(via) => via::expand(&value, input, via)?,
+        None => parts(&value, &input.data)?,
     };
-    let (label, ty) = (part_label(&rust, &input.attrs)?, &value.ty);
+    let (label, ty) = (label(&rust, &options, &input.attrs), &value.ty);
+    let methods =
+        standard::expand(&options.traits, &input.generics, &parse_quote!(#name #arguments))?;
     let symbol =
         shim::symbol(&format!("display_{rust}"), &input.to_token_stream(), &Options::default());
     let display = shim::shim(&shim::Shim {
@@ -185,6 +203,7 @@ pub fn derive(input: &DeriveInput) -> syn::Result<TokenStream> {
         }
 
         #display
+        #methods
         __rustgo::record!(__rustgo::Node::List(&[
             __rustgo::Node::Text(#tag),
             #label,

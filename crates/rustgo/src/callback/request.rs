@@ -159,21 +159,15 @@ pub fn duplicate(error: u64) -> u64 {
 
 /// Returns the kind and the text of an error.
 pub fn describe(error: u64) -> (ErrorKind, String) {
-    use ErrorKind::{
-        BrokenPipe, NotFound, Other, PermissionDenied, TimedOut, UnexpectedEof, WriteZero,
-    };
-    const KINDS: [ErrorKind; 7] =
-        [Other, UnexpectedEof, NotFound, PermissionDenied, TimedOut, BrokenPipe, WriteZero];
-
     let mut room = Room::uninit();
     // SAFETY: the reply is a kind and a string.
     match unsafe { exchange(error, Op::Describe as u64, 0, &mut room, 0) } {
         Ok(reply) => reply.read(error, 0, |decoder| {
             // SAFETY: see above.
             let (kind, text) = unsafe { <(u8, &crate::GoStr)>::decode(decoder) };
-            (KINDS.get(usize::from(kind)).copied().unwrap_or(Other), text.to_string_lossy().into())
+            (crate::error::kind_of(kind), text.to_string_lossy().into())
         }),
-        Err(_) if std::thread::panicking() => (Other, "a Go error".into()),
+        Err(_) if std::thread::panicking() => (ErrorKind::Other, "a Go error".into()),
         Err(panic) => panic.resume(),
     }
 }

@@ -2,7 +2,7 @@
 
 use super::layout::MAX_RESULT_POINTERS;
 use super::overlap::{self, Span};
-use super::{GoWord, Outcome, Output, Signature, Status, catch, failure};
+use super::{ErrorWays, GoWord, Outcome, Output, Signature, Status, catch, failure};
 use crate::object::{self, Claim};
 use crate::types::{Access, Pass, Type};
 use crate::wire::{Decoder, Encoder, Header};
@@ -20,6 +20,8 @@ pub struct Arguments<S, const N: usize, const W: usize> {
 pub struct Call<'a, S, const W: usize> {
     words: [u64; W],
     decoder: &'a mut Decoder,
+    /// The address of what the first argument refers to, or 0.
+    receiver: usize,
     signature: PhantomData<S>,
 }
 
@@ -97,13 +99,17 @@ impl<S: Signature, const W: usize> Call<'_, S, W> {
     #[inline(always)]
     pub unsafe fn take<'go, T: Type<'go>, const I: usize>(&mut self, _: &'go Scope) -> T {
         // SAFETY: the argument passed its checks, in Go or in `run`.
-        unsafe {
+        let argument = unsafe {
             if const { by_wire(T::PASS) } {
                 T::decode(self.decoder)
             } else {
                 T::from_words(words_of::<S, I>(&self.words))
             }
+        };
+        if I == 0 {
+            self.receiver = argument.address();
         }
+        argument
     }
 
     /// Ends the use of argument `I`.
@@ -124,30 +130,27 @@ impl<S: Signature, const W: usize> Call<'_, S, W> {
         }
     }
 
-    /// Returns `result` to Go. `give_error` serialises an error of an exported type.
+    /// Returns `result` to Go.
     ///
     /// # Safety
     ///
     /// The layout was made for `R`, and only `result` still borrows from the arguments.
     #[inline(always)]
-    pub unsafe fn finish<R: Outcome>(
-        &mut self,
-        result: R,
-        give_error: fn(R::Error, &mut Encoder),
-    ) -> Status {
+    pub unsafe fn finish<R: Outcome>(&mut self, result: R, ways: ErrorWays<R::Error>) -> Status {
         let mut encoder = Encoder::new();
         let pointers: [u64; MAX_RESULT_POINTERS] = std::array::from_fn(|index| {
             self.words[const { S::LAYOUT.first_result_pointer() } + index]
         });
         // SAFETY: Go passed a variable for each flat result.
         let mut output = unsafe { Output::new(pointers, &mut encoder) };
+        output.receiver = self.receiver;
         let (mut some, mut failure) = (false, 0);
         match result.into_result() {
             Ok(value) if const { S::LAYOUT.all_by_wire } => {
                 some = R::put::<true>(value, &mut output)
             }
             Ok(value) => some = R::put::<false>(value, &mut output),
-            Err(error) => failure = failure::error(error, give_error),
+            Err(error) => failure = failure::error(error, ways),
         }
         let mut results = output.words;
         if let Some(word) = const { S::LAYOUT.some } {
@@ -289,11 +292,12 @@ unsafe fn attempt<S: Signature, const N: usize, const W: usize>(
                 body(&mut Call {
                     words,
                     decoder: &mut Decoder::new(message),
+                    receiver: 0,
                     signature: PhantomData,
                 })
             } else {
                 let mut unused = std::mem::ManuallyDrop::new(Decoder::new(message));
-                body(&mut Call { words, decoder: &mut unused, signature: PhantomData })
+                body(&mut Call { words, decoder: &mut unused, receiver: 0, signature: PhantomData })
             }
         }
     };

@@ -6,14 +6,16 @@ use crate::types::{Leaf, Type};
 use crate::wire::Encoder;
 use std::convert::Infallible;
 use std::fmt::Display;
+use std::io::ErrorKind;
 
 /// What an export can return: any [`Type`], or a `Result` of one.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be passed between Go and Rust",
     label = "no Go type for this",
-    note = "use numbers up to 64 bits, `bool`, `char`, strings, paths, times, arrays, slices, `Vec`, `HashMap`, `BTreeMap`, tuples or `Option`, alone or in a `Result` whose error implements `Display`",
+    note = "use numbers, `bool`, `char`, strings, paths, times, addresses, arrays, slices, `std`'s collections, ranges, tuples or `Option`, alone or in a `Result` whose error implements `Display`",
+    note = "a `Result` can only be the whole result: turn an `Option<Result<…>>` around with `transpose`, and `collect` many into one",
     note = "for a type of your own, put `#[rustgo::export]` on its `struct` or `enum` (Go gets a copy), or on its `impl` (Go gets an object)",
-    note = "for another crate's type, wrap it in a struct of your own, and export an `impl` of that"
+    note = "for another crate's type, see whether `rustgo` has a feature for it; or wrap it in a struct of your own, and export that with `via = String`, or an `impl` of it"
 )]
 pub trait Outcome {
     /// The type without its `Result`.
@@ -75,10 +77,21 @@ impl<T: Type<'static>, E: Display> Outcome for Result<T, E> {
     }
 }
 
-/// Returns a message of a zero, the error's text, its value if exported, and the Go errors in it.
+/// What only the macro can find out about an error type.
+pub struct ErrorWays<E> {
+    /// Serialises an error of an exported type, and drops any other.
+    pub give: fn(E, &mut Encoder),
+    /// The kind of the `io::Error` that it is, or has among its sources.
+    pub kind: fn(&E) -> Option<ErrorKind>,
+}
+
+/// Returns a message of a zero, the error's text, its value if exported, the Go errors in it, and
+/// the kind of the `io::Error` in it.
 #[cold]
 #[inline(never)]
-pub(super) fn error<E: Display>(error: E, give: fn(E, &mut Encoder)) -> u64 {
+pub(super) fn error<E: Display>(error: E, ways: ErrorWays<E>) -> u64 {
+    let ErrorWays { give, kind } = ways;
+    let kind = kind(&error);
     let mut encoder = Encoder::new();
     0u64.encode(&mut encoder);
     let causes = crate::error::causes(|| {
@@ -86,6 +99,7 @@ pub(super) fn error<E: Display>(error: E, give: fn(E, &mut Encoder)) -> u64 {
         give(error, &mut encoder);
     });
     causes.encode(&mut encoder);
+    kind.map_or(0, crate::error::number_of).encode(&mut encoder);
     encoder.into_message()
 }
 

@@ -101,7 +101,7 @@ impl Layout {
         let (mut word, mut index) = (0, 0);
         while index < leaf {
             word += match self.leaf(index) {
-                Leaf::Word => 1,
+                Leaf::Word | Leaf::Reference { .. } => 1,
                 Leaf::Buffer => 3,
                 Leaf::Pointer(_) | Leaf::Wire => 0,
             };
@@ -114,7 +114,7 @@ impl Layout {
         let (mut replies, mut index) = (self.takes_message, 0);
         self.result_pointers = 0;
         while index < self.leaves.len() {
-            replies |= matches!(self.leaf(index), Leaf::Wire);
+            replies |= matches!(self.leaf(index), Leaf::Wire | Leaf::Reference { copied: true });
             self.result_pointers += matches!(self.leaf(index), Leaf::Pointer(_)) as usize;
             index += 1;
         }
@@ -203,6 +203,7 @@ impl Layout {
             nodes[index] = match self.leaf(index) {
                 Leaf::Word => Node::Pair("word", self.word_of_leaf(index) as u64),
                 Leaf::Buffer => Node::Pair("buffer", self.word_of_leaf(index) as u64),
+                Leaf::Reference { .. } => Node::Pair("reference", self.word_of_leaf(index) as u64),
                 Leaf::Pointer(size) => Node::Pair("pointer", size as u64),
                 Leaf::Wire => Node::Pair("wire", 0),
             };

@@ -12,7 +12,7 @@ mod panic;
 mod status;
 
 pub use call::{Arguments, Call, Scope, body, checker, run};
-pub use failure::Outcome;
+pub use failure::{ErrorWays, Outcome};
 pub use layout::{Layout, Signature, Supported, Word, WordValue};
 pub use output::Output;
 #[cfg(feature = "image")]

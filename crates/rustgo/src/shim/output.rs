@@ -10,6 +10,8 @@ pub struct Output<'a> {
     next_word: usize,
     pointers: [u64; MAX_RESULT_POINTERS],
     next_pointer: usize,
+    /// The address of what the first argument refers to, or 0.
+    pub(crate) receiver: usize,
     /// Lies apart from the rest, which can then stay in registers.
     encoder: &'a mut Encoder,
 }
@@ -23,7 +25,14 @@ impl<'a> Output<'a> {
         pointers: [u64; MAX_RESULT_POINTERS],
         encoder: &'a mut Encoder,
     ) -> Self {
-        Output { words: [0; MAX_RESULTS], next_word: 0, pointers, next_pointer: 0, encoder }
+        Output {
+            words: [0; MAX_RESULTS],
+            next_word: 0,
+            pointers,
+            next_pointer: 0,
+            receiver: 0,
+            encoder,
+        }
     }
 
     /// Returns the first words that `put` writes, which is all that it may do.

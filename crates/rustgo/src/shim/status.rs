@@ -1,5 +1,7 @@
 //! What a shim returns: see "Statuses" in `docs/contract.md`.
 
+pub use crate::numbers::Reason;
+
 /// The pair of words that every shim returns.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,29 +33,6 @@ impl Status {
     pub(crate) fn kind(self) -> u8 {
         self.status as u8
     }
-}
-
-/// Why an argument is refused. `internal/status/refusal.go` has the same numbers, and those that only Go finds.
-#[derive(Clone, Copy)]
-pub enum Reason {
-    /// A nil pointer.
-    Nil = 1,
-    /// Not UTF-8, from the offset in the value.
-    Utf8 = 2,
-    /// The value is negative.
-    Negative = 3,
-    /// The value is no Unicode scalar value.
-    Char = 4,
-    /// The value is no discriminant of the enum.
-    Variant = 5,
-    /// A `&mut` overlaps the `&mut` argument whose index is the value.
-    Overlap = 6,
-    /// A closed object.
-    Closed = 7,
-    /// The object is also in the argument whose index is the value.
-    Twice = 8,
-    /// The address is no multiple of the value.
-    Misaligned = 9,
 }
 
 impl Reason {

@@ -6,7 +6,7 @@ use crate::record::Node;
 use crate::shim::{Output, Refusal};
 use crate::wire::{Decoder, Encoder};
 
-fn encode_all<'go, T: Type<'go>>(values: &[T], encoder: &mut Encoder) {
+pub(super) fn encode_all<'go, T: Type<'go>>(values: &[T], encoder: &mut Encoder) {
     if const { Flat::is_raw(T::FLAT) } {
         // SAFETY: flat values have no padding.
         unsafe { encoder.write_raw(values) };
@@ -15,13 +15,13 @@ fn encode_all<'go, T: Type<'go>>(values: &[T], encoder: &mut Encoder) {
     }
 }
 
-fn encode_slice<'go, T: Type<'go>>(values: &[T], encoder: &mut Encoder) {
+pub(super) fn encode_slice<'go, T: Type<'go>>(values: &[T], encoder: &mut Encoder) {
     encoder.length(values.len());
     encode_all(values, encoder);
 }
 
 #[inline(always)]
-fn put_slice<'go, T: Type<'go>>(values: &[T], output: &mut Output) {
+pub(super) fn put_slice<'go, T: Type<'go>>(values: &[T], output: &mut Output) {
     if const { T::FLAT.is_some() } {
         // SAFETY: `T` is flat.
         unsafe { flat::to_vec(values) }.put(output);

@@ -1,9 +1,9 @@
-//! Maps.
+//! Maps and sets.
 
 use super::Type;
 use crate::record::Node;
 use crate::wire::{Decoder, Encoder};
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::hash::{BuildHasher, Hash};
 
 macro_rules! map {
@@ -33,6 +33,27 @@ macro_rules! map {
     };
 }
 
+macro_rules! set {
+    ($type:ty, $($generics:tt)*) => {
+        // SAFETY: it travels as a map whose values take no bytes.
+        unsafe impl<'go, $($generics)*> Type<'go> for $type {
+            const SHAPE: Node = Node::List(&[Node::Text("map"), K::SHAPE, <()>::SHAPE]);
+
+            unsafe fn decode(decoder: &mut Decoder) -> Self {
+                // SAFETY: the caller's promise.
+                unsafe { (0..decoder.length()).map(|_| K::decode(decoder)).collect() }
+            }
+
+            fn encode(&self, encoder: &mut Encoder) {
+                encoder.length(self.len());
+                self.iter().for_each(|key| key.encode(encoder));
+            }
+        }
+    };
+}
+
 // The generator does not see the hasher, so that must not borrow another argument.
 map!(HashMap<K, V, S>, K: Type<'go> + Eq + Hash, V: Type<'go>, S: BuildHasher + Default + 'static);
 map!(BTreeMap<K, V>, K: Type<'go> + Ord, V: Type<'go>);
+set!(HashSet<K, S>, K: Type<'go> + Eq + Hash, S: BuildHasher + Default + 'static);
+set!(BTreeSet<K>, K: Type<'go> + Ord);

@@ -1,20 +1,24 @@
 //! The types that cross to and from Go: one file for each group of rows in `docs/types.md`.
 
+mod address;
 mod array;
+mod big;
 mod constant;
 mod flat;
 mod map;
 mod named;
 mod option;
+mod range;
 mod reference;
 mod scalar;
+mod sequence;
 mod text;
 mod time;
 mod tuple;
 
 pub use constant::Literal;
 pub use flat::Flat;
-pub use named::{Exported, Newtype, Returned};
+pub use named::{Exported, Newtype, Returned, convert};
 pub(crate) use tuple::for_each_tuple;
 
 use crate::record::Node;
@@ -61,6 +65,12 @@ pub enum Leaf {
     Pointer(usize),
     /// As the address, length and capacity of a vector, which Go copies and frees.
     Buffer,
+    /// As a word that says whether the reference is the first argument. If it is `copied`, what it
+    /// refers to is also serialised.
+    Reference {
+        /// Whether it refers to something other than an object.
+        copied: bool,
+    },
     /// Serialised into the result's buffer.
     Wire,
 }
@@ -79,9 +89,10 @@ pub enum Leaf {
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be passed between Go and Rust",
     label = "no Go type for this",
-    note = "use numbers up to 64 bits, `bool`, `char`, strings, paths, times, arrays, slices, `Vec`, `HashMap`, `BTreeMap`, tuples or `Option`",
+    note = "use numbers, `bool`, `char`, strings, paths, times, addresses, arrays, slices, `std`'s collections, ranges, tuples or `Option`",
+    note = "a `Result` can only be the whole result: turn an `Option<Result<…>>` around with `transpose`, and `collect` many into one",
     note = "for a type of your own, put `#[rustgo::export]` on its `struct` or `enum` (Go gets a copy), or on its `impl` (Go gets an object)",
-    note = "for another crate's type, wrap it in a struct of your own, and export an `impl` of that"
+    note = "for another crate's type, see whether `rustgo` has a feature for it; or wrap it in a struct of your own, and export that with `via = String`, or an `impl` of it"
 )]
 pub unsafe trait Type<'go>: Sized {
     /// Describes the type to the generator.
@@ -114,6 +125,12 @@ pub unsafe trait Type<'go>: Sized {
     unsafe fn check_flat(value: *const Self) -> Result<(), Refusal> {
         let _ = value;
         Ok(())
+    }
+
+    /// What it refers to, if it is a reference that a method may return again.
+    #[inline(always)]
+    fn address(&self) -> usize {
+        0
     }
 
     /// Brings a flat value into the range of its Go type.

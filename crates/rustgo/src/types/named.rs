@@ -5,6 +5,7 @@ use super::{Access, Leaf, Pass, Type};
 use crate::record::Node;
 use crate::shim::{Output, Refusal};
 use crate::wire::{Decoder, Encoder};
+use std::fmt::Display;
 use std::marker::PhantomData;
 
 /// Marks an exported struct or enum.
@@ -70,4 +71,9 @@ unsafe impl<'go, T: Type<'go>> Type<'go> for Returned<T> {
     fn encode(&self, encoder: &mut Encoder) {
         self.0.encode(encoder);
     }
+}
+
+/// Makes a type with `via` from what it travels as, or returns the text of the error.
+pub fn convert<V, T: TryFrom<V, Error: Display>>(value: V) -> Result<T, String> {
+    T::try_from(value).map_err(|error| error.to_string())
 }

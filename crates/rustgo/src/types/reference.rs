@@ -1,10 +1,10 @@
 //! References to values and objects, and boxes.
 
 use super::flat::{self, Flat};
-use super::{Access, Pass, Type};
+use super::{Access, Leaf, Pass, Type};
 use crate::object;
 use crate::record::Node;
-use crate::shim::Refusal;
+use crate::shim::{Output, Refusal};
 use crate::wire::{Decoder, Encoder};
 
 const fn pass<'go, T: Type<'go>>(access: Access) -> Pass {
@@ -53,10 +53,36 @@ unsafe fn decode<'go, T: Type<'go>>(
     }
 }
 
+#[inline(always)]
+fn put<'go, T: Type<'go>>(target: &T, leaf: Leaf, output: &mut Output) {
+    if let Leaf::Reference { copied } = leaf {
+        let is_receiver = std::ptr::from_ref(target).addr() == output.receiver;
+        assert!(
+            copied || is_receiver,
+            "the only object that a method can return by reference is its receiver"
+        );
+        output.word(is_receiver.into());
+    }
+    if const { !T::OBJECT } {
+        target.encode(output.wire());
+    }
+}
+
 // SAFETY: only flat values are borrowed from Go's memory, and nothing for longer than `'go`.
 unsafe impl<'go: 'a, 'a, T: Type<'go>> Type<'go> for &'a T {
     const SHAPE: Node = Node::List(&[Node::Text("ref"), T::SHAPE]);
     const PASS: Pass = pass::<T>(Access::Shared);
+    const LEAF: Leaf = if T::OBJECT { Leaf::Reference { copied: false } } else { Leaf::Wire };
+
+    #[inline(always)]
+    fn address(&self) -> usize {
+        std::ptr::from_ref::<T>(self).addr()
+    }
+
+    #[inline(always)]
+    fn put(self, output: &mut Output) {
+        put(self, Self::LEAF, output);
+    }
 
     #[inline(always)]
     unsafe fn check(words: [u64; 2]) -> Result<(), Refusal> {
@@ -84,7 +110,18 @@ unsafe impl<'go: 'a, 'a, T: Type<'go>> Type<'go> for &'a T {
 unsafe impl<'go: 'a, 'a, T: Type<'go>> Type<'go> for &'a mut T {
     const SHAPE: Node = Node::List(&[Node::Text("mut"), T::SHAPE]);
     const PASS: Pass = pass::<T>(Access::Exclusive);
+    const LEAF: Leaf = Leaf::Reference { copied: !T::OBJECT };
     const MUTABLE: bool = true;
+
+    #[inline(always)]
+    fn address(&self) -> usize {
+        std::ptr::from_ref::<T>(self).addr()
+    }
+
+    #[inline(always)]
+    fn put(self, output: &mut Output) {
+        put(&*self, Self::LEAF, output);
+    }
 
     #[inline(always)]
     unsafe fn check(words: [u64; 2]) -> Result<(), Refusal> {

@@ -4,6 +4,7 @@ use super::{Flat, Leaf, Literal, Pass, Type};
 use crate::record::Node;
 use crate::shim::{Output, Reason, Refusal};
 use crate::wire::{Decoder, Encoder};
+use std::num::NonZero;
 
 /// Values of a Go number that its Rust type forbids.
 ///
@@ -13,6 +14,7 @@ use crate::wire::{Decoder, Encoder};
 enum Check {
     Negative,
     Char,
+    Zero,
 }
 
 impl Check {
@@ -20,6 +22,7 @@ impl Check {
         Node::Text(match self {
             Check::Negative => "negative",
             Check::Char => "char",
+            Check::Zero => "zero",
         })
     }
 
@@ -29,6 +32,7 @@ impl Check {
         let (is_forbidden, reason) = match self {
             Check::Negative => ((word as i64) < 0, Reason::Negative),
             Check::Char => (char::from_u32(word as u32).is_none(), Reason::Char),
+            Check::Zero => (word == 0, Reason::Zero),
         };
         if is_forbidden { Err(reason.with(word)) } else { Ok(()) }
     }
@@ -102,11 +106,18 @@ const fn any(checks: &[Check]) -> bool {
     !checks.is_empty()
 }
 
+/// Implements [`Type`] for an integer, and for `NonZero` of it.
 macro_rules! integer {
     ($type:ident as $go:ty, $size:expr, $literal:ident, [$($check:ident)?] $(, $most:expr)?) => {
         scalar!(
             $type, $type as $go, $size, $literal, [$($check)?],
             |word| word as $type, |value| value as u64 $(, $most)?
+        );
+        scalar!(
+            NonZero<$type>, $type as $go, $size, $literal, [$($check,)? Zero],
+            // SAFETY: Go extends the value to a word, and the check refuses zero.
+            |word| unsafe { NonZero::new_unchecked(word as $type) },
+            |value: Self| value.get() as u64 $(, const { NonZero::new($most).unwrap() })?
         );
     };
 }

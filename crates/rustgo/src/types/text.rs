@@ -8,6 +8,7 @@ use crate::shim::{Output, Reason, Refusal};
 use crate::wire::{Decoder, Encoder};
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 /// Implements [`Type`] for a Go string, from a check and conversions from and to bytes.
 macro_rules! text {
@@ -119,4 +120,22 @@ text!(
     |bytes| path(bytes).to_owned(),
     path_bytes,
     |path: Self| { path.into_os_string().into_encoded_bytes() }
+);
+text!(
+    Box<str>,
+    "string",
+    Copied,
+    utf8,
+    |bytes| str::from_utf8_unchecked(bytes).into(),
+    str::as_bytes,
+    |text: Self| text.into_string().into()
+);
+text!(
+    Arc<str>,
+    "string",
+    Copied,
+    utf8,
+    |bytes| str::from_utf8_unchecked(bytes).into(),
+    str::as_bytes,
+    |text: Self| Vec::from(&*text)
 );

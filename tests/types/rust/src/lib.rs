@@ -7,6 +7,7 @@ pub mod callbacks;
 pub mod conditions;
 pub mod errors;
 pub mod footprint;
+pub mod more;
 pub mod naming;
 pub mod objects;
 pub mod plain;

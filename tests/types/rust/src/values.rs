@@ -191,6 +191,8 @@ macro_rules! echo {
     )*};
 }
 
+pub(crate) use echo;
+
 echo! {
     echo_u8: u8, echo_u16: u16, echo_u32: u32, echo_u64: u64, echo_usize: usize,
     echo_i8: i8, echo_i16: i16, echo_i32: i32, echo_i64: i64, echo_isize: isize,

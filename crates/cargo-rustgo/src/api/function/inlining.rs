@@ -30,7 +30,7 @@ impl Wrapper<'_, '_> {
         result.values.iter().zip(&layout.leaves).all(|(ty, leaf)| match leaf {
             Leaf::Word(_) => !matches!(ty, Type::Object(_)),
             Leaf::Pointer(_) => true,
-            Leaf::Buffer(_) | Leaf::Wire => false,
+            Leaf::Buffer(_) | Leaf::Reference(_) | Leaf::Wire => false,
         })
     }
 

@@ -7,6 +7,8 @@ mod inlining;
 mod results;
 mod signature;
 
+use std::collections::BTreeSet;
+
 use super::codec::Codec;
 use super::file::Writer;
 use super::identifiers::Scope;
@@ -14,7 +16,7 @@ use super::model::Function;
 use super::properties::Properties;
 use super::types::Type;
 use crate::entry::{self, Entry, MAX_POINTERS, MAX_WORDS, Param, Schedule};
-use crate::go::code::Code;
+use crate::go::code::{Code, Import};
 
 /// An argument as Go has it.
 struct Parameter {
@@ -31,6 +33,8 @@ struct Wrapper<'a, 'b> {
     name: String,
     /// What its arguments hold.
     holds: Properties,
+    /// The packages of the types in its signature.
+    packages: BTreeSet<Import>,
     parameters: Vec<Parameter>,
     scope: Scope,
     /// The encoder, if some argument travels by wire.
@@ -50,7 +54,10 @@ impl Writer<'_> {
             false => function.label.go.clone(),
         };
         let variable = self.entry_variable(&name);
+        let arguments = function.arguments.iter().map(|argument| argument.ty.go(self.exports));
+        let signature = arguments.collect::<Code>() + function.result.go(self.exports);
         let mut wrapper = Wrapper {
+            packages: signature.needs().imports.clone(),
             holds: self.known.of_all(function.arguments.iter().map(|argument| &argument.ty)),
             writer: self,
             function,

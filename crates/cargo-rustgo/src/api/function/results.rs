@@ -18,6 +18,7 @@ impl Wrapper<'_, '_> {
         let mut values = Vec::new();
         for (index, (ty, leaf)) in result.values.iter().zip(&layout.leaves).enumerate() {
             let number = if layout.leaves.len() > 1 { index.to_string() } else { String::new() };
+            let is_receiver = self.function.may_return_receiver(ty);
             let mut variable = |stem: &str| self.variable(&format!("{stem}{number}"));
             values.push(match *leaf {
                 Leaf::Word(at) => {
@@ -39,6 +40,14 @@ impl Wrapper<'_, '_> {
                         _ => go!("TakeString"),
                     };
                     go!("{RT}.{take}({}, {})", self.writer.free(), Code::list(parts))
+                }
+                Leaf::Reference(_) if !is_receiver => ty.get(self.writer, d),
+                // The shim panics if an object is any other.
+                Leaf::Reference(_) if ty.as_mutable().is_none() => self.parameters[0].name.clone(),
+                Leaf::Reference(at) => {
+                    let same = words[at].insert(variable("same"));
+                    let (receiver, copy) = (&self.parameters[0].name, ty.get(self.writer, d));
+                    go!("{RT}.Receiver({same}, {receiver}, {copy})")
                 }
                 Leaf::Wire => ty.get(self.writer, d),
             });
@@ -68,7 +77,13 @@ impl Wrapper<'_, '_> {
             return self.body += go!("return {value}\n");
         }
 
-        let reads_reply = layout.leaves.contains(&Leaf::Wire) || !updates.is_empty();
+        let is_in_reply = |(ty, leaf): (&Type, &Leaf)| match leaf {
+            Leaf::Wire => true,
+            Leaf::Reference(_) => ty.as_mutable().is_some(),
+            Leaf::Word(_) | Leaf::Pointer(_) | Leaf::Buffer(_) => false,
+        };
+        let reads_reply =
+            result.values.iter().zip(&layout.leaves).any(is_in_reply) || !updates.is_empty();
         let reply_at = layout.reply.filter(|_| reads_reply);
         for (at, name) in [(layout.some, &ok), (reply_at, &reply), (layout.failure, &failure)] {
             at.into_iter().for_each(|at| words[at] = Some(name.clone()));

@@ -4,7 +4,7 @@ use super::{Parameter, Wrapper};
 use crate::api::declare::receiver_name;
 use crate::api::doc::function_comment;
 use crate::api::identifiers::{self, PREFIX};
-use crate::api::model::{Argument, Function};
+use crate::api::model::{Argument, Function, Role};
 use crate::api::properties::Properties;
 use crate::api::types::{Hold, Number, Pointer, Slice, Type};
 use crate::go::code::{CONTEXT, Code, IO, go};
@@ -16,6 +16,7 @@ impl Wrapper<'_, '_> {
         while identifiers::is_keyword(&name)
             || identifiers::is_needed(&name) && !(name == CONTEXT.name && self.may_hide_context())
             || self.writer.names.is_generated(&name)
+            || self.packages.iter().any(|package| package.name == name)
             || self.scope.has(&name)
         {
             name.push('_');
@@ -38,18 +39,17 @@ impl Wrapper<'_, '_> {
         let mut parameters = Vec::new();
         for (index, Argument { name, ty, param }) in order {
             let mut ty = ty;
+            // A copy is a better receiver than a pointer, for a type that Go holds by value.
+            if let Type::Pointer(Pointer { hold: Hold::Shared, target }) = ty
+                && matches!(**target, Type::Named(_))
+                && (name == "self" || self.function.role == Role::Standard)
+            {
+                ty = target;
+            }
             let stem = match identifiers::camel(name) {
-                _ if name == "self" => {
-                    // A copy is a better receiver than a pointer, for a type that Go holds by value.
-                    if let Type::Pointer(Pointer { hold: Hold::Shared, target }) = ty
-                        && matches!(**target, Type::Named(_))
-                    {
-                        ty = target;
-                    }
-                    Some(receiver_name(owner))
-                        .filter(|name| !self.scope.has(name))
-                        .unwrap_or("self".into())
-                }
+                _ if name == "self" => Some(receiver_name(owner))
+                    .filter(|name| !self.scope.has(name))
+                    .unwrap_or("self".into()),
                 name if identifiers::is_identifier(&name) => name,
                 _ => format!("arg{index}"),
             };

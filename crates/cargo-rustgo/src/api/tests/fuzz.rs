@@ -43,8 +43,13 @@ fn ty(input: &mut Unstructured, depth: usize) -> Result<Node> {
     Ok(match input.int_in_range(0..=if depth == 0 { 4 } else { 11 })? {
         0 | 1 => word(input, "u8 i64 usize f32 bool char str string bytes duration time")?.into(),
         2 | 3 => named(word(input, "Tree Mode New")?),
-        4 => object(),
-        5 | 6 => list![word(input, "vec slice box ref mut option")?, inner(input)?],
+        4 if input.arbitrary()? => object(),
+        4 => match input.int_in_range(0..=2)? {
+            0 => list!["big", flag(input)?, flag(input)?, flag(input)?],
+            1 => list!["usize", "negative", "zero"],
+            _ => (*input.choose(&["ip address", "socket address"])?).into(),
+        },
+        5 | 6 => list![word(input, "vec slice box ref mut option range")?, inner(input)?],
         7 => list!["array", input.int_in_range(0..=3u64)?, inner(input)?],
         8 => list!["map", inner(input)?, inner(input)?],
         9 => tuple(input)?,
@@ -71,8 +76,13 @@ fn function(input: &mut Unstructured) -> Result<Node> {
         Node::Int(words - count)
     };
     let leaves = results.iter().map(|_| {
-        let (way, count) =
-            *input.choose(&[("wire", 0), ("pointer", 0), ("word", 1), ("buffer", 3)])?;
+        let (way, count) = *input.choose(&[
+            ("wire", 0),
+            ("pointer", 0),
+            ("word", 1),
+            ("buffer", 3),
+            ("reference", 1),
+        ])?;
         Ok(list![way, take(count)])
     });
     let leaves = Node::List(leaves.collect::<Result<_>>()?);
@@ -85,7 +95,7 @@ fn function(input: &mut Unstructured) -> Result<Node> {
         "function",
         documented(input)?,
         "symbol",
-        "",
+        list!["", *input.choose(&["", "", "standard"])?],
         input.choose(&types)?.clone(),
         Node::List(arguments),
         if optional { list!["option", result] } else { result },

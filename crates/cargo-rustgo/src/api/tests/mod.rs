@@ -62,7 +62,7 @@ fn method(name: &str, owner: Node, arguments: &[(&str, Node)], result: Node) -> 
         "function",
         label(name),
         name,
-        "",
+        list!["", ""],
         owner,
         Node::List(arguments),
         result,

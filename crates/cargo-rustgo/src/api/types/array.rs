@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 
 use super::{Direction, Family, Hold, Inner, Kind, Mutable, Number, Type};
-use crate::api::codec::{Codec, Locals};
+use crate::api::codec::{Codec, Locals, Step};
 use crate::api::file::Writer;
 use crate::api::model::Exports;
 use crate::api::properties::{Known, Properties};
@@ -23,6 +23,8 @@ pub struct Array {
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Slice {
     pub hold: Hold,
+    /// Whether it has other owners, so that nothing can be moved out of it.
+    counted: bool,
     pub element: Box<Type>,
 }
 
@@ -31,7 +33,8 @@ fn element(ty: &Type, exports: &Exports) -> Code {
 }
 
 fn put_each(element: &Type, writer: &mut Writer, Locals { e, v, i, .. }: &Locals) -> Code {
-    go!("for {i} := range {v} {{\n{}}}\n", element.put(writer, e, &go!("{v}[{i}]")))
+    let put = writer.put_part(element, e, &go!("{v}[{i}]"), Step::Index(i));
+    go!("for {i} := range {v} {{\n{put}}}\n")
 }
 
 fn get_each(element: &Type, writer: &mut Writer, Locals { d, v, i, .. }: &Locals) -> Code {
@@ -94,7 +97,7 @@ impl Family for Array {
 impl Slice {
     /// The `Vec` of the same elements, which has the same form in a message.
     pub fn owned(&self) -> Slice {
-        Slice { hold: Hold::Owned, element: self.element.clone() }
+        Slice { hold: Hold::Owned, counted: false, element: self.element.clone() }
     }
 
     /// The Go type of its elements.
@@ -122,12 +125,12 @@ impl Slice {
 impl Family for Slice {
     fn parse(tag: &str, rest: &[Node], inner: Inner) -> Result<Option<Self>> {
         let (hold, element) = match (tag, rest) {
-            ("vec", [element]) => (Hold::Owned, element),
+            ("vec" | "counted slice", [element]) => (Hold::Owned, element),
             ("slice", [element]) => (Hold::Shared, element),
             ("mut slice", [element]) => (Hold::Mutable, element),
             _ => return Ok(None),
         };
-        Ok(Some(Slice { hold, element: inner(element)?.into() }))
+        Ok(Some(Slice { hold, counted: tag == "counted slice", element: inner(element)?.into() }))
     }
 
     fn parts(&self) -> Vec<&Type> {
@@ -177,6 +180,7 @@ impl Family for Slice {
     }
 
     fn fault(&self, known: &Known) -> Option<&'static str> {
-        self.hold.fault(self.element.properties(known))
+        let hold = if self.counted { Hold::Shared } else { self.hold };
+        hold.fault(self.element.properties(known))
     }
 }

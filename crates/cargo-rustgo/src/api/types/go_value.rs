@@ -104,7 +104,7 @@ impl Family for GoValue {
             Methods::Func(_) | Methods::Stream(_) => Properties::NONE,
             Methods::Context => Properties::CONTEXT | Properties::BORROWS,
         };
-        own | Properties::CALLS_GO | Properties::ONE_WAY | Properties::NO_KEY
+        own | Properties::CALLS_GO | Properties::ONE_WAY | Properties::NO_KEY | Properties::CHECKED
     }
 
     fn put(&self, writer: &mut Writer, e: &Codec, value: &Code) -> Code {

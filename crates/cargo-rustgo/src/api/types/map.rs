@@ -1,9 +1,9 @@
-//! Maps.
+//! Maps, and sets, whose values are `()`.
 
 use anyhow::Result;
 
 use super::{Family, Inner, Kind, Type};
-use crate::api::codec::{Codec, Locals};
+use crate::api::codec::{Codec, Locals, Step};
 use crate::api::file::Writer;
 use crate::api::model::Exports;
 use crate::api::properties::{Known, Properties};
@@ -22,7 +22,14 @@ impl Map {
         if writer.nests(&self.key) || writer.nests(&self.value) {
             body += go!("{RT}.VisitMap({e}, {v})\n");
         }
-        let pair = self.key.put(writer, e, i) + self.value.put(writer, e, x);
+        let mut pair = writer.put_part(&self.key, e, i, Step::Key(i));
+        if self.key.properties(writer.known).has(Properties::ALIASED) {
+            let [seen, start] = ["seen", "start"].map(|stem| writer.local(stem));
+            body += go!("{seen} := make(map[string]bool, len({v}))\n");
+            pair = go!("{start} := {e}.Len()\n{pair}{e}.Distinct({start}, {seen})\n")
+                + Step::Key(i).check(e);
+        }
+        pair += writer.put_part(&self.value, e, x, Step::Key(i));
         body + go!("{RT}.Put({e}, len({v}))\nfor {i}, {x} := range {v} {{\n{pair}}}\n")
     }
 
@@ -60,7 +67,8 @@ impl Family for Map {
     }
 
     fn properties(&self, known: &Known) -> Properties {
-        Properties::NO_KEY | known.of_all(self.parts())
+        let is_checked = self.key.properties(known).has(Properties::ALIASED);
+        Properties::NO_KEY | Properties::CHECKED.when(is_checked) | known.of_all(self.parts())
     }
 
     fn put(&self, writer: &mut Writer, e: &Codec, value: &Code) -> Code {
@@ -73,7 +81,7 @@ impl Family for Map {
 
     fn fault(&self, known: &Known) -> Option<&'static str> {
         self.key.properties(known).has(Properties::NO_KEY).then_some(
-            "has a map whose keys Go cannot compare by value: use a `Vec` of pairs, or keys without slices, maps, options and objects",
+            "has a map whose keys Go cannot compare by value: use a `Vec` of pairs, or keys without slices, maps, options, big integers and objects",
         )
     }
 }

@@ -2,7 +2,9 @@
 //!
 //! To add one, implement [`Family`] in a new file, and list it in `families!` below.
 
+mod address;
 mod array;
+mod big;
 mod go_value;
 mod map;
 mod mutable;
@@ -29,7 +31,6 @@ pub use reference::Pointer;
 pub use scalar::{Number, Scalar};
 pub use text::Text;
 pub use time::Time;
-pub use tuple::Tuple;
 pub use word::Word;
 
 use super::codec::Codec;
@@ -159,13 +160,15 @@ macro_rules! families {
 
 families! {
     Scalar(Scalar),
+    Big(big::Big),
     Text(Text),
+    Address(address::Address),
     Time(Time),
     Array(Array),
     Slice(Slice),
     Pointer(Pointer),
     Option(Optional),
-    Tuple(Tuple),
+    Tuple(tuple::Tuple),
     Map(Map),
     Named(Named),
     Object(Object),

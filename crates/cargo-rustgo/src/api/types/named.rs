@@ -3,9 +3,9 @@
 use anyhow::Result;
 
 use super::{Direction, Family, Inner, Kind, Type, Word};
-use crate::api::codec::{Codec, Locals};
+use crate::api::codec::{Codec, Locals, Step};
 use crate::api::file::Writer;
-use crate::api::model::{Body, Exports, Field, Id, Label, Value};
+use crate::api::model::{Body, Definition, Exports, Field, Id, Label, Value};
 use crate::api::properties::{Known, Properties};
 use crate::api::record::Node;
 use crate::go::code::{Code, RT, go};
@@ -33,7 +33,7 @@ impl Named {
 
     fn put_body(&self, writer: &mut Writer, locals: &Locals) -> Code {
         let (exports, Locals { e, v, .. }) = (writer.exports, locals);
-        let put = match self.body(exports) {
+        let mut put = match self.body(exports) {
             Body::Struct(fields) => put_fields(fields, writer, locals),
             Body::Newtype(inner) if inner.is_nilable(exports) => {
                 inner.put(writer, e, &go!("{v}.F0"))
@@ -47,6 +47,11 @@ impl Named {
             Body::Union(variants) => put_union(variants, writer, locals),
             Body::Object => unreachable!("{NO_OBJECT}"),
         };
+        if let Definition { label, conversion: Some(symbol), .. } = &exports.types[&self.0] {
+            let entry = writer.text_entry(symbol, &format!("Convert{}", label.go));
+            let (start, free) = (writer.local("start"), writer.free());
+            put = go!("{start} := {e}.Len()\n{put}{e}.Convert({start}, {free}, {entry})\n");
+        }
         if self.body(exports).field_types().iter().any(|field| writer.nests(field)) {
             return go!("if !{e}.Enter() {{\nreturn\n}}\n{put}{e}.Leave()\n");
         }
@@ -78,7 +83,9 @@ impl Named {
 }
 
 fn put_fields(fields: &[Field], writer: &mut Writer, Locals { e, v, .. }: &Locals) -> Code {
-    let put = |Field { label, ty }: &Field| ty.put(writer, e, &go!("{v}.{}", label.go));
+    let put = |Field { label, ty }: &Field| {
+        writer.put_part(ty, e, &go!("{v}.{}", label.go), Step::Field(&label.go))
+    };
     fields.iter().map(put).collect()
 }
 
@@ -150,7 +157,11 @@ impl Family for Named {
 
     fn is_raw(&self, exports: &Exports, direction: Direction) -> bool {
         match self.underlying(exports) {
-            Some(inner) => inner.is_raw(exports, direction),
+            Some(inner) => {
+                let is_converted = exports.types[&self.0].conversion.is_some();
+                inner.is_raw(exports, direction)
+                    && !(is_converted && direction == Direction::ToRust)
+            }
             None => self.is_enum(exports) && direction == Direction::ToGo,
         }
     }

@@ -53,7 +53,7 @@ impl Family for Object {
     }
 
     fn properties(&self, _: &Known) -> Properties {
-        Properties::OWNS_OBJECT | Properties::NO_KEY
+        Properties::OWNS_OBJECT | Properties::NO_KEY | Properties::CHECKED
     }
 
     fn put(&self, _: &mut Writer, e: &Codec, value: &Code) -> Code {

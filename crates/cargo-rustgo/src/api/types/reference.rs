@@ -116,11 +116,12 @@ impl Family for Pointer {
 
     fn properties(&self, known: &Known) -> Properties {
         if self.borrowed_object().is_some() {
-            Properties::BORROWS_OBJECT | Properties::BORROWS | Properties::NO_KEY
+            Properties::BORROWS_OBJECT | Hold::Shared.properties() | Properties::CHECKED
         } else if self.hold == Hold::Shared && matches!(*self.target, Type::Text(_)) {
             Properties::BORROWS | self.target.properties(known)
         } else {
-            self.hold.properties() | self.target.properties(known)
+            let nil = Properties::CHECKED.when(self.adds_pointer(known.exports));
+            nil | self.hold.properties() | self.target.properties(known)
         }
     }
 

@@ -43,6 +43,7 @@ enum Class {
 enum Check {
     Negative,
     Char,
+    Zero,
 }
 
 const fn number(rust: &'static str, go: &'static str, class: Class) -> Number {
@@ -110,6 +111,7 @@ impl Family for Scalar {
         let check = |node: &Node| match node.text()? {
             "negative" => Ok(Check::Negative),
             "char" => Ok(Check::Char),
+            "zero" => Ok(Check::Zero),
             _ => bail!(DAMAGED),
         };
         Ok(Some(Scalar { number, checks: checks.iter().map(check).collect::<Result<_>>()? }))
@@ -136,18 +138,19 @@ impl Family for Scalar {
     }
 
     fn properties(&self, _: &Known) -> Properties {
-        Properties::NONE
+        Properties::CHECKED.when(!self.checks.is_empty())
     }
 
     fn put(&self, _: &mut Writer, e: &Codec, value: &Code) -> Code {
-        let mut put = go!("{RT}.Put({e}, {value})\n");
+        let (mut guard, mut put) = (Code::default(), go!("{RT}.Put({e}, {value})\n"));
         for check in &self.checks {
             match check {
                 Check::Negative => put = go!("{e:#}.Size({value})\n"),
                 Check::Char => put = go!("{e:#}.Rune({value})\n"),
+                Check::Zero => guard += go!("if {value} == 0 {{\n{e:#}.RefuseZero()\n}}\n"),
             }
         }
-        put
+        guard + put
     }
 
     fn get(&self, _: &mut Writer, d: &Codec) -> Code {

@@ -49,7 +49,7 @@ impl Family for Text {
     }
 
     fn properties(&self, _: &Known) -> Properties {
-        Properties::BORROWS.when(self.borrowed)
+        Properties::BORROWS.when(self.borrowed) | Properties::CHECKED.when(self.utf8)
     }
 
     fn put(&self, _: &mut Writer, e: &Codec, value: &Code) -> Code {

@@ -57,7 +57,10 @@ impl Family for Time {
     }
 
     fn properties(&self, _: &Known) -> Properties {
-        Properties::NONE
+        match self {
+            Time::Duration => Properties::CHECKED,
+            Time::Instant => Properties::ALIASED,
+        }
     }
 
     fn put(&self, _: &mut Writer, e: &Codec, value: &Code) -> Code {
