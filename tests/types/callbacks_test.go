@@ -52,7 +52,7 @@ func TestCallbackResults(t *testing.T) {
 	}
 	_, err := ask([]string{"\xff"}, true, nil)
 	isRefusal(t, err, "answer", "in its result: [0]: invalid UTF-8")
-	refuses(t, "change", "in its result: [0]: invalid UTF-8", func() { MapWords("a", func(string, []byte) string { return "\xff" }) })
+	refuses(t, "change", "in its result: invalid UTF-8", func() { MapWords("a", func(string, []byte) string { return "\xff" }) })
 }
 
 func TestCallbacksInWords(t *testing.T) {

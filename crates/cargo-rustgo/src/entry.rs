@@ -35,8 +35,6 @@ pub struct Entry {
 pub enum Param {
     /// A word that is no Go pointer.
     Bits,
-    /// An integer whose size may predict how long the call takes.
-    Count,
     /// A Go pointer to `size` bytes.
     Pointer { size: u64, writable: bool },
     /// A Go pointer and a number of `size`-byte elements.
@@ -65,7 +63,7 @@ impl Param {
     /// Its words.
     pub fn words(self) -> &'static [Word] {
         match self {
-            Param::Bits | Param::Count => &[Word::Bits],
+            Param::Bits => &[Word::Bits],
             Param::Pointer { .. } => &[Word::Pointer],
             Param::Slice { .. } => &[Word::Pointer, Word::Length],
         }
@@ -74,7 +72,7 @@ impl Param {
     /// Whether Rust may write through it.
     pub fn is_writable(self) -> bool {
         match self {
-            Param::Bits | Param::Count => false,
+            Param::Bits => false,
             Param::Pointer { writable, .. } | Param::Slice { writable, .. } => writable,
         }
     }
@@ -83,7 +81,7 @@ impl Param {
 /// Whether a call hands its processor back to Go's scheduler.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Schedule {
-    /// When it is expected to be long.
+    /// When Go asks for it.
     Auto,
     /// Always.
     Blocking,

@@ -88,7 +88,10 @@ pub fn assign(
             continue;
         }
         // Each variant of an enum with fields gets a method that calls this.
-        if function.role == Role::Standard {
+        if function.role == Role::Standard
+            && let Some(scope) = function.owner.as_ref().and_then(|id| members.get_mut(id))
+        {
+            name(scope, &mut function.label, own, &path, namer.problems);
             function.label.rust = std::mem::take(&mut function.label.go);
             let stem = format!("{PREFIX}{parent}{}", pascal(&function.label.rust));
             function.label.go = namer.package.fresh(&stem);

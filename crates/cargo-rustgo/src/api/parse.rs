@@ -174,6 +174,8 @@ fn function(label: Label, rest: &[Node]) -> Result<Function> {
     ensure!(layout.some.is_some() == result.optional, DAMAGED);
     let arguments = arguments.each(argument)?;
     ensure!(layout.reply.is_some() || arguments.iter().all(|it| it.param.is_some()), DAMAGED);
+    let is_standard =
+        owner.present().is_some() && ["String", "Equal", "Compare"].contains(&label.go.as_str());
     Ok(Function {
         label,
         symbol: symbol.text()?.into(),
@@ -184,7 +186,7 @@ fn function(label: Label, rest: &[Node]) -> Result<Function> {
         },
         role: match role.text()? {
             "" => Role::Written,
-            "standard" => Role::Standard,
+            "standard" if is_standard => Role::Standard,
             _ => bail!(DAMAGED),
         },
         owner: optional_id(owner)?,
@@ -226,7 +228,6 @@ fn argument(node: &Node) -> Result<Argument> {
     let [name, shape, pass] = node.items()?;
     let param = match pass.pair()? {
         ("word", _) => Some(Param::Bits),
-        ("count", _) => Some(Param::Count),
         ("pointer", size) => Some(Param::Pointer { size, writable: false }),
         ("mut pointer", size) => Some(Param::Pointer { size, writable: true }),
         ("slice", size) => Some(Param::Slice { size, writable: false }),

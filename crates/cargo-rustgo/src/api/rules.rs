@@ -62,7 +62,7 @@ fn argument_fault(Argument { ty, param, .. }: &Argument, known: &Known) -> Optio
         "holds a `'static` reference, but Go lends an argument only for the call: use an owned type such as `String` in it",
     );
     let can_travel = match param {
-        Some(Param::Bits | Param::Count) => ty.word(known.exports).is_some(),
+        Some(Param::Bits) => ty.word(known.exports).is_some(),
         Some(Param::Slice { .. }) => matches!(ty, Type::Text(_) | Type::Slice(_)),
         Some(Param::Pointer { .. }) | None => true,
     };

@@ -7,7 +7,7 @@ use crate::entry::{Entry, Param, Schedule, Word};
 /// A declaration that does not compile with too old a runtime.
 pub fn contract() -> Code {
     go!("// If this is undefined, {MODULE} is too old for this package: update it with go get.\n")
-        + go!("const _ = {RT}.SupportsContract2\n\n")
+        + go!("const _ = {RT}.SupportsContract3\n\n")
 }
 
 /// A declaration whose compile error quotes `reason`.
@@ -57,7 +57,6 @@ pub fn spec(narrow: &Entry, entry: &Entry) -> Code {
 fn param((narrow, wide): (&Param, &Param)) -> Code {
     let (kind, size) = match *wide {
         Param::Bits => return go!("{{Kind: {RT}.Bits}}"),
-        Param::Count => return go!("{{Kind: {RT}.Count}}"),
         Param::Pointer { size, .. } => ("Pointer", size),
         Param::Slice { size, .. } => ("Slice", size),
     };

@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::analysis::{Analysis, Copy, Facts};
 use super::image::Image;
 use super::{Arch, arm64, contract, copy};
-use crate::entry::{Entry, Param, Schedule};
+use crate::entry::{Entry, Schedule, Word};
 
 /// The most stack that a direct call may need. Every goroutine that makes the
 /// call keeps that much, whereas Rust stacks are shared.
@@ -96,35 +96,14 @@ pub fn c_registers(arch: Arch) -> usize {
     }
 }
 
-/// The part that a word plays in an entry's arguments.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Word {
-    /// No part that a stub cares about.
-    Bits,
-    /// A Go pointer.
-    Pointer,
-    /// A slice's length.
-    Length,
-}
-
-/// The words of an entry's arguments.
-pub fn words(entry: &Entry) -> Vec<Word> {
-    let of = |param: &Param| match param {
-        Param::Bits | Param::Count => &[Word::Bits][..],
-        Param::Pointer { .. } => &[Word::Pointer],
-        Param::Slice { .. } => &[Word::Pointer, Word::Length],
-    };
-    entry.params.iter().flat_map(of).copied().collect()
-}
-
 fn word_count(entry: &Entry) -> usize {
-    words(entry).len()
+    entry.words().count()
 }
 
 impl Plan<'_> {
     /// The indexes of the words that play the part `kind`.
     pub fn words_of(&self, kind: Word) -> Vec<usize> {
-        let words = words(self.entry).into_iter().enumerate();
+        let words = self.entry.words().enumerate();
         words.filter(|(_, word)| *word == kind).map(|(index, _)| index).collect()
     }
 

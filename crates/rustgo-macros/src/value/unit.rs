@@ -31,7 +31,7 @@ pub(super) fn expand(value: &Value, data: &DataEnum) -> syn::Result<Parts> {
     };
     let discriminant = quote!(match self { #(Self::#variants => Self::#variants as #repr),* });
     let items = quote! {
-        const PASS: __rustgo::Pass = __rustgo::Pass::Word { checked: true, count: false };
+        const PASS: __rustgo::Pass = __rustgo::Pass::Word { checked: true };
         const LEAF: __rustgo::Leaf = __rustgo::Leaf::Word;
         // SAFETY: an enum without fields is only its discriminant, of at most 64 bits.
         const LITERAL: __rustgo::Literal = __rustgo::Literal::Variant(&[#(unsafe { __rustgo::Literal::bits(&Self::#variants) }),*]);

@@ -69,7 +69,7 @@ impl Layout {
         };
         let mut index = 0;
         while index < passes.len() {
-            layout.can_refuse |= !matches!(passes[index], Pass::Word { checked: false, .. });
+            layout.can_refuse |= !matches!(passes[index], Pass::Word { checked: false });
             match passes[index] {
                 Pass::Word { .. } => {}
                 Pass::Pointer(_, access) | Pass::Slice(_, access) => {
@@ -178,8 +178,7 @@ impl Layout {
     /// Describes how an argument travels, and the size of what it points to.
     pub const fn describe_argument(&self, argument: usize) -> Node {
         let (way, size) = match self.passes[argument] {
-            Pass::Word { count: false, .. } => ("word", 0),
-            Pass::Word { count: true, .. } => ("count", 0),
+            Pass::Word { .. } => ("word", 0),
             Pass::Pointer(size, Access::Exclusive) => ("mut pointer", size),
             Pass::Pointer(size, Access::Copied | Access::Shared) => ("pointer", size),
             Pass::Slice(size, Access::Exclusive) => ("mut slice", size),

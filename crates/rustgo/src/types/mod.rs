@@ -32,8 +32,6 @@ pub enum Pass {
     Word {
         /// Whether [`Type::check`] can refuse it.
         checked: bool,
-        /// Whether it is an integer that may predict how long the call takes.
-        count: bool,
     },
     /// As a pointer to this many bytes of Go's memory.
     Pointer(usize, Access),

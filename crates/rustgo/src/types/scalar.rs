@@ -52,7 +52,6 @@ macro_rules! scalar {
             const FLAT: Option<Flat> = Flat::scalar($size, any(&[$(Check::$check),*]));
             const PASS: Pass = Pass::Word {
                 checked: any(&[$(Check::$check),*]),
-                count: matches!(stringify!($name).as_bytes()[0], b'i' | b'u'),
             };
             const LEAF: Leaf = Leaf::Word;
             const LITERAL: Literal = Literal::$literal;

@@ -14,7 +14,7 @@ pub(super) const fn nanoseconds(duration: Duration) -> i64 {
 // SAFETY: it travels as nanoseconds.
 unsafe impl Type<'_> for Duration {
     const SHAPE: Node = Node::Text("duration");
-    const PASS: Pass = Pass::Word { checked: true, count: true };
+    const PASS: Pass = Pass::Word { checked: true };
     const LITERAL: Literal = Literal::Duration;
     const LEAF: Leaf = Leaf::Word;
 

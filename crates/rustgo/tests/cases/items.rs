@@ -22,7 +22,7 @@ pub fn generic<T>() {} //~ a generic function cannot be exported
 pub fn any_text(_: impl AsRef<str>) {} //~ otherwise name a type
 
 #[rustgo::export]
-pub fn both_ways(_: impl std::io::Read + std::io::Write) {} //~ no Go type for this
+pub fn both_ways(_: impl std::io::Read + Fn()) {} //~ no Go type for this
 
 #[rustgo::export]
 pub fn in_tuple(_: (u8, impl Fn())) {} //~ must be an argument of its own

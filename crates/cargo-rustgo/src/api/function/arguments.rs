@@ -29,7 +29,7 @@ impl Wrapper<'_, '_> {
                 continue;
             };
             let pointer = match (param, ty) {
-                (Param::Bits | Param::Count, _) => {
+                (Param::Bits, _) => {
                     self.cost += if ty.word_needs_call(exports) { cost::CALL } else { cost::WORD };
                     self.passed.push((*param, ty.to_word(exports, name)));
                     continue;

@@ -15,7 +15,7 @@ use super::identifiers::Scope;
 use super::model::Function;
 use super::properties::Properties;
 use super::types::Type;
-use crate::entry::{self, Entry, MAX_POINTERS, MAX_WORDS, Param, Schedule};
+use crate::entry::{self, Entry, MAX_POINTERS, MAX_WORDS, Param};
 use crate::go::code::{Code, Import};
 
 /// An argument as Go has it.
@@ -85,8 +85,6 @@ impl Writer<'_> {
 impl Wrapper<'_, '_> {
     fn entry(&mut self, variable: String) -> Entry {
         let Function { symbol, layout, schedule, .. } = self.function;
-        // What cancels a context needs a processor to run on.
-        let polls = self.holds.has(Properties::CONTEXT) && *schedule == Schedule::Auto;
         let entry = Entry {
             symbol: symbol.clone(),
             name: self.name.clone(),
@@ -95,7 +93,7 @@ impl Wrapper<'_, '_> {
             params: self.passed.iter().map(|(param, _)| *param).collect(),
             results: layout.words,
             can_refuse: layout.can_refuse,
-            schedule: if polls { Schedule::Blocking } else { *schedule },
+            schedule: *schedule,
             internal: false,
         };
         let words = entry.words().count();

@@ -10,7 +10,7 @@ use crate::go::{gofmt::Gofmt, scan};
 use crate::output::File;
 
 const NAMES: &str = "a b x self new close read write len in out type rt time context Tree string \
-    user_id _ _1 0 größe 名前 नाम Ⓐ error r result rustgo_free f=g f=Close";
+    user_id _ _1 0 größe 名前 नाम Ⓐ error r result rustgo_free f=g f=Close f=String f=Equal";
 const DOCS: &str = "go:linkname a b\n```\n# x\n```\n+build ignore\n*/ func Injected() {}\n  - item";
 
 fn word(input: &mut Unstructured, list: &'static str) -> Result<&'static str> {
@@ -145,7 +145,12 @@ impl Judge {
             let File { name, text } = source.file("app");
             let found = scan::declarations(&text);
             let found: BTreeSet<_> = found.names.into_iter().chain(found.members).collect();
-            assert_eq!(found, source.body.needs().declares.iter().cloned().collect(), "{text}");
+            // A newtype has the fields of a tuple or range in it.
+            let declared_here = source.body.needs().declares.iter().cloned().collect();
+            let is_inherited =
+                |name: &String| [".F", ".Start", ".End"].iter().any(|it| name.contains(it));
+            assert!(found.is_superset(&declared_here), "{text}");
+            assert!(found.difference(&declared_here).all(is_inherited), "{text}");
             assert!(!found.contains("Injected"), "{text}");
             for name in &source.body.needs().declares {
                 assert!(declared.insert(name.clone()), "{name} in\n{text}");
