@@ -117,6 +117,10 @@ slow:
 // system call, with its words in C's registers. It returns with R13, g and X15
 // as they were: by itself, or by way of leave if the shim pauses.
 TEXT run<>(SB), NOSPLIT|NOFRAME, $0
+#ifdef GOOS_windows
+	FLDCW x87Control<>(SB)
+#endif
+
 	MOVQ  SP, stackHeader_GoSP(R13)
 	MOVQ  BP, stackHeader_GoBP(R13)
 	MOVQ  R12, stackHeader_Entry(R13)

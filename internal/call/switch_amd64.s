@@ -141,6 +141,10 @@ mark:
 #endif
 
 switch:
+#ifdef GOOS_windows
+	FLDCW x87Control<>(SB)
+#endif
+
 	MOVQ  stackHeader_ForeignSP(R13), R11
 	LEAQ  48(R11), SP
 	TESTQ AX, AX
@@ -264,6 +268,11 @@ answer:
 
 done:
 	RET
+
+// Linux's x87 control word. With Windows', which rounds to 53 bits, printf and strtod go wrong.
+// It is left set: Go does not use that unit.
+DATA x87Control<>+0(SB)/2, $0x37f
+GLOBL x87Control<>(SB), RODATA|NOPTR, $2
 
 DATA ·routines+0(SB)/8, $slow<>(SB)
 DATA ·routines+8(SB)/8, $finish<>(SB)

@@ -121,6 +121,8 @@ pub struct Image {
     pub data_in_code: BTreeMap<u64, u64>,
     /// Where the linker's input sections start and end. No table runs across these.
     pub section_edges: BTreeSet<u64>,
+    /// Whether it has x87 instructions, which need more precision than Windows gives a thread.
+    pub uses_x87: bool,
 }
 
 impl Image {

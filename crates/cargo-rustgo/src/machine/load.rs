@@ -39,6 +39,7 @@ pub fn load(linked: &Linked, arch: Arch) -> Result<Image> {
         symbols: HashMap::new(),
         references: BTreeMap::new(),
         data_in_code: BTreeMap::new(),
+        uses_x87: false,
         section_edges: linked.section_edges.clone(),
     };
     read_sections(&file, &mut image)?;

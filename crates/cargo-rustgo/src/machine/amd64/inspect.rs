@@ -18,6 +18,7 @@ pub fn inspect(image: &mut Image) -> Result<()> {
         );
         bail!(Refusal(found.ip(), text));
     }
+    image.uses_x87 = !sweep(image, super::is_x87).is_empty();
     for instruction in sweep(image, Instruction::is_ip_rel_memory_operand) {
         bypass_got(image, &instruction);
     }

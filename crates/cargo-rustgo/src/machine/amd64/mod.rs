@@ -37,3 +37,9 @@ fn sweep(image: &Image, wanted: impl Fn(&Instruction) -> bool) -> Vec<Instructio
     }
     found
 }
+
+/// Whether it belongs to the x87 unit, which compilers use only for C's `long double`.
+fn is_x87(instruction: &Instruction) -> bool {
+    use iced_x86::CpuidFeature::{FPU, FPU287, FPU387};
+    instruction.cpuid_features().iter().any(|feature| matches!(feature, FPU | FPU287 | FPU387))
+}

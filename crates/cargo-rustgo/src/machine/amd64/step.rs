@@ -92,6 +92,7 @@ fn flow(instruction: &Instruction, state: &State) -> Flow {
     };
     match (instruction.flow_control(), target) {
         _ if instruction.is_invalid() => Flow::Unknown,
+        _ if super::is_x87(instruction) => Flow::LongDouble,
         (FlowControl::Next, _) => Flow::Next,
         (FlowControl::ConditionalBranch, Value::Address(to)) => Flow::Branch(to),
         (FlowControl::UnconditionalBranch | FlowControl::IndirectBranch, _) => Flow::Jump(target),

@@ -156,6 +156,10 @@ impl Stub<'_> {
         self.out.code(&format!("MOVQ g_m(R14), R12; {FIND_SLOT}; CMPQ R13, (R15); JNE guess"));
         self.out.label("found");
         self.out.code("CMPL stack_busy(R13), $0; JNE slow");
+        if self.image.uses_x87 {
+            // Linux's control word. Nothing is in `out` yet.
+            self.out.on_windows("MOVW $0x37f, stack_out(R13); FLDCW stack_out(R13)");
+        }
         self.spill();
         self.out
             .code("MOVQ SP, stack_goSP(R13); MOVQ BP, stack_goBP(R13); MOVQ DX, stack_entry(R13)");

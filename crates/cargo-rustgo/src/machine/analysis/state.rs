@@ -75,6 +75,8 @@ pub enum Flow {
     Trap,
     /// It is not understood.
     Unknown,
+    /// It computes on amd64's x87 unit, whose precision only a switch of stacks sets.
+    LongDouble,
 }
 
 /// One decoded instruction.

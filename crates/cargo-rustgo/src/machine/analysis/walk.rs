@@ -171,6 +171,7 @@ impl<'a> Walker<'a> {
             Flow::Return if state[SP] == Value::ENTRY => Vec::new(),
             Flow::Return => return Err("returns with the stack pointer moved"),
             Flow::Trap => Vec::new(),
+            Flow::LongDouble => return Err("computes with `long double`"),
             Flow::Unknown => return Err("has an instruction that is not understood"),
         };
         for &to in targets.iter().filter(|to| !inside(to)) {

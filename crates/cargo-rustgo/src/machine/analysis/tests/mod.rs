@@ -72,6 +72,7 @@ fn image(arch: Arch, text: Vec<u8>, symbols: HashMap<String, u64>) -> Image {
         functions: labels.range(..code_end).zip(labels.keys().skip(1)).map(function).collect(),
         references,
         data_in_code: BTreeMap::new(),
+        uses_x87: false,
         section_edges: labels.range(code_end..).map(|(&at, _)| at).chain([end]).collect(),
         symbols,
     }
