@@ -3,6 +3,7 @@ package libc
 import (
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -12,6 +13,37 @@ import (
 func TestAllOfISOCLinks(t *testing.T) {
 	if count := IsoFunctions(); count != 496 {
 		t.Errorf("%d functions", count)
+	}
+}
+
+// Windows starts each thread with 53 bits.
+func TestLongDoubleHasAllItsBitsOnEveryThread(t *testing.T) {
+	results := make(chan bool)
+	for i := range 40 {
+		go func() {
+			runtime.LockOSThread() // the thread ends with the goroutine
+			results <- []func(uint64) bool{HoldsSuccessor, HoldsSuccessorBlocking}[i%2](1<<62)
+		}()
+		if !<-results {
+			t.Fatal("the sum was rounded")
+		}
+	}
+}
+
+// tiny is no constant, so that sums with it are made at run time.
+var tiny = 1e-30
+
+func TestARoundingModeStaysWithItsCall(t *testing.T) {
+	var sum float64
+	if kept := RoundUpwardsAround(func() { sum = 1 + tiny }); !kept || sum != 1 {
+		t.Errorf("kept: %v; in Go, 1 + 1e-30 was %v", kept, sum)
+	}
+}
+
+func TestAVariableOutlivesItsThread(t *testing.T) {
+	t.Setenv("KEPT", "a value that C keeps")
+	if got := VariableOfEndedThread("KEPT"); got != "a value that C keeps" {
+		t.Errorf("got %q", got)
 	}
 }
 

@@ -8,10 +8,12 @@ use crate::service::Request;
 /// Mappings are multiples of this.
 pub const GRANULE: usize = 64 << 10;
 
+type Pause = unsafe extern "C" fn(top: usize, request: *mut Request);
+
 /// The functions, which docs/contract.md describes.
 #[repr(C)]
 pub struct Table {
-    pub pause: unsafe extern "C" fn(top: usize, request: *mut Request),
+    pub pause: Pause,
     pub map: extern "C" fn(size: usize) -> *mut u8,
     pub unmap: unsafe extern "C" fn(address: *mut u8, size: usize),
     pub discard: unsafe extern "C" fn(address: *mut u8, size: usize),
@@ -41,7 +43,7 @@ pub static mut rustgo_host: *const Table = core::ptr::null();
 /// The host table.
 #[inline(always)]
 pub fn table() -> &'static Table {
-    // SAFETY: written once, before any other call, with a table that lives for ever.
+    // SAFETY: written only while the image starts, with a table that lives for ever.
     unsafe { &*rustgo_host }
 }
 
@@ -53,4 +55,16 @@ pub fn wall_clock() -> i64 {
 /// Nanoseconds on a clock that never goes back.
 pub fn monotonic_clock() -> i64 {
     (table().clock)(1)
+}
+
+/// Has every call-out go through `wrapper`, and returns what that must call.
+///
+/// # Safety
+///
+/// Only a constructor calls this, before any thread has been started.
+#[unsafe(no_mangle)]
+unsafe extern "C" fn rustgo_wrap_pause(wrapper: Pause) -> Pause {
+    let original = table().pause;
+    rustgo_host = crate::library::heap::boxed(Table { pause: wrapper, ..*table() });
+    original
 }

@@ -1,34 +1,12 @@
 //! Dates, and the local time zone.
 
-use core::ffi::c_char;
-use core::ptr::null_mut;
-use core::sync::atomic::{AtomicPtr, Ordering::*};
+use core::ffi::CStr;
 
 use libc::time_t;
 
 use crate::errno;
-use crate::library::heap;
+use crate::library::lasting;
 use crate::service::{Service, words};
-
-/// A zone's abbreviation. A `tm` points to one for as long as it likes, so they are never freed.
-struct Name {
-    older: *mut Name,
-    /// Ends in a NUL.
-    text: [usize; 2],
-}
-
-/// The lasting copy of `text`. Threads that race may make one each.
-unsafe fn keep(text: [usize; 2]) -> *const c_char {
-    static NEWEST: AtomicPtr<Name> = AtomicPtr::new(null_mut());
-    let older = NEWEST.load(Acquire);
-    let mut known = core::iter::successors(older.as_ref(), |name| name.older.as_ref());
-    let name = known.find(|name| name.text == text).unwrap_or_else(|| {
-        let name = heap::boxed(Name { older, text });
-        NEWEST.store(name, Release);
-        &*name
-    });
-    name.text.as_ptr().cast()
-}
 
 /// Go fills the nine `int`s at the start of `out`.
 unsafe fn split(time: time_t, local: bool, out: *mut libc::tm) -> *mut libc::tm {
@@ -37,7 +15,10 @@ unsafe fn split(time: time_t, local: bool, out: *mut libc::tm) -> *mut libc::tm 
         return errno::fail_null(libc::EOVERFLOW);
     }
     (*out).tm_gmtoff = offset as i64;
-    (*out).tm_zone = if local { keep([name, rest]) } else { c"GMT".as_ptr() };
+    // Go ends the zone's name with a NUL.
+    let name = [name, rest];
+    (*out).tm_zone =
+        if local { lasting::keep(CStr::from_ptr(name.as_ptr().cast())) } else { c"GMT".as_ptr() };
     out
 }
 

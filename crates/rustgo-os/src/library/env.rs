@@ -40,47 +40,14 @@ pub unsafe fn start() -> (c_int, *mut *mut c_char, *mut *mut c_char) {
     (argc as c_int, argv, envp)
 }
 
-/// A result of `getenv`. It stays valid until its thread sees another value for the name, or ends.
-pub struct Variable {
-    next: *mut Variable,
-    name: *mut c_char,
-    value: *mut c_char,
-}
-
 #[unsafe(no_mangle)]
 unsafe extern "C" fn getenv(name: *const c_char) -> *mut c_char {
     let Ok((value, _)) = Service::GetEnv.fetch(name as usize, 0) else {
         return null_mut();
     };
-    let value: *mut c_char = value.cast();
-    let list = &raw mut (*stack::area()).thread.variables;
-    let mut next = *list;
-    while let Some(known) = next.as_mut() {
-        if CStr::from_ptr(known.name) == CStr::from_ptr(name) {
-            if CStr::from_ptr(known.value) == CStr::from_ptr(value) {
-                heap::free(value.cast());
-            } else {
-                heap::free(core::mem::replace(&mut known.value, value).cast());
-            }
-            return known.value;
-        }
-        next = known.next;
-    }
-    let size = CStr::from_ptr(name).count_bytes() + 1;
-    let copy: *mut c_char = heap::must_allocate(size, 1).cast();
-    copy.copy_from_nonoverlapping(name, size);
-    *list = heap::boxed(Variable { next: *list, name: copy, value });
-    value
-}
-
-/// Frees the results of a thread that has ended.
-pub unsafe fn forget(mut list: *mut Variable) {
-    while !list.is_null() {
-        let Variable { next, name, value } = heap::unbox(list);
-        heap::free(name.cast());
-        heap::free(value.cast());
-        list = next;
-    }
+    let kept = super::lasting::keep(CStr::from_ptr(value.cast()));
+    heap::free(value);
+    kept
 }
 
 /// Sets a variable, or removes it when `value` is null. As in C, nobody may be reading `environ`.

@@ -7,6 +7,7 @@ pub mod env;
 mod handlers;
 pub mod heap;
 mod jump;
+mod lasting;
 mod loader;
 mod math;
 mod mem;

@@ -7,9 +7,12 @@ use std::ffi::{CStr, CString, c_char, c_int, c_void};
 unsafe extern "C" {
     fn run_case(name: *const c_char, seed: u64, rounds: c_int) -> *mut c_char;
     fn stop(how: *const c_char, path: *const c_char);
+    fn keeps_rounding_upwards(call: extern "C" fn(*const c_void), body: *const c_void) -> c_int;
+    fn getenv(name: *const c_char) -> *const c_char;
     fn free(block: *mut c_void);
     safe fn count_iso_functions() -> c_int;
     safe fn own_definitions_win() -> bool;
+    safe fn long_double_step(number: u64) -> c_int;
     safe fn c23_failure() -> c_int;
 }
 
@@ -42,6 +45,43 @@ pub fn stop_from_c(how: &str, path: &str) {
 #[rustgo::export]
 pub fn iso_functions() -> i32 {
     count_iso_functions()
+}
+
+/// Whether a `long double` holds one more than `number`. It would be called directly, but for that type.
+#[rustgo::export]
+pub fn holds_successor(number: u64) -> bool {
+    long_double_step(number) == 1
+}
+
+/// The same, as a blocking call.
+#[rustgo::export(blocking)]
+pub fn holds_successor_blocking(number: u64) -> bool {
+    holds_successor(number)
+}
+
+/// Calls `body` while C rounds upwards, and reports whether it still does afterwards.
+#[rustgo::export]
+pub fn round_upwards_around(body: impl Fn()) -> bool {
+    extern "C" fn call(body: *const c_void) {
+        // SAFETY: it is the address of the reference below.
+        unsafe { (*body.cast::<&dyn Fn()>())() }
+    }
+    let body: &dyn Fn() = &body;
+    // SAFETY: the C only passes `body` on.
+    unsafe { keeps_rounding_upwards(call, (&raw const body).cast()) == 1 }
+}
+
+/// What a thread got from `getenv`, read after that has ended and the heap has been used again.
+#[rustgo::export]
+pub fn variable_of_ended_thread(name: &str) -> String {
+    let name = CString::new(name).unwrap();
+    // SAFETY: the name is a string.
+    let get = std::thread::spawn(move || unsafe { getenv(name.as_ptr()) } as usize);
+    let value = get.join().unwrap() as *const c_char;
+    let _others =
+        std::hint::black_box((1..2000).map(|size| vec![b'x'; size / 4]).collect::<Vec<_>>());
+    // SAFETY: the variable is set, and has not changed.
+    unsafe { CStr::from_ptr(value) }.to_string_lossy().into_owned()
 }
 
 /// Whether the crate's own definitions replace the libraries'.

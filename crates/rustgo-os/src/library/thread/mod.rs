@@ -12,7 +12,7 @@ use core::ptr::null_mut;
 use core::sync::atomic::{AtomicI32, AtomicU32, Ordering::*};
 
 use crate::kernel::futex;
-use crate::library::{env, heap, jump};
+use crate::library::{heap, jump};
 use crate::service::{Service, words};
 use crate::stack;
 
@@ -22,7 +22,6 @@ pub struct State {
     /// The block of thread-locals, or null before the first use of one.
     pub locals: *mut u8,
     pub errno: c_int,
-    pub variables: *mut env::Variable,
     id: c_int,
     /// Null until somebody asks, unless `pthread_create` made the thread.
     handle: *mut Thread,
@@ -106,7 +105,6 @@ pub unsafe fn run(thread: *mut Thread) {
 
     let ended = state.replace(pooled);
     ended.keys.free();
-    env::forget(ended.variables);
     heap::free(ended.locals);
 
     (*thread).finished.store(1, Release);

@@ -3,7 +3,7 @@
 
 static void say_fields(const struct tm *fields) {
 	char text[200];
-	strftime(text, sizeof text, "%a %A %b %B %c %C %D %e %F %g %G %I %j %p %r %T %u %U %V %w %W %x %y %z %Z", fields);
+	strftime(text, sizeof text, "%a %A %b %B %c %C %D %e %F %g %G %I %j %k %-k %l %%l %p %P %r %T %u %U %V %w %W %x %y %z %Z", fields);
 	say("%s %d", text, fields->tm_isdst);
 }
 

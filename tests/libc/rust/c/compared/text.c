@@ -71,7 +71,9 @@ void patterns(void) {
 	say("%d", error);
 	if (error)
 		return;
-	error = regexec(&compiled, text, 3, groups, 0);
+	groups[0].rm_eo = below(strlen(text) + 1);
+	groups[0].rm_so = below(groups[0].rm_eo + 1);
+	error = regexec(&compiled, text, 3, groups, below(2) ? REG_STARTEND : 0);
 	say("%zu %d", compiled.re_nsub, error);
 	for (int i = 0; i < 3 && !error; i++)
 		say("%d %d", groups[i].rm_so, groups[i].rm_eo);

@@ -2,6 +2,8 @@
 
 #include <errno.h>
 #include <limits.h>
+#include <pthread.h>
+#include <semaphore.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <wchar.h>
@@ -31,5 +33,8 @@ int c23_failure(void) {
 	CHECK(__strlcpy_chk(text, "123456789", 8, 8) == 9 && !strcmp(text, "1234567"));
 	CHECK(__xstat64(1, ".", &status) == 0 && S_ISDIR(status.st_mode));
 	CHECK(arc4random_uniform(3) < 3);
+	// Unlike glibc's, these locks cannot be shared with another process.
+	CHECK(sem_init(&(sem_t){0}, 1, 0) == -1 && errno == ENOSYS);
+	CHECK(pthread_rwlockattr_setpshared(&(pthread_rwlockattr_t){0}, PTHREAD_PROCESS_SHARED) == ENOTSUP);
 	return 0;
 }
