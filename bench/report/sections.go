@@ -75,6 +75,13 @@ var sections = []section{
 		{label: "the same, with time limits", ours: "PingPong/timed", peer: "PingPong/go", target: none},
 		{label: "the same, when the waker has a buffer on its stack", ours: "PingPong/stackBuffer", peer: "PingPong/go", target: none},
 	}},
+	{title: "A TCP echo server on Tokio", folder: "network", runs: 3, rows: []row{
+		{label: "64-byte round trips, speed against a native program", compare: speed, ours: "RoundTrip/rustgo", peer: "RoundTrip/native", target: 0.8},
+		{label: "the same, against a server on Go's `net`", compare: speed, ours: "RoundTrip/rustgo", peer: "RoundTrip/go", target: none},
+		{label: "bulk, speed against a native program", compare: speed, ours: "Bulk/rustgo", peer: "Bulk/native", target: 0.9},
+		{label: "the same, against a server on Go's `net`", compare: speed, ours: "Bulk/rustgo", peer: "Bulk/go", target: none},
+		{label: "10,000 idle connections", compare: alone, ours: "IdleConnections", unit: "threads", target: 50},
+	}},
 	{title: "C function pointers, against a bare trampoline", folder: "cptr", rows: []row{
 		{label: "`asmcall.CallFuncP2`", ours: "Pointers/CallFuncP2", peer: "Pointers/floor", target: 1.05},
 		{label: "`asmcall.CallFuncG0P2`", ours: "Pointers/CallFuncG0P2", peer: "Pointers/floor", target: 1.3},

@@ -47,7 +47,11 @@ var semaphores = []struct {
 	}},
 	{"stackBuffer", func() semaphore {
 		t := exports.NewTickets()
-		return semaphore{func() { t.Give(&[1]byte{1}) }, func() { t.Take(nil) }}
+		return semaphore{func() {
+			// This leaves a free Rust stack at hand. Without one, Give would get a copy of its buffer.
+			t.Sleeps()
+			t.Give(&[1]byte{1})
+		}, func() { t.Take(nil) }}
 	}},
 }
 

@@ -81,6 +81,8 @@ var onHeap = make([]byte, 0, 1)
 var givers = map[string]func(*testing.T, *Tickets){
 	"call-out": func(_ *testing.T, tickets *Tickets) { tickets.Give(onHeap) },
 	"mailbox": func(t *testing.T, tickets *Tickets) {
+		// This leaves a free Rust stack at hand. Without one, Give would get a copy of its buffer.
+		tickets.Sleeps()
 		var marks [3]byte
 		if tickets.Give(marks[:]); marks != [3]byte{1, 1, 1} {
 			t.Errorf("the marks are %v", marks)

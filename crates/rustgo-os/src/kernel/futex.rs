@@ -11,9 +11,6 @@ use crate::service::{Service, words};
 /// A wait without a limit.
 pub const FOR_EVER: i64 = -1;
 
-/// A couple of microseconds: less than it costs to sleep and be woken.
-const SPINS: u32 = 64;
-
 /// The number with which [`wake`] leaves nobody asleep.
 pub const ALL: u32 = i32::MAX as u32;
 
@@ -22,14 +19,9 @@ pub fn wait(word: &AtomicU32, value: u32, nanoseconds: i64) {
     expires(word, value, nanoseconds);
 }
 
-/// [`wait`], which reports whether the time ran out by Go's clock.
+/// [`wait`], which reports whether the time ran out by Go's clock. It does not spin: that would cost
+/// more than parking, and hold up the goroutine that the caller has just woken.
 fn expires(word: &AtomicU32, value: u32, nanoseconds: i64) -> bool {
-    for _ in 0..SPINS {
-        if word.load(Relaxed) != value {
-            return false;
-        }
-        core::hint::spin_loop();
-    }
     // SAFETY: `word` outlives the call-out.
     unsafe { Service::Wait.ask(words![word.as_ptr(), value, nanoseconds])[0] != 0 }
 }

@@ -1,4 +1,4 @@
-//! Handlers for the end of the process, and for `fork`.
+//! Handlers for the end of the process and for `fork`, and the numbers of signals.
 
 use core::ffi::{c_int, c_void};
 use core::ptr::null_mut;
