@@ -39,7 +39,10 @@ pub fn refuse(owners: &Owners) -> Result<()> {
              it wants `{name}`\n{remedy}"
         );
     }
-    let line = |(name, places)| format!("  `{name}`, wanted by {}\n", who(places));
+    let line = |(name, places): (_, Vec<_>)| {
+        let place = owners.locate(places[0]);
+        format!("  `{name}`, wanted by {}, in {place}\n", who(places))
+    };
     bail!(
         "the crate needs C functions that rustgo does not supply:\n{}\
          Turn off the feature that needs them, choose a pure-Rust crate, \

@@ -140,6 +140,15 @@ impl<'a> Owners<'a> {
         }
     }
 
+    /// The source line of `place`, or else its section, which for C has the function's name.
+    pub fn locate(&self, place: u64) -> String {
+        let source = self.sources.source_at(place, "");
+        match self.section_at(place) {
+            Some(section) if source.file.is_empty() => section.name.replace(".text.", ""),
+            _ => format!("{}:{}", source.file, source.line),
+        }
+    }
+
     /// Adds to a [`Refusal`] whose code it is about.
     pub fn blame(&self, error: Error) -> Error {
         match error.downcast_ref::<Refusal>().and_then(|refusal| self.describe([refusal.0])) {

@@ -31,10 +31,10 @@ fn is_own(package: &Package) -> bool {
     package.source.is_none() && !support::is_ours(package.folder())
 }
 
-/// The build scripts of the user's own packages.
-pub fn own_scripts<'a>(metadata: &Metadata, built: &'a Built) -> Vec<&'a Script> {
-    let owns = |id: &_| metadata.packages.iter().any(|p| p.id == *id && is_own(p));
-    built.scripts.iter().filter(|script| owns(&script.run.package_id)).collect()
+/// The build scripts of the user's own packages, each with the folder of its package.
+pub fn own_scripts<'a>(metadata: &'a Metadata, built: &'a Built) -> Vec<(&'a Script, &'a Path)> {
+    let all = built.scripts.iter().map(|script| (script, &metadata[&script.run.package_id]));
+    all.filter(|(_, package)| is_own(package)).map(|(s, package)| (s, package.folder())).collect()
 }
 
 /// The files and folders that the crate in `root` was `built` from. Some matter by being absent.

@@ -1,7 +1,6 @@
 //! What is known of one run of a build script.
 
 use std::fs;
-use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
@@ -40,10 +39,18 @@ impl Script {
         names.iter().flat_map(|name| instructions(self.run.out_dir.as_ref(), name)).collect()
     }
 
-    /// When it ran. Cargo dates the file of a script's output from the script's start.
-    pub fn period(&self) -> Option<RangeInclusive<SystemTime>> {
-        let start = fs::metadata(printed(self.run.out_dir.as_ref())?).ok()?.modified().ok()?;
-        Some(start..=self.reported)
+    /// Whether it seems to have written `path` at `date`: it was running then, and the file is in
+    /// its package's `folder` and is none that it names as an input.
+    /// A run from before `since` is one that cargo has reused.
+    pub fn wrote(&self, folder: &Path, path: &Path, date: SystemTime, since: SystemTime) -> bool {
+        let out_dir = self.run.out_dir.as_ref();
+        // Cargo dates the file of a script's output from the script's start.
+        let start = printed(out_dir).and_then(|file| fs::metadata(file).ok()?.modified().ok());
+        start.is_some_and(|start| since <= start && (start..=self.reported).contains(&date))
+            && path.starts_with(folder)
+            && instructions(out_dir, "rerun-if-changed")
+                .iter()
+                .all(|name| folder.join(name) != path)
     }
 }
 

@@ -21,6 +21,8 @@ pub struct Sources {
     /// A file whose date tells the time, as a file system's clock may lag behind the system's.
     clock: PathBuf,
     start: SystemTime,
+    /// The paths that build scripts have written.
+    outputs: BTreeSet<PathBuf>,
     /// The [`watch::state`] of each path.
     pub states: BTreeMap<PathBuf, String>,
 }
@@ -30,25 +32,32 @@ impl Sources {
     pub fn start(scratch: &Path, known: impl IntoIterator<Item = PathBuf>) -> Result<Self> {
         let clock = scratch.join("clock");
         let states = known.into_iter().map(|path| watch::state(&path).map(|state| (path, state)));
-        Ok(Sources { start: now(&clock)?, clock, states: states.collect::<Result<_>>()? })
+        let states = states.collect::<Result<_>>()?;
+        Ok(Sources { start: now(&clock)?, clock, outputs: BTreeSet::new(), states })
     }
 
-    /// Adds the `paths` that a build read. A path keeps the first state that it was seen in.
-    /// What was written while one of the user's own `scripts` ran is taken for that script's output.
-    pub fn add(&mut self, paths: BTreeSet<PathBuf>, scripts: &[&Script]) -> Result<()> {
-        let periods = scripts.iter().filter_map(|script| script.period());
-        let periods: Vec<_> = periods.filter(|period| *period.start() >= self.start).collect();
+    /// Adds the `paths` that a build read. A path keeps the first state that it was seen in, unless
+    /// one of the user's `scripts`, each given with its package's folder, writes it for every target.
+    pub fn add(&mut self, paths: BTreeSet<PathBuf>, scripts: &[(&Script, &Path)]) -> Result<()> {
         let mut found = Vec::new();
-        for path in paths.into_iter().filter(|path| !self.states.contains_key(path)) {
-            // The date is read second, so that it covers the contents.
-            found.push((watch::state(&path)?, written(&path), path));
+        for path in paths {
+            if !self.states.contains_key(&path) || self.outputs.contains(&path) {
+                // The date is read second, so that it covers the contents.
+                found.push((watch::state(&path)?, written(&path), path));
+            }
         }
-        let end = now(&self.clock)?;
-        let is_edit = |date: SystemTime| {
-            self.start < date && date <= end && !periods.iter().any(|run| run.contains(&date))
-        };
-        for (state, date, path) in found {
-            let state = if date.is_some_and(is_edit) { UNSETTLED.to_owned() } else { state };
+        let build = self.start..=now(&self.clock)?;
+        for (mut state, date, path) in found {
+            if let Some(date) = date.filter(|date| *date != self.start && build.contains(date)) {
+                if scripts
+                    .iter()
+                    .any(|(script, folder)| script.wrote(folder, &path, date, self.start))
+                {
+                    self.outputs.insert(path.clone());
+                } else if self.states.get(&path) != Some(&state) {
+                    state = UNSETTLED.to_owned();
+                }
+            }
             self.states.insert(path, state);
         }
         Ok(())
