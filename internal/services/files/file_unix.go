@@ -25,6 +25,9 @@ var (
 
 // transfer is one system call. Every system lays out an iovec as Linux does.
 func (d *direction) transfer(fd uintptr, b kernel.Buffer, offset int64) (int64, error) {
+	if runtime.GOOS != "linux" {
+		b = b.Limited()
+	}
 	function := d.one
 	switch {
 	case b.Many && offset >= 0:

@@ -120,16 +120,15 @@ func (f *file) Sync(bool) error {
 	if f.writable() {
 		return f.os.Sync()
 	}
-	handle, err := createFile(f.os.Name(), syscall.GENERIC_WRITE, syscall.OPEN_EXISTING, 0)
-	if err != nil {
+	const invalidFunction, writeProtected, sharingViolation syscall.Errno = 1, 19, 32
+	switch err := f.withWriter(syscall.FlushFileBuffers); {
+	case err == syscall.ERROR_ACCESS_DENIED || err == writeProtected:
 		return nil // what cannot be written has nothing of ours to flush
-	}
-	defer syscall.CloseHandle(handle)
-	const invalidFunction = syscall.Errno(1) // a file system that has no such thing for directories
-	if err := syscall.FlushFileBuffers(handle); err != invalidFunction {
+	case !f.regular && (err == invalidFunction || err == sharingViolation):
+		return nil // Windows programs never flush a directory, and not every one allows it
+	default:
 		return err
 	}
-	return nil
 }
 
 func (f *file) Terminal() error {

@@ -8,16 +8,39 @@ import (
 	"syscall"
 
 	"github.com/rustgo/rustgo/internal/services/errno"
+	"github.com/rustgo/rustgo/internal/services/native"
 )
 
-// createFile shares everything, so that an open file can be renamed or removed.
+// share is everything, so that an open file can be renamed or removed.
+const share = syscall.FILE_SHARE_READ | syscall.FILE_SHARE_WRITE | syscall.FILE_SHARE_DELETE
+
 func createFile(path string, access, disposition, flags uint32) (syscall.Handle, error) {
 	name, err := syscall.UTF16PtrFromString(path)
 	if err != nil {
 		return 0, err
 	}
-	const share = syscall.FILE_SHARE_READ | syscall.FILE_SHARE_WRITE | syscall.FILE_SHARE_DELETE
 	return syscall.CreateFile(name, access, share, nil, disposition, flags|syscall.FILE_FLAG_BACKUP_SEMANTICS, 0)
+}
+
+var reOpenFile = native.Kernel32.NewProc("ReOpenFile")
+
+// withWriter runs do with another handle of the file, which can read and write. A regular file
+// is found even if it has been renamed.
+func (f *file) withWriter(do func(syscall.Handle) error) (err error) {
+	const access = syscall.GENERIC_READ | syscall.GENERIC_WRITE
+	var handle syscall.Handle
+	if f.regular {
+		var result uintptr
+		result, _, err = reOpenFile.Call(f.native, access, share, 0)
+		handle = syscall.Handle(result)
+	} else {
+		handle, err = createFile(f.os.Name(), access, syscall.OPEN_EXISTING, 0)
+	}
+	if handle == syscall.InvalidHandle || handle == 0 {
+		return err
+	}
+	defer syscall.CloseHandle(handle)
+	return do(handle)
 }
 
 // open needs nothing for openNoTerminal: no file becomes a process's terminal here.

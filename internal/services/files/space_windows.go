@@ -58,5 +58,13 @@ func (f *file) allocate(mode int, offset, size int64) error {
 	if _, now, err := native.Describe(f.native); err != nil || now >= offset+size {
 		return err
 	}
-	return f.os.Truncate(offset + size)
+	// Unlike setting the length, this cannot cut off what another writer has just added.
+	return f.withWriter(func(handle syscall.Handle) error {
+		end := offset + size
+		section, err := syscall.CreateFileMapping(handle, nil, syscall.PAGE_READWRITE, uint32(end>>32), uint32(end), nil)
+		if err != nil {
+			return err
+		}
+		return syscall.CloseHandle(section)
+	})
 }

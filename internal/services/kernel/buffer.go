@@ -61,6 +61,19 @@ func (b Buffer) Total() (total uint64) {
 	return total
 }
 
+// Limited returns the buffer, or only its start if its parts are too large for one transfer. Linux
+// makes a short transfer then, and other systems refuse.
+func (b Buffer) Limited() Buffer {
+	if !b.Many || b.Total() < maxTransfer {
+		return b
+	}
+	for i := uint64(0); ; i++ {
+		if address, size := b.part(i); size > 0 {
+			return Buffer{Address: address, Size: min(size, maxTransfer)}
+		}
+	}
+}
+
 // share gives each part's address the bytes of all that belong to it.
 func (b Buffer) share(all []byte, move func(part []byte, address uint64)) {
 	for i := range b.Size {

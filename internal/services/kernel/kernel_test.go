@@ -4,6 +4,7 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
+	"unsafe"
 
 	"github.com/rustgo/rustgo/internal/numbers"
 	"github.com/rustgo/rustgo/internal/services/errno"
@@ -113,6 +114,25 @@ func TestADescriptorInUseStaysOpen(t *testing.T) {
 	for i := range counters {
 		if closes := counters[i].closes.Load(); closes != int64(1-i%2) {
 			t.Fatalf("descriptor %d was closed %d times", i, closes)
+		}
+	}
+}
+
+// iovecs is static, so that its address holds.
+var iovecs [3][2]uint64
+
+func TestHugeVectorsAreCutShort(t *testing.T) {
+	many := Buffer{Address: uint64(uintptr(unsafe.Pointer(&iovecs))), Size: 3, Many: true}
+	for sizes, want := range map[[3]uint64]Buffer{
+		{0, 1 << 30, 5}:       many,
+		{0, 1 << 30, 1 << 30}: {Address: 101, Size: 1 << 30},
+		{1 << 63, 1 << 63, 1}: {Address: 100, Size: maxTransfer},
+	} {
+		for i, size := range sizes {
+			iovecs[i] = [2]uint64{uint64(100 + i), size}
+		}
+		if got := many.Limited(); got != want {
+			t.Errorf("parts of %d give %+v, not %+v", sizes, got, want)
 		}
 	}
 }

@@ -147,6 +147,8 @@ fn syncing_what_is_only_read(directory: &Path) {
         let file = File::open(path).unwrap();
         file.sync_all().and(file.sync_data()).unwrap();
     }
+    let file = File::open(directory.join("a")).unwrap();
+    fs::rename(directory.join("a"), directory.join("b")).and(file.sync_all()).unwrap();
 }
 
 /// Prints `text` with standard output sent to a file, and then again without.

@@ -11,7 +11,15 @@ use libc::{EBADF, EINVAL, EISDIR, ENOENT};
 
 use crate::descriptors::{c_path, outcome, read_write};
 
-checks!(access, old_ways_to_set_times, volumes, allocating, lengths, unix_links_and_pipes);
+checks!(
+    access,
+    old_ways_to_set_times,
+    volumes,
+    allocating,
+    allocating_never_shortens,
+    lengths,
+    unix_links_and_pipes
+);
 
 fn access(directory: &Path) {
     let path = directory.join("a");
@@ -82,6 +90,23 @@ fn allocating(directory: &Path) {
     let (metadata, bytes) = (file.metadata().unwrap(), fs::read(path).unwrap());
     assert!(metadata.len() == 100_000 && metadata.blocks() * 512 >= 100_000);
     assert!(bytes.starts_with(b"kept") && bytes[4..].iter().all(|&byte| byte == 0));
+}
+
+fn allocating_never_shortens(directory: &Path) {
+    let file = File::create(directory.join("a")).unwrap();
+    std::thread::scope(|scope| {
+        for first in 0..2 {
+            let file = &file;
+            scope.spawn(move || {
+                for start in (first..200).step_by(2).map(|block| block * 4096) {
+                    // SAFETY: the call takes no address.
+                    assert_eq!(unsafe { libc::posix_fallocate(file.as_raw_fd(), start, 4096) }, 0);
+                    assert!(file.metadata().unwrap().len() >= start as u64 + 4096);
+                }
+            });
+        }
+    });
+    assert_eq!(file.metadata().unwrap().len(), 200 * 4096);
 }
 
 fn lengths(directory: &Path) {
