@@ -59,12 +59,16 @@ func (f *file) allocate(mode int, offset, size int64) error {
 		return err
 	}
 	// Unlike setting the length, this cannot cut off what another writer has just added.
-	return f.withWriter(func(handle syscall.Handle) error {
+	lengthen := func(handle syscall.Handle) error {
 		end := offset + size
 		section, err := syscall.CreateFileMapping(handle, nil, syscall.PAGE_READWRITE, uint32(end>>32), uint32(end), nil)
 		if err != nil {
 			return err
 		}
 		return syscall.CloseHandle(section)
-	})
+	}
+	if f.readable() {
+		return lengthen(syscall.Handle(f.native))
+	}
+	return f.withWriter(lengthen)
 }

@@ -17,6 +17,7 @@ checks!(
     second_numbers,
     syncing_what_is_only_read,
     unix_appended_records_stay_whole,
+    unix_syncing_what_was_renamed,
 );
 
 /// A C call's result, or its error number.
@@ -147,6 +148,11 @@ fn syncing_what_is_only_read(directory: &Path) {
         let file = File::open(path).unwrap();
         file.sync_all().and(file.sync_data()).unwrap();
     }
+}
+
+/// Wine opens a file again by its old name.
+fn unix_syncing_what_was_renamed(directory: &Path) {
+    fs::write(directory.join("a"), "text").unwrap();
     let file = File::open(directory.join("a")).unwrap();
     fs::rename(directory.join("a"), directory.join("b")).and(file.sync_all()).unwrap();
 }
