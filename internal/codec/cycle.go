@@ -3,6 +3,7 @@ package codec
 import (
 	"unsafe"
 
+	"github.com/rustgo/rustgo/internal/numbers"
 	"github.com/rustgo/rustgo/internal/status"
 )
 
@@ -18,7 +19,7 @@ type mark struct {
 // it. If so, call Leave afterwards.
 func (e *Encoder) Enter() bool {
 	if e.depth == status.MaxDepth {
-		e.refuse(status.ReasonDepth, 0)
+		e.refuse(numbers.ReasonDepth, 0)
 	}
 	if e.status != 0 {
 		return false
@@ -46,7 +47,7 @@ func (e *Encoder) visit(address, size uintptr) {
 	case e.depth > m.depth && address == m.address && size == m.size:
 		// Once could be chance, if the stack has moved since the mark was set.
 		if m.met++; m.met == 2 {
-			e.refuse(status.ReasonDepth, 0)
+			e.refuse(numbers.ReasonDepth, 0)
 		}
 	case e.depth <= m.depth || e.depth > 2*m.depth:
 		*m = mark{address: address, size: size, depth: e.depth}

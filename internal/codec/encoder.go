@@ -12,6 +12,7 @@ import (
 	"unicode/utf8"
 	"unsafe"
 
+	"github.com/rustgo/rustgo/internal/numbers"
 	"github.com/rustgo/rustgo/internal/status"
 )
 
@@ -144,7 +145,7 @@ func PutSlice[T any](e *Encoder, s []T) {
 // Size writes a usize.
 func (e *Encoder) Size(n int) {
 	if n < 0 {
-		e.refuse(status.ReasonNegative, uint64(n))
+		e.refuse(numbers.ReasonNegative, uint64(n))
 	}
 	Put(e, n)
 }
@@ -152,7 +153,7 @@ func (e *Encoder) Size(n int) {
 // Rune writes a char.
 func (e *Encoder) Rune(r rune) {
 	if !utf8.ValidRune(r) {
-		e.refuse(status.ReasonChar, uint64(r))
+		e.refuse(numbers.ReasonChar, uint64(r))
 	}
 	Put(e, r)
 }
@@ -168,7 +169,7 @@ func (e *Encoder) Text(s string) {
 			}
 			valid += size
 		}
-		e.refuse(status.ReasonUTF8, uint64(valid))
+		e.refuse(numbers.ReasonUtf8, uint64(valid))
 	}
 	e.Bytes(s)
 }
@@ -182,7 +183,7 @@ func (e *Encoder) Bytes(s string) {
 // Duration writes a Duration.
 func (e *Encoder) Duration(d time.Duration) {
 	if d < 0 {
-		e.refuse(status.ReasonNegative, uint64(d))
+		e.refuse(numbers.ReasonNegative, uint64(d))
 	}
 	Put(e, d)
 }
@@ -208,7 +209,7 @@ func Disjoint[P, Q any](e *Encoder, p *P, n int, other uint64, q *Q, m int) {
 	// The stack cannot move between these two conversions.
 	a, b := uintptr(unsafe.Pointer(p)), uintptr(unsafe.Pointer(q))
 	if a != 0 && b != 0 && max(a, b) < min(a+uintptr(n)*unsafe.Sizeof(*p), b+uintptr(m)*unsafe.Sizeof(*q)) {
-		e.refuse(status.ReasonOverlap, other)
+		e.refuse(numbers.ReasonOverlap, other)
 	}
 }
 
@@ -217,7 +218,7 @@ func (e *Encoder) refuseOverlap() {
 	for i, w := range e.writables[1:] {
 		if before := e.writables[i]; w.start < before.end {
 			e.argument = max(w.argument, before.argument)
-			e.refuse(status.ReasonOverlap, uint64(min(w.argument, before.argument)))
+			e.refuse(numbers.ReasonOverlap, uint64(min(w.argument, before.argument)))
 		}
 	}
 }

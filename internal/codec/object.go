@@ -1,8 +1,8 @@
 package codec
 
 import (
+	"github.com/rustgo/rustgo/internal/numbers"
 	"github.com/rustgo/rustgo/internal/object"
-	"github.com/rustgo/rustgo/internal/status"
 )
 
 // A claim is an object in a message.
@@ -20,7 +20,7 @@ func PutObject[T any](e *Encoder, o *T, shared bool) {
 	}
 	cell := object.Cell(o)
 	if cell == nil {
-		e.refuse(status.ReasonClosed, 0)
+		e.refuse(numbers.ReasonClosed, 0)
 		return
 	}
 	usage := uint64(e.argument) << 1

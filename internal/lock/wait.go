@@ -66,7 +66,7 @@ func (w *Waiter) Await(address, word uint64) (refused uint64) {
 	}
 	if held, exclusive := heldByCaller(address); held {
 		if exclusive || lock.exclusive {
-			return status.Refuse(status.ReasonReentry, int(word>>32))
+			return status.Refuse(numbers.ReasonReentry, int(word>>32))
 		}
 		// Whoever closed the gate waits for our caller, which waits for us.
 		lock.state().And(^uint32(lockGate))

@@ -8,22 +8,6 @@ import (
 	"github.com/rustgo/rustgo/internal/numbers"
 )
 
-// The reasons for a refusal. Rust knows those up to ReasonMisaligned.
-const (
-	ReasonNil = 1 + iota
-	ReasonUTF8
-	ReasonNegative
-	ReasonChar
-	ReasonVariant
-	ReasonOverlap
-	ReasonClosed
-	ReasonTwice
-	ReasonMisaligned
-	ReasonReentry
-	ReasonDepth
-	ReasonForeign
-)
-
 // MaxDepth limits how deep a value of a recursive type may nest.
 const MaxDepth = 10_000
 
@@ -51,29 +35,29 @@ func Refusal(arguments []string, function string, status, value uint64) error {
 // Explain says what is wrong. If the reason involves a second argument, other names it.
 func Explain(status, value uint64, other string) error {
 	switch reason := status >> 8 & 0xffffff; reason {
-	case ReasonNil:
+	case numbers.ReasonNil:
 		return errors.New("nil where Rust needs a value")
-	case ReasonUTF8:
+	case numbers.ReasonUtf8:
 		return fmt.Errorf("invalid UTF-8 at byte %d", value)
-	case ReasonNegative:
+	case numbers.ReasonNegative:
 		return fmt.Errorf("%d is negative", int64(value))
-	case ReasonChar:
+	case numbers.ReasonChar:
 		return fmt.Errorf("%#x is not a valid char", int32(value))
-	case ReasonVariant:
+	case numbers.ReasonVariant:
 		return fmt.Errorf("%d is not a value of the enum", int64(value))
-	case ReasonOverlap:
+	case numbers.ReasonOverlap:
 		return fmt.Errorf("overlaps %s, and Rust writes to both", other)
-	case ReasonClosed:
+	case numbers.ReasonClosed:
 		return rustgo.ErrClosed
-	case ReasonTwice:
+	case numbers.ReasonTwice:
 		return fmt.Errorf("the same object is in %s, and Rust needs it alone", other)
-	case ReasonMisaligned:
+	case numbers.ReasonMisaligned:
 		return fmt.Errorf("not aligned to %d bytes", value)
-	case ReasonReentry:
+	case numbers.ReasonReentry:
 		return errors.New("the object is in use by the call that this callback serves")
-	case ReasonDepth:
+	case numbers.ReasonDepth:
 		return fmt.Errorf("cyclic, or nested more than %d deep", MaxDepth)
-	case ReasonForeign:
+	case numbers.ReasonForeign:
 		return errors.New("not one of the enum's variant structs, passed by value")
 	case numbers.ReasonZero:
 		return errors.New("zero where Rust needs another number")

@@ -5,6 +5,7 @@
 //! joins a queue, on which goroutines wait.
 
 use crate::host::Request;
+use crate::numbers::LibraryOp;
 use crate::shim::Status;
 use std::collections::VecDeque;
 use std::ptr;
@@ -154,8 +155,8 @@ unsafe extern "C" fn rustgo_cgo_main(operation: u64, a: u64, b: u64, c: u64) -> 
     unsafe extern "C" {
         safe fn rustgo_start();
     }
-    match operation {
-        0 => {
+    match LibraryOp::from_number(operation) {
+        Some(LibraryOp::Start) => {
             STACK_SIZE.store(b as usize, Relaxed);
             let address = ptr::with_exposed_provenance::<()>(a as usize);
             // SAFETY: the caller's promise that this is such a function, or null.
@@ -164,11 +165,14 @@ unsafe extern "C" fn rustgo_cgo_main(operation: u64, a: u64, b: u64, c: u64) -> 
             // Says that wakes go through the queue.
             return Status::done(1);
         }
-        1 => return Status::done(next_job() as u64),
+        Some(LibraryOp::Next) => return Status::done(next_job() as u64),
         // SAFETY: the caller's promise.
-        2 => unsafe { answer(ptr::with_exposed_provenance(a as usize)) },
-        // SAFETY: the word is a lock's, in an object that Go keeps alive.
-        _ => wait(unsafe { &*ptr::with_exposed_provenance(a as usize) }, b as u32, c as i64),
+        Some(LibraryOp::Answer) => unsafe { answer(ptr::with_exposed_provenance(a as usize)) },
+        Some(LibraryOp::Wait) => {
+            // SAFETY: the word is a lock's, in an object that Go keeps alive.
+            wait(unsafe { &*ptr::with_exposed_provenance(a as usize) }, b as u32, c as i64)
+        }
+        None => return Status::done(u64::MAX),
     }
     Status::done(0)
 }

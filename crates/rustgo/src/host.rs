@@ -1,18 +1,11 @@
 //! What the OS layer supplies to an image. Elsewhere no shim runs, and nothing gets here.
 
-/// The services of `docs/contract.md` that this crate asks for.
-#[derive(Clone, Copy)]
-#[repr(u64)]
-pub enum Service {
-    Callback = 2,
-    Forget = 4,
-    Panicking = 7,
-}
+pub use crate::numbers::Service;
 
 /// A call-out. The answer overwrites `unwind` and `arguments`.
 #[repr(C)]
 pub struct Request {
-    pub service: Service,
+    pub service: u64,
     pub unwind: u64,
     pub arguments: [u64; 6],
 }
@@ -58,7 +51,7 @@ mod linked {
 /// The arguments are what the service expects.
 #[inline]
 pub unsafe fn call_out(service: Service, arguments: [u64; 6]) -> Request {
-    let mut request = Request { service, unwind: 0, arguments };
+    let mut request = Request { service: service as u64, unwind: 0, arguments };
     // SAFETY: the request outlives the call, and the caller vouches for its contents.
     unsafe { linked::rustgo_call_out(&raw mut request) };
     request

@@ -1,6 +1,7 @@
 //! What a shim returns: see "Statuses" in `docs/contract.md`.
 
 pub use crate::numbers::Reason;
+use crate::numbers::StatusKind;
 
 /// The pair of words that every shim returns.
 #[repr(C)]
@@ -13,11 +14,11 @@ pub struct Status {
 }
 
 impl Status {
-    pub(crate) const REFUSED: u8 = 1;
-    pub(crate) const OVERLAP: u8 = 2;
-    pub(crate) const PANIC: u8 = 3;
-    pub(crate) const GO_PANIC: u8 = 4;
-    pub(crate) const WAIT: u8 = 5;
+    pub(crate) const REFUSED: u8 = StatusKind::Refused as u8;
+    pub(crate) const OVERLAP: u8 = StatusKind::Overlap as u8;
+    pub(crate) const PANIC: u8 = StatusKind::Panic as u8;
+    pub(crate) const GO_PANIC: u8 = StatusKind::GoPanic as u8;
+    pub(crate) const WAIT: u8 = StatusKind::Wait as u8;
 
     #[inline(always)]
     pub(crate) fn done(value: u64) -> Status {
