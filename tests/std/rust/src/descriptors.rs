@@ -45,7 +45,8 @@ fn write_records(size: usize, count: usize, write: impl Fn(&[u8]) -> usize + Syn
 
 /// Wine appends in two steps.
 fn unix_appended_records_stay_whole(directory: &Path) {
-    let ways: [fn(&mut File, &[u8]) -> io::Result<usize>; 3] = [
+    type Way = fn(&mut File, &[u8]) -> io::Result<usize>;
+    let ways: [Way; 3] = [
         |file, record| file.write(record),
         |file, record| file.write_at(record, 0),
         |file, record| file.write_vectored(&[&record[..7], &record[7..]].map(IoSlice::new)),
