@@ -11,6 +11,9 @@ func Table() [8]uintptr { return [8]uintptr{} }
 //go:nosplit
 func Wait(addr uintptr, value uint32, nanos int64) {}
 
+// CanSleep reports false.
+func CanSleep() bool { return false }
+
 // Sleep returns at once.
 func Sleep(addr uintptr, value uint32, nanos int64) {}
 

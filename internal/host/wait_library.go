@@ -23,6 +23,9 @@ func Wait(addr uintptr, value uint32, nanos int64) {
 	callOnSystemStack(goruntime.Layout.SystemSP, waitFunction, addr, uintptr(value), timeoutFor(nanos))
 }
 
+// CanSleep reports whether Wait and Sleep ever do.
+func CanSleep() bool { return goruntime.Layout.SystemSP != 0 }
+
 // Sleep is Wait inside a syscall state of its own, which has no coverage counter inside it.
 //
 //go:nosplit

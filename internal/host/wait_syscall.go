@@ -9,6 +9,9 @@ import "github.com/rustgo/rustgo/internal/goruntime"
 // EnterSyscallBlock and ExitSyscall: it is nosplit, and holds its thread.
 func Wait(addr uintptr, value uint32, nanos int64)
 
+// CanSleep reports whether Wait and Sleep ever do.
+func CanSleep() bool { return true }
+
 // Sleep is Wait inside a syscall state of its own.
 //
 //go:nosplit

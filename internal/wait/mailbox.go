@@ -15,6 +15,7 @@ type mailbox struct {
 	// overrun is set after any word of displaced has grown.
 	overrun atomic.Uint32
 	// posted counts letters, and so picks the next one's place.
+	//lint:ignore U1000 used by assembly
 	posted atomic.Uint64
 	// wakeThreads is the system's own wake, in the host table's convention.
 	wakeThreads uintptr

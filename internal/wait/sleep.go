@@ -7,6 +7,7 @@ import (
 	"unsafe"
 
 	"github.com/rustgo/rustgo/internal/goruntime"
+	"github.com/rustgo/rustgo/internal/host"
 )
 
 // A Sleeper is Sleep, or its counterpart in the cgo backend.
@@ -56,6 +57,10 @@ const linger = 10 * time.Millisecond
 func deliverWhileNeeded() {
 	for {
 		listen(int64(linger), func() bool { return false })
+		if !host.CanSleep() {
+			// No bell can wake a thread, so look into the mailbox now and then.
+			time.Sleep(time.Millisecond)
+		}
 		courier.Store(resting)
 		listen(-1, func() bool { return parked.Load() == 0 })
 		courier.Store(absent)

@@ -3,6 +3,8 @@
 package wait
 
 import (
+	"runtime"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -156,4 +158,22 @@ func TestTheCourierRestsAndThenLeaves(t *testing.T) {
 	until(t, "a sleep without a time limit", func() bool { return courier.Load() == resting })
 	Wake(addressOf(0), 1)
 	until(t, "the courier to leave", func() bool { return courier.Load() == absent })
+}
+
+// On macOS and Windows no thread can then sleep, so the courier must nap rather than spin.
+func TestTheCourierWithoutLayout(t *testing.T) {
+	foreigntest.PassInChild(t, func() {
+		crowd(t, 0, 1, Sleep)
+		until(t, "the courier to idle", func() bool {
+			stacks := make([]byte, 1<<16)
+			for stack := range strings.SplitSeq(string(stacks[:runtime.Stack(stacks, true)]), "\n\n") {
+				if strings.Contains(stack, "wait.deliverWhileNeeded(") {
+					return host.CanSleep() || strings.Contains(stack, "time.Sleep(")
+				}
+			}
+			return false
+		})
+		call(post, addressOf(0), 0)
+		until(t, "the wake", func() bool { return asleep(0) == 0 })
+	}, "RUSTGO_DEBUG=fail=all")
 }

@@ -47,7 +47,7 @@ func applies(name string) bool {
 		return runtime.GOOS == "linux"
 	case strings.Contains(name, "::unix_"):
 		return runtime.GOOS != "windows"
-	case name == "streams::reset", name == "datagrams::unreachable":
+	case strings.HasPrefix(name, "streams::reset"), name == "datagrams::unreachable":
 		// Wine 8 gives these errors only to a receive that is already blocked in it.
 		return runtime.GOOS != "windows" || os.Getenv("WINEPREFIX") == ""
 	}

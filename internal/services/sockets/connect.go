@@ -24,13 +24,21 @@ func (s *socket) listen(c kernel.Call) (int64, error) {
 	if backlog < 0 {
 		backlog = math.MaxInt32 // every system cuts that down to its most
 	}
-	return 0, syscall.Listen(s.handle, backlog)
+	err := syscall.Listen(s.handle, backlog)
+	if err == nil {
+		s.listening.Store(true)
+		s.readShut.Store(false)
+	}
+	return 0, err
 }
 
 func (s *socket) accept(c kernel.Call) (int64, error) {
 	var h handle
 	var peer syscall.Sockaddr
 	if err := s.retry(poll.In, s.limit(poll.In), func() (err error) {
+		if s.readShut.Load() {
+			return errno.EINVAL
+		}
 		h, peer, err = acceptNow(s.handle)
 		return err
 	}); err != nil {
@@ -53,8 +61,8 @@ func (s *socket) connect(c kernel.Call) (int64, error) {
 		return 0, err
 	}
 	limit := s.limit(poll.Out)
-	err = s.retry(poll.Out, limit, func() error { return s.tryLater(connectNow(s.handle, address)) })
-	if err != errno.EINPROGRESS || limit == 0 {
+	err = s.retryNamed(limit, func() error { return s.connectNow(address) })
+	if err == nil || errno.Of(err) != errno.EINPROGRESS || limit == 0 {
 		return 0, err
 	}
 	if !s.Await(limit, func() bool { return s.Ready(poll.Out)&(poll.Out|poll.Error|poll.HungUp) != 0 }) {
@@ -68,6 +76,9 @@ func (s *socket) connect(c kernel.Call) (int64, error) {
 
 // takeError returns SO_ERROR.
 func (s *socket) takeError() errno.Errno {
+	if untold := s.untold.Swap(0); untold != 0 {
+		return errno.Errno(untold)
+	}
 	code, err := getInt(s.handle, syscall.SOL_SOCKET, errorOption)
 	switch {
 	case err != nil:
@@ -80,9 +91,15 @@ func (s *socket) takeError() errno.Errno {
 
 func (s *socket) shutdown(c kernel.Call) (int64, error) {
 	// Every system has the same three numbers.
-	const writing = 1
-	err := syscall.Shutdown(s.handle, c.Int(1))
-	if err == nil && c.Int(1) != writing {
+	const reading, both = 0, 2
+	how := c.Int(1)
+	err := syscall.Shutdown(s.handle, how)
+	// Linux shuts a listener, which others refuse, and also a datagram socket for which it reports ENOTCONN.
+	unconnected := err != nil && errno.Of(err) == errno.ENOTCONN
+	if unconnected && s.listening.Load() {
+		err = nil
+	}
+	if (how == reading || how == both) && (err == nil || unconnected && s.kind == kindDatagram) {
 		s.readShut.Store(true)
 	}
 	s.Notify()

@@ -22,9 +22,6 @@ var (
 	optionDomain       = option{1, 39}
 )
 
-// mostOptionBytes is more than any option's value has.
-const mostOptionBytes = 1024
-
 func intBytes(n int) []byte { return binary.NativeEndian.AppendUint32(nil, uint32(n)) }
 
 // limitOf returns the word that holds o, if that is a time limit.
@@ -38,11 +35,11 @@ func (s *socket) limitOf(o option) *atomic.Int64 {
 	return nil
 }
 
-func (s *socket) getOption(c kernel.Call) (_ int64, err error) {
-	if c.Words[3] == 0 || c.Words[4] == 0 {
+func (s *socket) getOption(c kernel.Call) (int64, error) {
+	if c.Words[4] == 0 {
 		return 0, errno.EFAULT
 	}
-	o, room := option{c.Int(1), c.Int(2)}, min(kernel.Load[uint32](c.Words[4]), mostOptionBytes)
+	o := option{c.Int(1), c.Int(2)}
 	var value []byte
 	switch limit := s.limitOf(o); {
 	case limit != nil:
@@ -55,24 +52,28 @@ func (s *socket) getOption(c kernel.Call) (_ int64, err error) {
 	case o == optionError:
 		value = intBytes(int(s.takeError()))
 	default:
-		if value, err = s.getSystemOption(o, int(room)); err != nil {
-			return 0, err
-		}
+		return 0, s.getSystemOption(o, c.Words[3], c.Words[4])
 	}
-	storeSized(c.Words[3], c.Words[4], value[:min(len(value), int(room))])
-	return 0, nil
+	return 0, storeOption(c.Words[3], c.Words[4], value)
+}
+
+// storeOption is storeSized for an option, whose length is that of what fits.
+func storeOption(address, size uint64, value []byte) error {
+	if address == 0 {
+		return errno.EFAULT
+	}
+	storeSized(address, size, value[:min(uint32(len(value)), kernel.Load[uint32](size))])
+	return nil
 }
 
 func (s *socket) setOption(c kernel.Call) (int64, error) {
 	o, size := option{c.Int(1), c.Int(2)}, uint32(c.Words[4])
-	if size > mostOptionBytes || size > 0 && c.Words[3] == 0 {
-		return 0, errno.EINVAL
+	if size > 0 && c.Words[3] == 0 {
+		return 0, errno.EFAULT
 	}
 	limit := s.limitOf(o)
 	if limit == nil {
-		value := make([]byte, size)
-		kernel.CopyIn(value, c.Words[3])
-		return 0, s.setSystemOption(o, value)
+		return 0, s.setSystemOption(o, c.Words[3], size)
 	}
 	if size < 16 {
 		return 0, errno.EINVAL

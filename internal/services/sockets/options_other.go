@@ -8,6 +8,7 @@ import (
 	"syscall"
 
 	"github.com/rustgo/rustgo/internal/services/errno"
+	"github.com/rustgo/rustgo/internal/services/kernel"
 )
 
 var (
@@ -54,7 +55,15 @@ const missing = -1
 // a close, and its SO_REUSEADDR would take a port from another program.
 func onlyRemembered(o option) bool { return runtime.GOOS == "windows" && o == optionReuseAddress }
 
-func (s *socket) getSystemOption(o option, _ int) ([]byte, error) {
+func (s *socket) getSystemOption(o option, address, size uint64) error {
+	value, err := s.valueOf(o)
+	if err != nil {
+		return err
+	}
+	return storeOption(address, size, value)
+}
+
+func (s *socket) valueOf(o option) ([]byte, error) {
 	if o == optionLinger || onlyRemembered(o) {
 		if value, ok := s.remembered.Load(o); ok {
 			return value.([]byte), nil
@@ -72,7 +81,10 @@ func (s *socket) getSystemOption(o option, _ int) ([]byte, error) {
 	return intBytes(value), err
 }
 
-func (s *socket) setSystemOption(o option, value []byte) (err error) {
+func (s *socket) setSystemOption(o option, address uint64, size uint32) (err error) {
+	const largest = 20 // struct ipv6_mreq
+	value := make([]byte, min(size, largest))
+	kernel.CopyIn(value, address)
 	switch native, ok := translations[o]; {
 	case o == optionLinger && len(value) < 8:
 		return errno.EINVAL

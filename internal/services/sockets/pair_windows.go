@@ -38,14 +38,15 @@ func openPair(kind int) (pair [2]handle, err error) {
 	if err = syscall.Listen(listener, 1); err != nil {
 		return pair, err
 	}
-	if err = connectNow(pair[0], addresses[1]); err != nil && err != errno.EINPROGRESS {
+	client := adopt(pair[0], familyIPv4, kindStream)
+	if err = client.connectNow(addresses[1]); err != nil && err != errno.EINPROGRESS {
 		return pair, err
 	}
 	defer syscall.Closesocket(listener)
 	if pair[1], err = acceptOnly(listener, addresses[0]); err != nil {
 		return pair, err
 	}
-	if client := adopt(pair[0], familyIPv4, kindStream); !awaitBriefly(func() bool { return client.pollNow()&poll.Out != 0 }) {
+	if !awaitBriefly(func() bool { return client.pollNow()&poll.Out != 0 }) {
 		return pair, errno.ETIMEDOUT
 	}
 	noDelay := func(h handle) error { return syscall.SetsockoptInt(h, syscall.IPPROTO_TCP, syscall.TCP_NODELAY, 1) }

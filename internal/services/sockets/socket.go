@@ -9,6 +9,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/rustgo/rustgo/internal/goruntime"
 	"github.com/rustgo/rustgo/internal/numbers"
 	"github.com/rustgo/rustgo/internal/services/errno"
 	"github.com/rustgo/rustgo/internal/services/kernel"
@@ -39,7 +40,9 @@ type socket struct {
 	// remembered holds, as []byte, the options that the system cannot give back as Linux does.
 	remembered sync.Map
 	// readShut records a shutdown for reading, which not every poller reports.
-	readShut atomic.Bool
+	readShut, listening atomic.Bool
+	// untold is an error that cut a transfer short, for the next call to report.
+	untold atomic.Int32
 }
 
 func init() {
@@ -132,12 +135,20 @@ func (s *socket) retry(wanted poll.Events, limit int64, attempt func() error) (e
 	return err
 }
 
-// tryLater is for a wait on another Unix socket's full queue, of which no poller tells.
-func (s *socket) tryLater(err error) error {
-	if s.family == familyUnix && err == syscall.EAGAIN {
-		time.AfterFunc(5*time.Millisecond, s.Notify)
+// retryNamed is retry for a call that names its peer. A Unix socket may then have to wait for room in
+// that peer's queue, of which no poller tells.
+func (s *socket) retryNamed(limit int64, attempt func() error) error {
+	if s.family != familyUnix || limit == 0 {
+		return s.retry(poll.Out, limit, attempt)
 	}
-	return err
+	// The socket's own queue will not do for the pause: on Linux each failed attempt is an edge.
+	pause, start := new(poll.Queue), goruntime.Nanotime()
+	for {
+		if err := attempt(); err != syscall.EAGAIN || limit > 0 && goruntime.Nanotime()-start >= limit {
+			return err
+		}
+		pause.Await(int64(time.Millisecond), func() bool { return false })
+	}
 }
 
 // tookInput follows a successful read or accept. An edge-triggered caller need not go on until

@@ -12,15 +12,15 @@ import (
 
 const reusePortOption = syscall.SO_REUSEPORT
 
-func (s *socket) pollNow() poll.Events {
-	request := pollRequest{handle: int32(s.handle), wanted: uint16(poll.In | poll.Out)}
+// pollFor asks the system's poll, without waiting.
+func (s *socket) pollFor(wanted poll.Events) poll.Events {
+	request := pollRequest{handle: int32(s.handle), wanted: uint16(wanted)}
 	_, _ = native.Int(native.Poll, uintptr(unsafe.Pointer(&request)), 1, 0)
-	ready := poll.Events(request.happened) & (poll.In | poll.Out | poll.Error | poll.HungUp)
-	if ready&poll.HungUp != 0 {
-		// macOS says so as soon as the peer stops sending, and then hides whether there is room.
-		ready = ready&^poll.HungUp | poll.In | poll.Out | poll.ReadHungUp
-	}
-	return ready
+	return poll.Events(request.happened) & (wanted | poll.Error | poll.HungUp)
+}
+
+func setBytes(h handle, level, name int, value []byte) error {
+	return syscall.SetsockoptString(h, level, name, string(value))
 }
 
 func lingerBytes(on, seconds uint32) []byte {

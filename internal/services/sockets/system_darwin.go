@@ -5,6 +5,8 @@ package sockets
 import (
 	"cmp"
 	"syscall"
+
+	"github.com/rustgo/rustgo/internal/services/poll"
 )
 
 const (
@@ -13,6 +15,19 @@ const (
 	keepIntervalOption = 0x101
 	keepCountOption    = 0x102
 )
+
+// pollNow asks for each direction alone, since POLLHUP here means that one of those asked for has ended.
+func (s *socket) pollNow() poll.Events {
+	input, room := s.pollFor(poll.In), s.pollFor(poll.Out)
+	ready := (input|room)&^poll.HungUp | input&room&poll.HungUp
+	if input&poll.HungUp != 0 {
+		ready |= poll.In | poll.ReadHungUp
+	}
+	if room&poll.HungUp != 0 {
+		ready |= poll.Out
+	}
+	return ready
+}
 
 // prepare does what other systems do when they open a socket. The caller holds syscall.ForkLock,
 // so that no child process gets the socket first.

@@ -2,7 +2,11 @@
 
 package sockets
 
-import "syscall"
+import (
+	"syscall"
+
+	"github.com/rustgo/rustgo/internal/services/poll"
+)
 
 const (
 	lingerOption       = syscall.SO_LINGER
@@ -10,3 +14,15 @@ const (
 	keepIntervalOption = syscall.TCP_KEEPINTVL
 	keepCountOption    = syscall.TCP_KEEPCNT
 )
+
+func (s *socket) pollNow() poll.Events {
+	const readHungUp = 0x4000 // POLLRDHUP, which older releases ignore
+	ready := s.pollFor(poll.In | poll.Out | readHungUp)
+	if ready&readHungUp != 0 {
+		ready = ready&^readHungUp | poll.ReadHungUp
+	}
+	if ready&poll.HungUp != 0 {
+		ready |= poll.In | poll.Out | poll.ReadHungUp
+	}
+	return ready
+}

@@ -6,6 +6,7 @@ import (
 	"syscall"
 	"unsafe"
 
+	"github.com/rustgo/rustgo/internal/services/native"
 	"github.com/rustgo/rustgo/internal/services/poll"
 )
 
@@ -20,16 +21,14 @@ func (s *socket) pollNow() poll.Events {
 	}
 }
 
-func (s *socket) getSystemOption(o option, room int) ([]byte, error) {
-	value, size := make([]byte, room), uint32(room)
-	_, _, err := syscall.Syscall6(syscall.SYS_GETSOCKOPT, uintptr(s.handle), uintptr(o.level), uintptr(o.name),
-		uintptr(unsafe.Pointer(unsafe.SliceData(value))), uintptr(unsafe.Pointer(&size)), 0)
-	if err != 0 {
-		return nil, err
-	}
-	return value[:min(int(size), room)], nil
+// The kernel gets Rust's own memory, as only it knows how much each option reads and writes.
+
+func (s *socket) getSystemOption(o option, address, size uint64) error {
+	_, err := native.Long(syscall.SYS_GETSOCKOPT, uintptr(s.handle), uintptr(o.level), uintptr(o.name), uintptr(address), uintptr(size), 0)
+	return err
 }
 
-func (s *socket) setSystemOption(o option, value []byte) error {
-	return setBytes(s.handle, o.level, o.name, value)
+func (s *socket) setSystemOption(o option, address uint64, size uint32) error {
+	_, err := native.Long(syscall.SYS_SETSOCKOPT, uintptr(s.handle), uintptr(o.level), uintptr(o.name), uintptr(address), uintptr(size), 0)
+	return err
 }

@@ -36,10 +36,6 @@ func transfer(h handle, b kernel.Buffer, function, forMany uintptr) (int64, erro
 
 func (s *socket) receiveNow(to []byte, flags int) (int, syscall.Sockaddr, error) {
 	n, from, err := syscall.Recvfrom(s.handle, to, flags)
-	if err == syscall.EAGAIN && s.readShut.Load() {
-		// Linux says so only to a socket that blocks.
-		return 0, nil, nil
-	}
 	return max(n, 0), from, err
 }
 
@@ -47,15 +43,11 @@ func sendNow(h handle, from []byte, to syscall.Sockaddr) (int, error) {
 	return syscall.SendmsgN(h, from, nil, to, 0)
 }
 
-func connectNow(h handle, to syscall.Sockaddr) error { return syscall.Connect(h, to) }
+func (s *socket) connectNow(to syscall.Sockaddr) error { return syscall.Connect(s.handle, to) }
 
 func localName(h handle) (syscall.Sockaddr, error) { return syscall.Getsockname(h) }
 
 func getInt(h handle, level, name int) (int, error) { return syscall.GetsockoptInt(h, level, name) }
-
-func setBytes(h handle, level, name int, value []byte) error {
-	return syscall.SetsockoptString(h, level, name, string(value))
-}
 
 // A pollRequest is a struct pollfd. Every system numbers its events up to POLLHUP as Linux does.
 type pollRequest struct {

@@ -76,9 +76,10 @@ func acceptNow(listener handle) (handle, syscall.Sockaddr, error) {
 	return h, peer, err
 }
 
-func connectNow(h handle, to syscall.Sockaddr) error {
-	err := syscall.Connect(h, to)
+func (s *socket) connectNow(to syscall.Sockaddr) error {
+	err := syscall.Connect(s.handle, to)
 	if err == errWouldBlock {
+		s.failed.Store(false)
 		return errno.EINPROGRESS
 	}
 	return err
@@ -104,7 +105,7 @@ func (s *socket) receiveNow(to []byte, flags int) (int, syscall.Sockaddr, error)
 		case err == nil:
 			from, _ := raw.Sockaddr()
 			return int(n), from, nil
-		case err == errShutDown, err == errWouldBlock && s.readShut.Load():
+		case err == errShutDown:
 			return 0, nil, nil
 		case err == syscall.WSAECONNABORTED:
 			return 0, nil, errno.ECONNRESET
@@ -149,6 +150,9 @@ func (s *socket) pollNow() (ready poll.Events) {
 		wanted, happened uint16
 	}{handle: s.handle, wanted: input | room}
 	_, _, _ = procPoll.Call(uintptr(unsafe.Pointer(&request)), 1, 0)
+	if s.failed.Load() {
+		request.happened |= failed
+	}
 	for native, events := range map[uint16]poll.Events{
 		input:  poll.In,
 		room:   poll.Out,
@@ -162,4 +166,12 @@ func (s *socket) pollNow() (ready poll.Events) {
 	return ready
 }
 
-func (s *socket) closeHandle() error { return syscall.Closesocket(s.handle) }
+func (s *socket) closeHandle() error {
+	err := syscall.Closesocket(s.handle)
+	if err == errWouldBlock {
+		// It would have to linger. Without that, the system still sends what is left.
+		_ = setBytes(s.handle, syscall.SOL_SOCKET, lingerOption, lingerBytes(0, 0))
+		err = syscall.Closesocket(s.handle)
+	}
+	return err
+}

@@ -45,6 +45,9 @@ func (s *socket) receive(to kernel.Buffer, flags int) (n int64, r receipt, err e
 	if flags&^(flagPeek|flagTruncate|flagDontWait|flagWaitAll|flagsIgnored) != 0 || s.kind == kindStream && flags&flagTruncate != 0 {
 		return 0, r, errno.EOPNOTSUPP
 	}
+	if untold := s.untold.Swap(0); untold != 0 {
+		return 0, r, errno.Errno(untold)
+	}
 	limit := s.limitWith(poll.In, flags)
 	once := func(to kernel.Buffer) (n int64, err error) {
 		err = s.retry(poll.In, limit, func() (err error) {
@@ -52,6 +55,9 @@ func (s *socket) receive(to kernel.Buffer, flags int) (n int64, r receipt, err e
 				n, err = readNow(s.handle, to)
 			} else {
 				n, r, err = s.receiveByCopy(to, flags)
+			}
+			if err != nil && s.readShut.Load() && (limit != 0 || s.kind == kindStream) && errno.Of(err) == errno.EAGAIN {
+				return nil
 			}
 			return err
 		})
@@ -61,7 +67,7 @@ func (s *socket) receive(to kernel.Buffer, flags int) (n int64, r receipt, err e
 		return n, err
 	}
 	if s.kind == kindStream && flags&(flagWaitAll|flagPeek) == flagWaitAll {
-		n, err = to.Fill(whole(once))
+		n, err = to.Fill(s.whole(once))
 	} else {
 		n, err = once(to)
 	}
@@ -94,20 +100,28 @@ func (s *socket) send(from kernel.Buffer, flags int, to syscall.Sockaddr) (int64
 	if flags&^(flagDontWait|flagsIgnored) != 0 {
 		return 0, errno.EOPNOTSUPP
 	}
+	if untold := s.untold.Swap(0); untold != 0 {
+		return 0, errno.Errno(untold)
+	}
 	limit := s.limitWith(poll.Out, flags)
 	once := func(from kernel.Buffer) (n int64, err error) {
-		err = s.retry(poll.Out, limit, func() (err error) {
+		attempt := func() (err error) {
 			if direct && s.kind == kindStream {
 				n, err = writeNow(s.handle, from)
 			} else {
 				n, err = s.sendByCopy(from, to)
 			}
 			return err
-		})
+		}
+		if to != nil {
+			err = s.retryNamed(limit, attempt)
+		} else {
+			err = s.retry(poll.Out, limit, attempt)
+		}
 		return n, err
 	}
 	if s.kind == kindStream && limit != 0 {
-		return from.Drain(whole(once))
+		return from.Drain(s.whole(once))
 	}
 	n, err := once(from)
 	if err == nil && uint64(n) < from.Total() {
@@ -127,20 +141,21 @@ func (s *socket) sendByCopy(from kernel.Buffer, to syscall.Sockaddr) (int64, err
 		bytes := memory[:min(size, uint64(len(memory)))]
 		kernel.CopyIn(bytes, address)
 		n, err := sendNow(s.handle, bytes, to)
-		if to != nil {
-			err = s.tryLater(err)
-		}
 		return int64(n), err
 	})
 }
 
-// whole repeats a transfer until all is done. An error after the first byte only cuts it short.
-func whole(once func(kernel.Buffer) (int64, error)) kernel.Transfer {
+// whole repeats a transfer until all is done. An error after the first byte cuts it short, and waits
+// for the next call.
+func (s *socket) whole(once func(kernel.Buffer) (int64, error)) kernel.Transfer {
 	return func(address, size uint64) (done int64, err error) {
 		for {
 			n, err := once(kernel.Buffer{Address: address + uint64(done), Size: size - uint64(done)})
 			if err != nil && done == 0 {
 				return 0, err
+			}
+			if err == errno.ECONNRESET || err == errno.ETIMEDOUT {
+				s.untold.Store(int32(errno.Of(err)))
 			}
 			if err != nil || n == 0 {
 				return done, nil
@@ -169,7 +184,7 @@ func (s *socket) Write(from kernel.Buffer, offset int64) (int64, error) {
 
 // loadDestination is loadAddress for one that may be absent.
 func loadDestination(address, length uint64) (syscall.Sockaddr, error) {
-	if address == 0 {
+	if address == 0 || uint32(length) == 0 {
 		return nil, nil
 	}
 	return loadAddress(address, length)
@@ -204,11 +219,11 @@ func (s *socket) receiveFrom(c kernel.Call) (int64, error) {
 
 // A message is a struct msghdr.
 type message struct {
-	name                   uint64
-	nameLength             uint32
-	parts, partCount       uint64
-	control, controlLength uint64
-	flags                  int32
+	name             uint64
+	nameLength       uint32
+	parts, partCount uint64
+	_, controlLength uint64
+	flags            int32
 }
 
 func (m *message) buffer() (kernel.Buffer, error) {

@@ -5,6 +5,7 @@ package sockets
 import (
 	"math"
 	"sync"
+	"sync/atomic"
 	"syscall"
 	"time"
 	"unicode/utf16"
@@ -29,8 +30,12 @@ const (
 	afdConnectFail = 0x100
 )
 
-// watchers records the events that a socket's pending requests cover. The driver's lock guards it.
-type watchers struct{ requested poll.Events }
+type watchers struct {
+	// requested is the events that the socket's pending requests cover. The driver's lock guards it.
+	requested poll.Events
+	// failed records a failed connection, which WSAPoll does not report before Windows 10 version 2004.
+	failed atomic.Bool
+}
 
 // A request is memory that the driver writes until it completes.
 type request struct {
@@ -117,7 +122,7 @@ func (s *socket) watch(wanted poll.Events) {
 // an event that holds, so one that has failed gets none.
 func (s *socket) watchAfter(ready, wanted poll.Events) {
 	if ready&poll.Error == 0 {
-		s.watch(wanted)
+		s.watch(wanted | poll.Error)
 	}
 }
 
@@ -167,6 +172,9 @@ func collect() {
 		more = len(driver.pending) > 0
 		driver.Unlock()
 		if r != nil {
+			if r.socket.kind == kindStream && int32(r.status[0]) >= 0 && r.info.count == 1 && r.info.events&(afdAbort|afdConnectFail) != 0 {
+				r.socket.failed.Store(true)
+			}
 			r.socket.Notify()
 		}
 	}

@@ -2,7 +2,8 @@
 
 use std::io::IoSlice;
 use std::mem::MaybeUninit;
-use std::net::UdpSocket;
+use std::net::{Shutdown, UdpSocket};
+use std::os::fd::AsRawFd;
 use std::os::linux::net::SocketAddrExt;
 use std::os::unix::net::{SocketAddr, UnixDatagram};
 use std::path::Path;
@@ -12,7 +13,17 @@ use socket2::{MaybeUninitSlice, SockRef};
 
 use crate::{MOMENT, fails};
 
-checks!(senders, sizes, messages, unreachable, options, pair, linux_full_queue);
+checks!(
+    senders,
+    sizes,
+    messages,
+    unreachable,
+    options,
+    shutdown_ends_a_receive,
+    pair,
+    linux_filter,
+    linux_full_queue
+);
 
 fn two() -> (UdpSocket, UdpSocket) {
     (UdpSocket::bind("127.0.0.1:0").unwrap(), UdpSocket::bind("127.0.0.1:0").unwrap())
@@ -73,6 +84,35 @@ fn options(_: &Path) {
     socket.set_multicast_loop_v4(false).unwrap();
     assert!(socket.broadcast().unwrap() && !socket.multicast_loop_v4().unwrap());
     assert_eq!(socket.multicast_ttl_v4().unwrap(), 3);
+}
+
+fn shutdown_ends_a_receive(_: &Path) {
+    let socket = two().0;
+    thread::scope(|scope| {
+        scope.spawn(|| (thread::sleep(MOMENT), SockRef::from(&socket).shutdown(Shutdown::Both)));
+        assert_eq!(socket.recv(&mut [0]).unwrap(), 0);
+    });
+}
+
+/// This option's length counts instructions, not bytes.
+fn linux_filter(_: &Path) {
+    const ACCEPT_ALL: u64 = 0xffff_ffff_0000_0006;
+    let (socket, mut program, mut read) = (two().0, [ACCEPT_ALL; 200], [0u64; 200]);
+    let filter = libc::sock_fprog { len: 200, filter: program.as_mut_ptr().cast() };
+    let (fd, option, mut length) = (socket.as_raw_fd(), libc::SO_ATTACH_FILTER, 200);
+    // SAFETY: each buffer has the size that the option takes from its length.
+    unsafe {
+        let attached =
+            libc::setsockopt(fd, libc::SOL_SOCKET, option, (&raw const filter).cast(), 16);
+        assert_eq!(attached, 0);
+        // qemu passes on only options that it knows.
+        if libc::getsockopt(fd, libc::SOL_SOCKET, option, read.as_mut_ptr().cast(), &mut length)
+            == 0
+            && length == 200
+        {
+            assert_eq!(read, program);
+        }
+    }
 }
 
 fn pair(_: &Path) {

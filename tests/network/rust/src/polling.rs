@@ -145,6 +145,13 @@ fn levels(_: &Path) {
     assert_eq!([epoll.wait(FOR_EVER), epoll.wait(0)], [[(u64::MAX - 1, EPOLLIN)]; 2]);
     server.read_exact(&mut [0]).unwrap();
     assert_eq!(epoll.wait(0), []);
+    // Our own end of sending is not the peer's.
+    server.shutdown(Shutdown::Write).unwrap();
+    epoll.control(EPOLL_CTL_MOD, &server, EPOLLIN | libc::EPOLLRDHUP, 2).unwrap();
+    assert_eq!(epoll.wait(1), []);
+
+    let (client, server) = connection();
+    epoll.add(&server, 0, 2);
     client.shutdown(Shutdown::Write).unwrap();
     epoll.control(EPOLL_CTL_MOD, &server, libc::EPOLLRDHUP, 2).unwrap();
     assert_eq!(epoll.wait(FOR_EVER), [(2, libc::EPOLLRDHUP)]);

@@ -1,11 +1,14 @@
 //! TCP and Unix streams, through `std`.
 
+use std::ffi::CStr;
 use std::io::{IoSlice, IoSliceMut, Read, Write};
+use std::mem::zeroed;
 use std::net::{Ipv4Addr, Shutdown, SocketAddr, TcpListener, TcpStream, ToSocketAddrs};
 use std::os::fd::{AsRawFd, OwnedFd};
 use std::os::unix::fs::FileTypeExt;
 use std::os::unix::net::{UnixListener, UnixStream};
 use std::path::Path;
+use std::ptr::{null, null_mut};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -17,12 +20,15 @@ checks!(
     addresses,
     ipv6_addresses,
     names,
+    names_for_c,
     bulk,
     vectors_and_peeks,
     refused,
     in_use,
     reset,
+    reset_during_a_write,
     half_close,
+    shutdown_ends_an_accept,
     shutdown_ends_a_read,
     close_during_a_read,
     time_limits,
@@ -68,6 +74,33 @@ fn names(_: &Path) {
     let port = listener.local_addr().unwrap().port();
     let over_ipv4 = ("localhost", port).to_socket_addrs().unwrap().find(SocketAddr::is_ipv4);
     TcpStream::connect(over_ipv4.unwrap()).unwrap();
+}
+
+fn names_for_c(_: &Path) {
+    // Returns the first answer, and whether that has a canonical name.
+    let look_up = |host: Option<&CStr>, service: &CStr, flags| {
+        // SAFETY: zeros are empty hints, and the answer is read before it is freed.
+        unsafe {
+            let hints = libc::addrinfo { ai_flags: flags, ai_family: libc::AF_INET, ..zeroed() };
+            let (host, mut list) = (host.map_or(null(), CStr::as_ptr), null_mut());
+            match libc::getaddrinfo(host, service.as_ptr(), &hints, &mut list) {
+                0 => {
+                    let address = *(*list).ai_addr.cast::<libc::sockaddr_in>();
+                    let ip = Ipv4Addr::from(address.sin_addr.s_addr.to_ne_bytes());
+                    let named = !(*list).ai_canonname.is_null();
+                    libc::freeaddrinfo(list);
+                    Ok((ip, u16::from_be(address.sin_port), named))
+                }
+                failure => Err(failure),
+            }
+        }
+    };
+    let (localhost, ip) = (Some(c"localhost"), Ipv4Addr::LOCALHOST);
+    assert_eq!(look_up(localhost, c"81", libc::AI_CANONNAME), Ok((ip, 81, true)));
+    assert_eq!(look_up(None, c"82", 0), Ok((ip, 82, false)));
+    assert_eq!(look_up(None, c"83", libc::AI_PASSIVE), Ok((Ipv4Addr::UNSPECIFIED, 83, false)));
+    assert_eq!(look_up(localhost, c"84", libc::AI_NUMERICHOST), Err(libc::EAI_NONAME));
+    assert_eq!(look_up(None, c"no-such-service", 0), Err(libc::EAI_SERVICE));
 }
 
 fn bulk(_: &Path) {
@@ -133,6 +166,24 @@ fn reset(_: &Path) {
     });
     let again = client.write(b"x").unwrap_err().raw_os_error();
     assert!(matches!(again, Some(libc::EPIPE | libc::ECONNRESET)), "{again:?}");
+}
+
+fn reset_during_a_write(_: &Path) {
+    let ((mut client, mut server), bytes) = (connection(), flood());
+    thread::scope(|scope| {
+        // Closing with input unread resets the connection.
+        scope.spawn(move || (server.read(&mut [0]), thread::sleep(MOMENT)));
+        fails((0..100).try_for_each(|_| client.write_all(&bytes)), libc::ECONNRESET);
+    });
+}
+
+fn shutdown_ends_an_accept(_: &Path) {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    thread::scope(|scope| {
+        let shut = || SockRef::from(&listener).shutdown(Shutdown::Both).unwrap();
+        scope.spawn(move || (thread::sleep(MOMENT), shut()));
+        fails(listener.accept(), libc::EINVAL);
+    });
 }
 
 fn half_close(_: &Path) {
