@@ -50,13 +50,7 @@ pub fn attach(
     files::update(&program.with_extension("json"), &serde_json::to_vec(&setup)?)?;
 
     let own = env::current_exe().context("cannot find the generator's own path")?;
-    files::remove(&program)?;
-    #[cfg(unix)]
-    let linked = std::os::unix::fs::symlink(&own, &program);
-    #[cfg(not(unix))]
-    let linked = fs::hard_link(&own, &program);
-    let placed = linked.or_else(|_| fs::copy(&own, &program).map(drop));
-    placed.with_context(|| format!("cannot write {}", program.display()))?;
+    place(&own, &program).with_context(|| format!("cannot write {}", program.display()))?;
 
     // It goes by its bare name, since the `cc` crate splits a path at its spaces.
     let path = env::var_os("PATH").unwrap_or_default();
@@ -72,6 +66,19 @@ pub fn attach(
         cargo.env(archiver, zig.join(" ") + " ar");
     }
     Ok(())
+}
+
+#[cfg(unix)]
+fn place(own: &Path, program: &Path) -> Result<()> {
+    files::remove(program)?;
+    // Some file systems have no links.
+    Ok(std::os::unix::fs::symlink(own, program).or_else(|_| fs::copy(own, program).map(drop))?)
+}
+
+/// Windows would not remove a link to a program that is running.
+#[cfg(not(unix))]
+fn place(own: &Path, program: &Path) -> Result<()> {
+    files::update(program, &fs::read(own)?).map(drop)
 }
 
 /// Holds the folder of this program and its [`Setup`].
