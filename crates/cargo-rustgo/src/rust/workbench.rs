@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Error, Result, anyhow, bail, ensure};
+use anyhow::{Context, Error, Result, anyhow, bail};
 use cargo_metadata::{Package, PackageId};
 
 use super::c_compiler::{self, Choice};
@@ -266,14 +266,16 @@ impl<'a> Workbench<'a> {
         let mut command = self.toolchain.cargo(&self.krate.folder);
         command.args(["clean", "--quiet", "--release", "--offline"]);
         command.args(packages.iter().map(|package| format!("--package={}", package.id)));
-        let built = |name: &&String| self.folder.join(name).join("release").is_dir();
-        command.args(
-            files::names(&self.folder)?.iter().filter(built).map(|t| format!("--target={t}")),
-        );
+        let mut targets = files::names(&self.folder)?;
+        targets.retain(|name| self.folder.join(name).join("release").is_dir());
+        command.args(targets.iter().map(|target| format!("--target={target}")));
         cargo::build_in(&mut command, &self.folder);
-        let answer = command.output().map_err(|error| not_started("cargo", error))?;
-        let message = String::from_utf8_lossy(&answer.stderr);
-        ensure!(answer.status.success(), "cargo cannot remove an outdated build:\n{message}");
+        // It knows only the lock file's packages, and a `dependency/feature` flag may bring in others.
+        if !command.output().map_err(|error| not_started("cargo", error))?.status.success() {
+            for name in targets.iter().map(String::as_str).chain([""]) {
+                files::empty_folder(&self.folder.join(name).join("release"))?;
+            }
+        }
         Ok(())
     }
 }
