@@ -22,7 +22,7 @@ func TestLongDoubleHasAllItsBitsOnEveryThread(t *testing.T) {
 	for i := range 40 {
 		go func() {
 			runtime.LockOSThread() // the thread ends with the goroutine
-			results <- []func(uint64) bool{HoldsSuccessor, HoldsSuccessorBlocking}[i%2](1<<62)
+			results <- []func(uint64) bool{HoldsSuccessor, HoldsSuccessorBlocking}[i%2](1 << 62)
 		}()
 		if !<-results {
 			t.Fatal("the sum was rounded")
