@@ -13,7 +13,7 @@ if [ "$(uname)" = Linux ] && [ -z "${GOGC:-}" ]; then
 fi
 
 # These folders take minutes to compile, so they are left out unless LARGE=true.
-large='(^|/)(examples/tokenizers|tests/crates|bench/examples/native/rust)(/|$)'
+large='(^|/)(examples/tokenizers|tests/crates|bench/bundled|bench/examples/native/rust)(/|$)'
 
 thorough() { [ "${THOROUGH:-}" = true ]; }
 

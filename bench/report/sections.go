@@ -146,6 +146,14 @@ var sections = []section{
 		{label: "of those, building and dropping a tree", compare: speed, ours: "Work/allocation/tree/rustgo", peer: "Work/allocation/tree/native", target: 0.97},
 		{label: "of those, allocation in four threads", compare: speed, ours: "Work/allocation/threads/rustgo", peer: "Work/allocation/threads/native", target: 0.97},
 	}},
+	{title: "Crates that bundle C, against a native program", folder: "bundled", runs: 3, repeats: 3, rows: []row{
+		{label: "SQLite in memory, filling an indexed table, speed", compare: speed, ours: "Work/sqlite/insert/rustgo", peer: "Work/sqlite/insert/native", target: 0.97},
+		{label: "SQLite in memory, joining, grouping and sorting, speed", compare: speed, ours: "Work/sqlite/query/rustgo", peer: "Work/sqlite/query/native", target: 0.97},
+		{label: "zstd, compressing, speed", compare: speed, ours: "Work/zstd/compress/rustgo", peer: "Work/zstd/compress/native", target: 0.97},
+		{label: "zstd, decompressing, speed", compare: speed, ours: "Work/zstd/decompress/rustgo", peer: "Work/zstd/decompress/native", target: 0.97},
+		{label: "`qsort`, speed against glibc's", compare: speed, ours: "Work/library/qsort/rustgo", peer: "Work/library/qsort/native", target: none},
+		{label: "`snprintf` and `strtod`, speed against glibc's", compare: speed, ours: "Work/library/numbers/rustgo", peer: "Work/library/numbers/native", target: none},
+	}},
 	{title: "Files", folder: "native", only: "ReadAt", rows: []row{
 		{label: "`pread` of 4 KiB, against Go's `ReadAt`", ours: "ReadAt/rustgo", peer: "ReadAt/go", target: 1.05},
 	}},
