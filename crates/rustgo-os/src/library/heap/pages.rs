@@ -10,7 +10,7 @@ use crate::host;
 /// The flag of a chunk that is allocated.
 const IN_USE: usize = 2;
 /// What dlmalloc needs of a free chunk.
-const LINKED: usize = 8 * size_of::<usize>();
+const LINKED: usize = size_of::<[usize; 8]>();
 
 /// Discards the whole pages inside the free chunks from `start` to `end`.
 ///
