@@ -56,6 +56,7 @@ var (
 	ntdll          = syscall.NewLazyDLL("ntdll.dll")
 	procCreateFile = ntdll.NewProc("NtCreateFile")
 	procDevice     = ntdll.NewProc("NtDeviceIoControlFile")
+	procCreatePort = native.Kernel32.NewProc("CreateIoCompletionPort")
 	procDequeue    = native.Kernel32.NewProc("GetQueuedCompletionStatus")
 )
 
@@ -88,12 +89,12 @@ func openDriver() bool {
 		uintptr(unsafe.Pointer(&status)), 0, 0, shareAll, existing, 0, 0, 0); int32(failure) < 0 {
 		return false
 	}
-	port, err := syscall.CreateIoCompletionPort(device, 0, 0, 0)
-	if err != nil {
+	port, _, _ := procCreatePort.Call(uintptr(device), 0, 0, 0)
+	if port == 0 {
 		syscall.CloseHandle(device)
 		return false
 	}
-	driver.device, driver.port, driver.pending = device, port, map[uintptr]*request{}
+	driver.device, driver.port, driver.pending = device, syscall.Handle(port), map[uintptr]*request{}
 	return true
 }
 
