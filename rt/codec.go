@@ -1,6 +1,10 @@
 package rt
 
-import "github.com/rustgo/rustgo/internal/codec"
+import (
+	"iter"
+
+	"github.com/rustgo/rustgo/internal/codec"
+)
 
 type (
 	// An Encoder checks and serialises the values that cannot be passed as they are.
@@ -34,6 +38,12 @@ func Receiver[T any](same uint64, receiver, copied *T) *T {
 		return receiver
 	}
 	return copied
+}
+
+// Sequence writes an iterator. serve answers one call of its only method, given the way to the next
+// item. If kept, Rust may use it until it drops it.
+func Sequence[T any](e *Encoder, seq iter.Seq[T], kept bool, serve func(f *Frame, next func() (T, bool))) {
+	codec.Sequence(e, seq, kept, serve)
 }
 
 // Visit refuses a cycle through n values at first.

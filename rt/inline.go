@@ -7,6 +7,7 @@ package rt
 func offerBodies(e *Encoder, d *Decoder, f *Frame) {
 	e.Argument(0, "")
 	e.Bytes("")
+	e.Callback(false, nil)
 	e.Enter()
 	e.Later(nil)
 	e.Leave()

@@ -103,3 +103,19 @@ func increment(value uint64) uint64 { return value + 1 }
 
 // BenchmarkCallback is the price of each further callback in one call.
 func BenchmarkCallback(b *testing.B) { want(b, exports.Repeat(uint64(b.N), increment)) }
+
+type stepper struct{}
+
+func (stepper) Step(value uint64) uint64 { return value + 1 }
+
+// BenchmarkTraitMethod is the same for a trait's method.
+func BenchmarkTraitMethod(b *testing.B) { want(b, exports.RepeatMethod(uint64(b.N), stepper{})) }
+
+// BenchmarkItem is the same for an iterator's item.
+func BenchmarkItem(b *testing.B) {
+	var count uint64
+	for range exports.Upto(uint64(b.N)) {
+		count++
+	}
+	want(b, count)
+}

@@ -11,6 +11,7 @@ import (
 	"unsafe"
 
 	"github.com/rustgo/rustgo"
+	"github.com/rustgo/rustgo/internal/foreign"
 	"github.com/rustgo/rustgo/internal/goruntime"
 	"github.com/rustgo/rustgo/internal/lock"
 	"github.com/rustgo/rustgo/internal/numbers"
@@ -37,24 +38,33 @@ func (e *Encoder) needScope() *scope {
 }
 
 func (s *scope) end(accepted bool) {
-	for _, handle := range s.lent {
-		dropHandle(handle)
-	}
 	if !accepted {
 		for _, handle := range s.kept {
-			dropHandle(handle)
+			// Rust has released those that it had read before it refused the call.
+			if find(handle) != nil {
+				dropHandle(handle)
+			}
 		}
 	}
 	for _, w := range s.watches {
 		w.stop()
+	}
+	for _, handle := range s.lent {
+		// Deferred once all is dropped, since it runs the user's code, which may panic.
+		if stop := dropHandle(handle).stop; stop != nil {
+			defer stop()
+		}
 	}
 }
 
 // Callback writes a Go value, given a func that serves Rust's calls of its
 // methods. If kept, Rust may call it until it drops it, and otherwise only
 // during this call.
-func (e *Encoder) Callback(kept bool, serve func(*Frame)) {
-	s, t := e.needScope(), &target{serve: serve, function: e.function, name: e.name}
+func (e *Encoder) Callback(kept bool, serve func(*Frame)) { e.goValue(kept, &target{serve: serve}) }
+
+func (e *Encoder) goValue(kept bool, t *target) {
+	s := e.needScope()
+	t.function, t.name = e.function, e.name
 	if kept {
 		s.kept = append(s.kept, newHandle(t))
 	} else {
@@ -64,9 +74,18 @@ func (e *Encoder) Callback(kept bool, serve func(*Frame)) {
 	Put(e, t.handle)
 }
 
+// Keep returns a handle that lasts for ever, to a value that is no argument.
+func Keep(name string, serve func(*Frame)) uint64 {
+	return newHandle(&target{serve: serve, function: name})
+}
+
 // Serve answers the service "callback". A panic of the user's passes through.
 func Serve(args *[6]uint64, sleep wait.Sleeper) {
 	f := (*Frame)(unsafe.Pointer(args))
+	if f.op == numbers.CallbackComplain {
+		f.words[0] = status.Describe(errors.New(string(foreign.Slice[byte](f.words[0], f.words[1]))))
+		return
+	}
 	t := lookUp(f.handle)
 	switch op := f.op & 0xff; op {
 	case numbers.CallbackCall, numbers.CallbackSettle:
@@ -92,7 +111,9 @@ func Serve(args *[6]uint64, sleep wait.Sleeper) {
 			}
 		}
 	case numbers.CallbackRelease:
-		dropHandle(f.handle)
+		if dropHandle(f.handle); t.stop != nil {
+			t.stop()
+		}
 	case numbers.CallbackDuplicate:
 		f.words[wordError] = newHandle(&target{err: t.err})
 	case numbers.CallbackRefuse:

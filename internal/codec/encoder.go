@@ -101,6 +101,9 @@ func (e *Encoder) Argument(index int, name string) {
 	}
 }
 
+// ArgumentIndex returns the index that was last given to Argument.
+func ArgumentIndex(e *Encoder) int { return e.argument }
+
 // Message completes the message. It is valid until Release.
 func (e *Encoder) Message() []byte {
 	if len(e.writables) > 1 {

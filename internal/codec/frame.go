@@ -83,6 +83,9 @@ func (f *Frame) reply(e *Encoder) {
 	if e.status != 0 {
 		// The error has the detail, and nothing would release this encoder.
 		e.detail = &detail{}
+		if e.scope != nil {
+			e.scope.end(false)
+		}
 	}
 	message := e.Message()
 	f.op, f.words[wordMessage], f.words[wordLength] = 0, f.words[wordRoom], uint64(len(message))

@@ -14,6 +14,8 @@ type target struct {
 	handle uint64
 
 	serve func(*Frame)
+	// stop, if set, ends a sequence that Rust has finished with.
+	stop func()
 	// function and name are the export and the argument that serve came from.
 	function, name string
 	// scope is the call that lent it, or nil if Rust may keep it.
@@ -62,9 +64,17 @@ func growHandles() {
 	handles.table.Store(&table)
 }
 
+// find returns the handle's target, or nil if it has been dropped.
+func find(handle uint64) *target {
+	if t := (*handles.table.Load())[uint32(handle)].Load(); t != nil && t.handle == handle {
+		return t
+	}
+	return nil
+}
+
 func lookUp(handle uint64) *target {
-	t := (*handles.table.Load())[uint32(handle)].Load()
-	if t == nil || t.handle != handle {
+	t := find(handle)
+	if t == nil {
 		stack.Fatal("Rust used a Go callback after the call that lent it had returned")
 	}
 	return t

@@ -35,6 +35,7 @@ const (
 	ReasonForeign    = 12 // None of the enum's variant structs.
 	ReasonDescribed  = 13 // The value stands for a Go error that says why.
 	ReasonZero       = 14 // Zero, for a `NonZero`.
+	ReasonComplaint  = 15 // The value stands for Rust's text of why, and can be looked up once.
 )
 
 // What Rust can ask of a Go handle. A call has its method in the bits above the low byte.
@@ -45,6 +46,7 @@ const (
 	CallbackDescribe  = 3 // Reply with the error's kind and text.
 	CallbackSettle    = 4 // Wait for an object in a reply, or panic with the reply's refusal.
 	CallbackRefuse    = 5 // Answer with an error for the reply's refusal.
+	CallbackComplain  = 6 // Needs no handle: answer with the value for a refusal that has this text.
 )
 
 // The methods of a stream. They answer with a count or a position, and an error.
@@ -53,6 +55,20 @@ const (
 	StreamWrite = 2 // buffer, its size
 	StreamFlush = 3 // none
 	StreamSeek  = 4 // offset, whence
+)
+
+// The kinds of dynamic value. One travels as its kind, in a byte, and what the comment says.
+const (
+	DynamicNil    = 0 // nothing
+	DynamicBool   = 1 // a byte
+	DynamicInt    = 2 // 64 bits
+	DynamicUint   = 3 // 64 bits, for a number above those
+	DynamicFloat  = 4 // 64 bits
+	DynamicString = 5 // a string
+	DynamicBytes  = 6 // a string of any bytes
+	DynamicList   = 7 // a length, and that many values
+	DynamicMap    = 8 // a length, and that many strings, each with a value
+	DynamicDigits = 9 // a string, for an integer of more than 64 bits; only to Rust
 )
 
 // The functions of the host table, by index.

@@ -26,6 +26,7 @@ var crates = map[string][]enum{
 		{group: "Reason", name: "Reason"},
 		{group: "Callback", name: "CallbackOp"},
 		{group: "Stream", name: "StreamMethod"},
+		{group: "Dynamic", name: "DynamicKind", received: true},
 		{group: "Library", name: "LibraryOp", received: true},
 		{group: "Service", name: "Service", below: FirstSystemService},
 	},

@@ -61,6 +61,9 @@ func Explain(status, value uint64, other string) error {
 		return errors.New("not one of the enum's variant structs, passed by value")
 	case numbers.ReasonZero:
 		return errors.New("zero where Rust needs another number")
+	case numbers.ReasonComplaint:
+		defer Forget(value)
+		fallthrough
 	case numbers.ReasonDescribed:
 		return description(value)
 	default:

@@ -20,7 +20,7 @@ pub struct Options {
     /// The traits that Go gets a method for.
     pub traits: Vec<Ident>,
     /// Why a function is exported, unless it is because its author wrote it.
-    pub role: &'static str,
+    pub role: Option<&'static str>,
 }
 
 impl Options {

@@ -1,23 +1,24 @@
-//! Finds the funcs, readers and writers among a function's arguments.
+//! Finds the funcs, iterators, streams and `impl` traits among a function's arguments.
 //!
 //! Stable Rust cannot implement `Fn` for a type, so these are recognised by how they are written,
 //! and each func is wrapped in a closure.
 
+use crate::sequence::item_of;
 use crate::shim::supported;
 use crate::spelling::{Owner, bare, respell};
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote, quote_spanned};
 use syn::spanned::Spanned;
 use syn::{
-    Error, GenericArgument, Generics, PathArguments, PathSegment, ReturnType, TraitBound, Type,
-    TypeParamBound, WherePredicate, parse_quote,
+    Error, GenericArgument, Generics, Path, PathArguments, PathSegment, ReturnType, TraitBound,
+    Type, TypeParamBound, WherePredicate, parse_quote,
 };
 
-const HINT: &str = "no Go type for this: the traits that an argument can ask for are `Fn`, `FnMut`, `FnOnce`, any of `Read`, `Write` and `Seek`, \
+const HINT: &str = "no Go type for this: the traits that an argument can ask for are an exported one, `Fn`, `FnMut`, `FnOnce`, `Iterator`, `IntoIterator`, any of `Read`, `Write` and `Seek`, \
                     and `BufRead` without `Write`, each with `Send`, `Sync` and `'static`; otherwise name a type, such as `&str` or `Vec<T>`";
 
 /// Markers that every callback has.
-const MARKERS: [&str; 6] = ["Send", "Sync", "Unpin", "Sized", "UnwindSafe", "RefUnwindSafe"];
+pub const MARKERS: [&str; 6] = ["Send", "Sync", "Unpin", "Sized", "UnwindSafe", "RefUnwindSafe"];
 
 /// How to get an argument that holds callbacks.
 pub struct Adapter {
@@ -36,6 +37,9 @@ impl Finder<'_> {
     /// Returns `None` for a type without callbacks.
     pub fn adapt(&self, written: &Type, value: &TokenStream) -> syn::Result<Option<Adapter>> {
         if let Some(bounds) = self.bounds(written) {
+            if is_exported_object(written, &bounds) {
+                return Ok(None);
+            }
             return self.callback(written, &bounds, false, value).map(Some);
         }
         if let Type::Reference(reference) = bare(written) {
@@ -51,6 +55,9 @@ impl Finder<'_> {
         Ok(match (container.as_str(), bare(inner)) {
             ("Box" | "Arc" | "Rc", _) => {
                 let Some(bounds) = self.bounds(inner) else { return Ok(None) };
+                if is_exported_object(inner, &bounds) {
+                    return Ok(None);
+                }
                 let is_dyn = matches!(bare(inner), Type::TraitObject(_));
                 let Adapter { taken, argument } = self.callback(inner, &bounds, is_dyn, value)?;
                 let pointer = match container.as_str() {
@@ -143,6 +150,18 @@ impl Finder<'_> {
         if let Some(stream) = stream(&traits, kept, hold(value.clone())) {
             return Ok(stream);
         }
+        if let [only] = traits[..]
+            && let Some(item) =
+                item_of(only).filter(|_| only.ident == "Iterator" || only.ident == "IntoIterator")
+        {
+            let item = respell(item, self.owner);
+            let taken = parse_quote!(__rustgo::Sequence<#kept, #item>);
+            return Ok(Adapter { taken, argument: hold(value.clone()) });
+        }
+        if let Some(path) = exported_trait(bounds) {
+            let taken = quote_spanned!(written.span()=> __rustgo::Implements<dyn #path>);
+            return Ok(Adapter { taken: Type::Verbatim(taken), argument: quote!({ #value.0 }) });
+        }
         let signature = match traits[..] {
             [PathSegment { ident, arguments: PathArguments::Parenthesized(signature) }]
                 if ["Fn", "FnMut", "FnOnce"].iter().any(|name| ident == name) =>
@@ -172,6 +191,30 @@ impl Finder<'_> {
             }},
         })
     }
+}
+
+/// The one trait among `bounds`, if it may be an exported one. rustc finds out whether it is.
+fn exported_trait(bounds: &[TypeParamBound]) -> Option<&Path> {
+    const OF_STD: &str = "Any BufRead Clone Copy Debug Default Display Eq Error Hash Iterator Ord Read Seek ToString Write";
+    let name = |path: &Path| path.segments.last().map(|last| last.ident.to_string());
+    let mut traits = bounds.iter().filter_map(|bound| match bound {
+        TypeParamBound::Trait(TraitBound { path, .. })
+            if !MARKERS.contains(&name(path)?.as_str()) =>
+        {
+            Some(path)
+        }
+        _ => None,
+    });
+    let (Some(only), None) = (traits.next(), traits.next()) else { return None };
+    // A crate may have a trait of its own with such a name, and then writes a longer path.
+    let is_ours = ["crate", "self", "super"].iter().any(|root| only.segments[0].ident == root);
+    let is_of_std = !is_ours && OF_STD.split(' ').any(|known| name(only).as_deref() == Some(known));
+    (!is_of_std && only.segments.last()?.arguments.is_none()).then_some(only)
+}
+
+/// Whether it is a `dyn` of such a trait. Pointers to that are types like any other.
+fn is_exported_object(written: &Type, bounds: &[TypeParamBound]) -> bool {
+    matches!(bare(written), Type::TraitObject(_)) && exported_trait(bounds).is_some()
 }
 
 /// Adapts `held` if `traits` are those of a stream.

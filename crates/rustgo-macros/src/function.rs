@@ -2,6 +2,8 @@
 
 use crate::attributes::{Options, label};
 use crate::callback::{Adapter, Finder};
+use crate::one_way::{self, Way};
+use crate::sequence::Sequence;
 use crate::shim::{Shim, shim, symbol};
 use crate::spelling::{Owner, bare, find_impl, mentions, respell};
 use proc_macro2::TokenStream;
@@ -34,17 +36,19 @@ pub fn expand(
     let finder = Finder { generics: &signature.generics, owner };
     let arguments =
         signature.inputs.iter().enumerate().map(|(index, input)| argument(index, input, &finder));
-    let arguments = arguments.collect::<syn::Result<Vec<_>>>()?;
+    let mut arguments = arguments.collect::<syn::Result<Vec<_>>>()?;
     check_generics(signature, &arguments)?;
     let diverges = matches!(&signature.output, ReturnType::Type(_, written) if matches!(bare(written), Type::Never(_)));
     let result = match &signature.output {
         ReturnType::Type(_, written) if !diverges => respell(written, owner),
         _ => parse_quote!(()),
     };
+    let sequence = Sequence::find(&result);
+    let mut result = sequence.as_ref().map_or(result, Sequence::result);
     if let Some(opaque) = find_impl(&result) {
         return Err(Error::new_spanned(
             opaque,
-            "no Go type for this: return a named type, such as a `Vec`, or an object that holds it",
+            "no Go type for this: return an `impl Iterator`, a named type such as a `Vec`, or an object that holds it",
         ));
     }
 
@@ -55,7 +59,19 @@ pub fn expand(
         symbol(&name.unraw().to_string(), &quote!(#callee #(#attributes)* #signature), options);
     let by_value =
         |receiver: &syn::Receiver| receiver.reference.is_none() && receiver.colon_token.is_none();
-    let call = quote!(#callee(#(#passed),*));
+    let mut call = quote!(#callee(#(#passed),*));
+    call = one_way::adapt(&mut result, Way::ToGo, &call).unwrap_or(call);
+    let role = options.role.unwrap_or("written");
+    let mut role = quote!(__rustgo::Node::Text(#role));
+    if let Some(sequence) = sequence {
+        let mut funcs = Vec::new();
+        for (name, taken) in sequence.arguments() {
+            let passed = format_ident!("__rustgo_argument{}", arguments.len()).into_token_stream();
+            funcs.push(passed.clone());
+            arguments.push(Argument { name: name.into(), taken, passed, adapted: true });
+        }
+        (call, role) = (sequence.run(&call, &funcs), sequence.role());
+    }
     let shim = shim(&Shim {
         symbol: &symbol,
         taken: arguments.iter().map(|argument| argument.taken.clone()).collect(),
@@ -66,7 +82,7 @@ pub fn expand(
     });
 
     let label = label(&name.unraw().to_string(), options, attributes);
-    let (schedule, role) = (options.schedule.map_or("", |(word, _)| word), options.role);
+    let schedule = options.schedule.map_or("", |(word, _)| word);
     let owner = Owner::shape(owner);
     let described = arguments.iter().enumerate().map(|(index, Argument { name, taken, .. })| {
         quote! {
@@ -83,7 +99,7 @@ pub fn expand(
             __rustgo::Node::Text("function"),
             #label,
             __rustgo::Node::Text(#symbol),
-            __rustgo::Node::List(&[__rustgo::Node::Text(#schedule), __rustgo::Node::Text(#role)]),
+            __rustgo::Node::List(&[__rustgo::Node::Text(#schedule), __rustgo::Node::List(&[#role])]),
             #owner,
             __rustgo::Node::List(&[#(#described),*]),
             <#result as __rustgo::Outcome>::SHAPE,
@@ -114,7 +130,7 @@ fn check_generics(signature: &Signature, arguments: &[Argument]) -> syn::Result<
     other.map_or(Ok(()), |parameter| Err(Error::new_spanned(parameter, message)))
 }
 
-fn check(signature: &Signature) -> syn::Result<()> {
+pub fn check(signature: &Signature) -> syn::Result<()> {
     let refuse = |at: &dyn ToTokens, message: &str| Err(Error::new_spanned(at, message));
     if let Some(word) = &signature.asyncness {
         return refuse(
@@ -170,8 +186,10 @@ fn argument(index: usize, input: &FnArg, finder: &Finder) -> syn::Result<Argumen
     if let Some(opaque) = find_impl(written) {
         return Err(Error::new_spanned(
             opaque,
-            "a func, reader or writer must be an argument of its own, or in an `Option` or a `Vec`",
+            "an `impl` must be an argument of its own, or in an `Option` or a `Vec`",
         ));
     }
-    Ok(Argument { name, taken: respell(written, owner), passed: value, adapted: false })
+    let mut taken = respell(written, owner);
+    let passed = one_way::adapt(&mut taken, Way::FromGo, &value).unwrap_or(value);
+    Ok(Argument { name, taken, passed, adapted: false })
 }

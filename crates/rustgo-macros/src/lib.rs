@@ -11,8 +11,11 @@ mod callback;
 mod conditions;
 mod constant;
 mod function;
+mod interface;
 mod limit;
 mod lints;
+mod one_way;
+mod sequence;
 mod shim;
 mod spelling;
 mod standard;
@@ -24,7 +27,7 @@ use proc_macro2::{Span, TokenStream as Tokens};
 use quote::quote;
 use syn::Item;
 
-/// Makes a function, constant, struct, enum or `impl` block part of the generated Go package.
+/// Makes a function, constant, struct, enum, trait or `impl` block part of the generated Go package.
 ///
 /// | option | on | effect |
 /// | --- | --- | --- |
@@ -98,13 +101,14 @@ fn expand(options: Tokens, item: &mut Item) -> syn::Result<Tokens> {
             constant::expand(&Options::parse(options)?, &item.attrs, &item.ident, &item.ty, None)
         }
         Item::Impl(item) => block::expand(options, item),
+        Item::Trait(item) => interface::expand(options, item),
         Item::Struct(_) | Item::Enum(_) => {
             value::delegate(options, item);
             Ok(Tokens::new())
         }
         _ => Err(syn::Error::new(
             Span::call_site(),
-            "only a function, constant, struct, enum or `impl` block can be exported",
+            "only a function, constant, struct, enum, trait or `impl` block can be exported",
         )),
     }
 }

@@ -51,9 +51,21 @@ pub fn supported(ty: &Type) -> TokenStream {
     quote!(__rustgo::Supported<{ __RUSTGO_LAYOUT.words }, #ty>)
 }
 
+/// An `ErrorWays` for the error type of `result`.
+pub fn error_ways(result: &TokenStream) -> TokenStream {
+    let probe = quote!(__rustgo::Probe::<#result>);
+    quote! {
+        __rustgo::ErrorWays {
+            give: #probe::give_error,
+            kind: |__rustgo_error| #probe::kind(__rustgo_error).or(#probe::kind_behind(__rustgo_error)),
+        }
+    }
+}
+
 pub fn shim(Shim { symbol, taken: written, call, result, closes }: &Shim) -> TokenStream {
     let outcome = quote!(<#result as __rustgo::Outcome>);
     let (types, result): (Vec<_>, _) = (written.iter().map(supported).collect(), supported(result));
+    let ways = error_ways(&result);
     let indices: Vec<_> = (0..types.len()).collect();
     let values: Vec<_> =
         indices.iter().map(|index| format_ident!("__rustgo_argument{index}")).collect();
@@ -86,15 +98,17 @@ pub fn shim(Shim { symbol, taken: written, call, result, closes }: &Shim) -> Tok
                 let __rustgo_body = __rustgo::body::<__RustgoSignature, #word_count, _>(#[inline(always)] |__rustgo_call| {
                     let __rustgo_this_call = __rustgo::Scope;
                     // SAFETY: each argument is taken once, in order, as the type that was checked.
-                    #(let #values = unsafe { __rustgo_call.take::<#types, #indices>(&__rustgo_this_call) };)*
+                    #(let #values = unsafe { __rustgo_call.take_early::<#types, #indices>(&__rustgo_this_call) };)*
+                    #(let #values = match #values {
+                        ::core::option::Option::Some(__rustgo_taken) => __rustgo_taken,
+                        // SAFETY: it has not been taken, and is in no message.
+                        ::core::option::Option::None => unsafe { __rustgo_call.take::<#types, #indices>(&__rustgo_this_call) },
+                    };)*
                     let __rustgo_result: #result = #call;
                     // SAFETY: the layout was made for this result. Only it can still borrow from the
                     // arguments, and `finish` consumes it before they are given back.
                     unsafe {
-                        let __rustgo_status = __rustgo_call.finish::<#result>(__rustgo_result, __rustgo::ErrorWays {
-                            give: __rustgo::Probe::<#result>::give_error,
-                            kind: |__rustgo_error| __rustgo::Probe::<#result>::kind(__rustgo_error).or(__rustgo::Probe::<#result>::kind_behind(__rustgo_error)),
-                        });
+                        let __rustgo_status = __rustgo_call.finish::<#result>(__rustgo_result, #ways);
                         #(__rustgo_call.give_back::<#types, #indices>();)*
                         __rustgo_status
                     }

@@ -3,7 +3,7 @@
 use proc_macro2::{TokenStream, TokenTree};
 use quote::quote;
 use syn::visit_mut::{self, VisitMut};
-use syn::{Ident, Lifetime, Path, Type, parse_quote};
+use syn::{GenericArgument, Ident, Lifetime, Path, PathArguments, Type, parse_quote};
 
 /// The `impl` block that a function is in.
 pub struct Owner<'a> {
@@ -78,6 +78,21 @@ pub fn bare(mut written: &Type) -> &Type {
             _ => return written,
         };
     }
+}
+
+/// The `T` of `name<T, …>`.
+pub fn first_argument<'a>(written: &'a mut Type, name: &str) -> Option<&'a mut Type> {
+    let last = match written {
+        Type::Paren(inner) => return first_argument(&mut inner.elem, name),
+        Type::Group(inner) => return first_argument(&mut inner.elem, name),
+        Type::Path(path) => path.path.segments.last_mut().filter(|last| last.ident == name)?,
+        _ => return None,
+    };
+    let PathArguments::AngleBracketed(arguments) = &mut last.arguments else { return None };
+    arguments.args.iter_mut().find_map(|argument| match argument {
+        GenericArgument::Type(first) => Some(first),
+        _ => None,
+    })
 }
 
 struct Respell<'a>(Option<&'a Owner<'a>>);

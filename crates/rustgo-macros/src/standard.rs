@@ -44,7 +44,7 @@ fn method(name: &Ident, generics: &Generics, self_type: &Type) -> syn::Result<To
         _ => quote!(#call(self, other) as isize),
     };
     let options =
-        Options { name: Some(LitStr::new(go, span)), role: "standard", ..Options::default() };
+        Options { name: Some(LitStr::new(go, span)), role: Some("standard"), ..Options::default() };
     let (implemented, doc): (_, Attribute) =
         (parse_quote!(__RustgoStandard), parse_quote!(#[doc = #doc]));
     let owner = Owner { self_type, implemented: Some(&implemented) };

@@ -20,9 +20,13 @@ mod callback;
 #[cfg(feature = "cgo")]
 mod cgo;
 mod context;
+#[cfg(feature = "serde")]
+mod dynamic;
 mod error;
 mod gostr;
 mod host;
+#[cfg(all(feature = "image", any(feature = "log", feature = "tracing")))]
+mod logs;
 mod numbers;
 mod object;
 mod probe;
@@ -32,6 +36,8 @@ mod types;
 mod wire;
 
 pub use context::Context;
+#[cfg(feature = "serde")]
+pub use dynamic::Serde;
 pub use error::Error;
 pub use gostr::GoStr;
 pub use rustgo_macros::export;
@@ -40,6 +46,8 @@ pub use rustgo_macros::export;
 #[doc(hidden)]
 pub mod __private {
     pub use crate::callback::*;
+    #[cfg(feature = "serde")]
+    pub use crate::dynamic::{FromGo, ToGo};
     pub use crate::object::export as object;
     pub use crate::probe::{Fallback, Probe};
     pub use crate::record::Node;
@@ -48,7 +56,7 @@ pub mod __private {
     pub use crate::shim::*;
     pub use crate::types::*;
     pub use crate::wire::{Decoder, Encoder, Nests, may_recurse};
-    pub use crate::{__record as record, __shim as shim};
+    pub use crate::{__record as record, __shim as shim, __trait_shape as trait_shape};
     pub use std::{
         boxed::Box, io::BufReader, rc::Rc, string::String, string::ToString, sync::Arc, vec::Vec,
     };

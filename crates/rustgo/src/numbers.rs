@@ -53,6 +53,8 @@ pub enum Reason {
     Described = 13,
     /// Zero, for a `NonZero`.
     Zero = 14,
+    /// The value stands for Rust's text of why, and can be looked up once.
+    Complaint = 15,
 }
 
 /// What Rust can ask of a Go handle. A call has its method in the bits above the low byte.
@@ -70,6 +72,8 @@ pub enum CallbackOp {
     Settle = 4,
     /// Answer with an error for the reply's refusal.
     Refuse = 5,
+    /// Needs no handle: answer with the value for a refusal that has this text.
+    Complain = 6,
 }
 
 /// The methods of a stream. They answer with a count or a position, and an error.
@@ -83,6 +87,50 @@ pub enum StreamMethod {
     Flush = 3,
     /// offset, whence
     Seek = 4,
+}
+
+/// The kinds of dynamic value. One travels as its kind, in a byte, and what the comment says.
+#[derive(Clone, Copy)]
+pub enum DynamicKind {
+    /// nothing
+    Nil = 0,
+    /// a byte
+    Bool = 1,
+    /// 64 bits
+    Int = 2,
+    /// 64 bits, for a number above those
+    Uint = 3,
+    /// 64 bits
+    Float = 4,
+    /// a string
+    String = 5,
+    /// a string of any bytes
+    Bytes = 6,
+    /// a length, and that many values
+    List = 7,
+    /// a length, and that many strings, each with a value
+    Map = 8,
+    /// a string, for an integer of more than 64 bits; only to Rust
+    Digits = 9,
+}
+
+impl DynamicKind {
+    /// Looks up a number from Go.
+    pub fn from_number(number: u64) -> Option<Self> {
+        match number {
+            0 => Some(Self::Nil),
+            1 => Some(Self::Bool),
+            2 => Some(Self::Int),
+            3 => Some(Self::Uint),
+            4 => Some(Self::Float),
+            5 => Some(Self::String),
+            6 => Some(Self::Bytes),
+            7 => Some(Self::List),
+            8 => Some(Self::Map),
+            9 => Some(Self::Digits),
+            _ => None,
+        }
+    }
 }
 
 /// The operations of `rustgo_cgo_main`.

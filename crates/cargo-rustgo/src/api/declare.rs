@@ -5,7 +5,9 @@ use std::collections::BTreeMap;
 use super::codec::Codec;
 use super::doc::{comment, function_comment};
 use super::file::Writer;
-use super::model::{Body, Constant, Definition, Field, Function, Id, Label, Role};
+use super::model::{
+    Body, Constant, Definition, Field, Function, Id, Label, Role, Trait, TraitMethod,
+};
 use super::types::{Family, Named, Number};
 use crate::entry::{Param, Schedule};
 use crate::go::code::{Code, RT, STRCONV, UNSAFE, go};
@@ -103,6 +105,27 @@ impl Writer<'_> {
                     methods.iter().map(|it| go!("{}{}\n", it.name, it.signature)).collect();
                 go!("interface {{\n{embedded}{listed}}}")
             }
+            Body::Trait(Trait { methods, object, counted }) => {
+                let (optional, required): (Vec<_>, Vec<_>) =
+                    methods.iter().partition(|it| it.optional);
+                let line = |it: &&TraitMethod| {
+                    go!("{}{}\n", function_comment(&it.label, &[]), it.declaration(exports))
+                };
+                for method in optional {
+                    let declaration = method.declaration(exports);
+                    notes.push(format!(
+                        "Rust also calls {} if the value has it.",
+                        declaration.text()
+                    ));
+                }
+                if let Some(object) = object {
+                    notes.push(format!("A {name} that Rust returns is also an io.Closer."));
+                    let (declared, object) = (Code::declare(counted), object.go(exports));
+                    after = go!("// {counted} is a {name} that Rust holds in an Arc.\n")
+                        + go!("type {declared} struct{{ {object} }}\n\n");
+                }
+                go!("interface {{\n{}}}", required.iter().map(line).collect::<Code>())
+            }
             Body::Object => {
                 notes.push(format!(
                     "{name} stands for a Rust value, and is safe for use by many goroutines."
@@ -175,7 +198,8 @@ impl Writer<'_> {
                 code = string_method(name, &receiver, *repr, variants)
             }
             Body::Union(variants) => concrete = variants.iter().map(|(it, _)| &it.go).collect(),
-            Body::Object | Body::Enum(..) | Body::Struct(_) | Body::Newtype(_) => {}
+            Body::Object | Body::Enum(..) | Body::Struct(_) | Body::Newtype(_) | Body::Trait(_) => {
+            }
         }
         if definition.is_error && has_error {
             self.problems.push(format!("a method of `{id}` would be `Error` in Go, which an error type has already: rename it"));

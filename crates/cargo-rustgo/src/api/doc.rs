@@ -70,11 +70,11 @@ fn start_with_name(line: &mut String, name: &str, after_nouns: &str) {
     let (first, next) = (words[0].trim_end_matches([',', ':']), *words.get(1).unwrap_or(&""));
     let is_plain = first.starts_with(|c: char| c.is_ascii_uppercase())
         && first.bytes().skip(1).all(|byte| byte.is_ascii_lowercase() || byte == b'-');
-    let is_verb = first.ends_with('s')
-        && !["ss", "us", "is"].iter().any(|end| first.ends_with(end) && first != "Is")
-        && !listed(NOT_VERBS, first)
-        && !listed(after_nouns, next)
-        && !(next.ends_with("ed") && words.len() == 2);
+    let is_other = ["ss", "us", "is"].iter().any(|end| first.ends_with(end) && first != "Is")
+        || listed(NOT_VERBS, first)
+        || listed(after_nouns, next)
+        || next.ends_with("ed") && words.len() == 2;
+    let is_verb = first.ends_with('s') && !is_other;
     let link = match is_plain && first != name && next.trim_matches('`') != name {
         true if is_verb => "",
         true if ARTICLES.contains(&first) && !is_sentence(line) => "is ",

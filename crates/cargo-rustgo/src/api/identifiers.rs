@@ -29,7 +29,9 @@ pub fn is_keyword(name: &str) -> bool {
 
 /// Whether generated code may need `name` to mean what it does in an empty package.
 pub fn is_needed(name: &str) -> bool {
-    PREDECLARED.contains(&name) || PACKAGES.iter().any(|package| package.name == name)
+    // Like the other packages, `any` matters only where a type brings it.
+    PREDECLARED.contains(&name) && name != "any"
+        || PACKAGES.iter().any(|package| package.name == name)
 }
 
 /// Whether `name` is made of letters, digits and underscores, as Go defines them.

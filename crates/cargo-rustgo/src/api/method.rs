@@ -38,6 +38,8 @@ impl Method {
         let changed = self.arguments.iter().filter(|ty| ty.as_mutable().is_some());
         Some(if let Some(fault) = known.of_all(self.types()).one_way_fault() {
             fault
+        } else if let Some(fault) = known.order_fault(&self.result.values) {
+            fault
         } else if within.has(Properties::BORROWS_OBJECT) {
             "lends an object to a callback, but Go owns what a callback is given: pass the object by value, or plain data"
         } else if within.has(Properties::MUTABLE) {

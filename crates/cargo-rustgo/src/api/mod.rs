@@ -6,6 +6,7 @@ mod doc;
 mod file;
 mod function;
 mod identifiers;
+mod logs;
 mod method;
 mod model;
 mod naming;
@@ -44,7 +45,7 @@ pub fn generate(records: &[u8], taken: &BTreeSet<String>) -> Result<Api> {
 
     let mut writer = file::Writer::new(&exports, &known, names);
     let declarations = writer.declarations();
-    let helpers = writer.write_helpers();
+    let helpers = writer.declare_logs() + writer.write_helpers();
     report(std::mem::take(&mut writer.problems))?;
 
     // Both are written even when empty, so that no edit of the exports removes a file.

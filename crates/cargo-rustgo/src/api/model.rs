@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::identifiers::capitalise;
-use super::types::{Hold, Named, Number, Optional, Type};
+use super::identifiers::{Scope, camel, capitalise, is_identifier, is_keyword};
+use super::method::Method;
+use super::types::{Hold, Named, Number, Object, Optional, Type};
 use crate::entry::{Param, Schedule};
 use crate::go::code::{Code, go};
 
@@ -49,12 +50,20 @@ pub struct Function {
 }
 
 /// Why a function is exported.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq, Eq)]
 pub enum Role {
     /// The crate's author wrote it.
     Written,
     /// It is `String`, `Equal` or `Compare`, from one of Rust's traits.
     Standard,
+    /// The author's function returns an iterator. This one runs it: its last two arguments are the
+    /// funcs that take each item, and if the items are `Result`s each failure.
+    Sequence {
+        /// Whether they are.
+        fallible: bool,
+        /// Their error type, if that is exported.
+        error: Option<Named>,
+    },
 }
 
 pub struct Argument {
@@ -120,6 +129,44 @@ pub enum Body {
     /// An enum with fields.
     Union(Vec<(Label, Vec<Field>)>),
     Object,
+    Trait(Trait),
+}
+
+pub struct Trait {
+    pub methods: Vec<TraitMethod>,
+    /// The unexported object that holds Rust's own values, if those can go to Go.
+    pub object: Option<Object>,
+    /// The Go name of the struct around such an object that holds an `Arc`, once `naming` has run.
+    pub counted: String,
+}
+
+pub struct TraitMethod {
+    pub label: Label,
+    /// What Rust calls it by.
+    pub number: u64,
+    /// Whether it has a default, so that Go values need not have it.
+    pub optional: bool,
+    /// The Rust names of its arguments.
+    pub names: Vec<String>,
+    pub signature: Method,
+}
+
+impl TraitMethod {
+    /// Its line in an interface.
+    pub fn declaration(&self, exports: &Exports) -> Code {
+        let Method { arguments, result, .. } = &self.signature;
+        let mut scope = Scope::default();
+        let parameter = |(name, ty): (&String, &Type)| {
+            let name = Some(camel(name)).filter(|name| is_identifier(name));
+            let name = name.map_or("_".into(), |name| match is_keyword(&name) {
+                true => scope.fresh(&(name + "_")),
+                false => scope.fresh(&name),
+            });
+            (go!("{name}"), ty.go(exports))
+        };
+        let typed: Vec<_> = self.names.iter().zip(arguments).map(parameter).collect();
+        go!("{}({}){}", self.label.go, Code::parameters(&typed), result.go(exports))
+    }
 }
 
 pub struct Field {
@@ -144,6 +191,8 @@ pub struct Exports {
     pub constants: Vec<Constant>,
     pub types: BTreeMap<Id, Definition>,
     pub functions: Vec<Function>,
+    /// Whether the crate sends its log records to Go.
+    pub logs: bool,
 }
 
 impl Outcome {
@@ -193,6 +242,12 @@ impl Function {
         format!("{}::{}", self.owner.as_ref().unwrap_or(&self.label.module), self.label.rust)
     }
 
+    /// The exported types of its errors, and of those among its items.
+    pub fn errors(&self) -> impl Iterator<Item = &Named> {
+        let of_items = if let Role::Sequence { error, .. } = &self.role { error } else { &None };
+        self.error.iter().chain(of_items)
+    }
+
     /// Whether `result` may be the very receiver that it was given.
     pub fn may_return_receiver(&self, result: &Type) -> bool {
         let (Some(Type::Pointer(receiver)), Type::Pointer(result)) =
@@ -214,6 +269,11 @@ impl Function {
 }
 
 impl Body {
+    /// The methods of a trait.
+    pub fn methods(&self) -> &[TraitMethod] {
+        if let Body::Trait(Trait { methods, .. }) = self { methods } else { &[] }
+    }
+
     /// The types of all its fields.
     pub fn field_types(&self) -> Vec<&Type> {
         match self {
@@ -222,7 +282,7 @@ impl Body {
             Body::Union(variants) => {
                 variants.iter().flat_map(|(_, fields)| fields).map(|field| &field.ty).collect()
             }
-            Body::Enum(..) | Body::Object => Vec::new(),
+            Body::Enum(..) | Body::Object | Body::Trait(_) => Vec::new(),
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::identifiers::{self, PREFIX, Scope, capitalise, pascal, pascal_constant};
-use super::model::{Body, Exports, Field, Id, Label, Role};
+use super::model::{Body, Definition, Exports, Field, Id, Label, Role, Trait, TraitMethod};
 
 /// The package's scope, and the fields and methods of each of its types.
 pub struct Names {
@@ -37,9 +37,21 @@ pub fn assign(
     }
 
     let mut members = BTreeMap::new();
+    // The objects that hold the values of traits, which users see only through their interfaces.
+    let mut hidden = BTreeMap::new();
+    for Definition { label, body, .. } in exports.types.values_mut() {
+        if let Body::Trait(Trait { object: Some(object), counted, .. }) = body {
+            let noun = pascal(&label.rust);
+            hidden.insert(object.0.clone(), namer.package.fresh(&format!("{PREFIX}Boxed{noun}")));
+            *counted = namer.package.fresh(&format!("{PREFIX}Counted{noun}"));
+        }
+    }
     for (id, definition) in &mut exports.types {
         let default = pascal(&definition.label.rust);
-        namer.top_level(&mut definition.label, default, id);
+        match hidden.get(id) {
+            Some(name) => definition.label.go.clone_from(name),
+            None => namer.top_level(&mut definition.label, default, id),
+        }
         let (parent, is_error) = (&definition.label.go, definition.is_error);
         let mut scope = Scope::default();
         match &mut definition.body {
@@ -52,6 +64,12 @@ pub fn assign(
                 for (label, fields) in variants {
                     let path = namer.variant(label, parent, id);
                     namer.fields(fields, &path, is_error);
+                }
+            }
+            Body::Trait(Trait { methods, .. }) => {
+                for TraitMethod { label, .. } in methods {
+                    let (path, default) = (format!("{id}::{}", label.rust), pascal(&label.rust));
+                    name(&mut scope, label, default, &path, namer.problems);
                 }
             }
             Body::Object => {}
@@ -75,10 +93,9 @@ pub fn assign(
             .and_then(|id| members.get_mut(id))
         {
             name(scope, &mut function.label, own, &path, namer.problems);
-            let is_object = function
-                .owner
-                .as_ref()
-                .is_some_and(|id| matches!(exports.types[id].body, Body::Object));
+            let is_object = function.owner.as_ref().is_some_and(|id| {
+                matches!(exports.types[id].body, Body::Object) && !hidden.contains_key(id)
+            });
             if is_object && function.label.go == "Close" && !function.is_close() {
                 namer.problems.push(format!(
                     "`{path}` would be `Close`, which every object has: make it `fn close(self)`, \

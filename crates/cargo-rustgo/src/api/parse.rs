@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use anyhow::{Context, Result, bail, ensure};
 
+use super::method::Method;
 use super::model::*;
 use super::record::{DAMAGED, Node};
 use super::types::{Named, Number, Object, Type};
@@ -21,6 +22,10 @@ pub fn exports(records: &[Node]) -> Result<Exports> {
     let mut exports = Exports::default();
     let (mut blocks, mut objects) = (Vec::new(), BTreeSet::new());
     for record in records {
+        if record.text().is_ok_and(|text| text == "logs") {
+            exports.logs = true;
+            continue;
+        }
         let (tag, [label_node, rest @ ..]) = record.tagged()? else { bail!(DAMAGED) };
         let label = label(label_node)?;
         let path = label.path();
@@ -98,29 +103,40 @@ fn add_block(exports: &mut Exports, label: Label, owner: Type) -> Result<()> {
 
 /// Checks that every name has a definition, and marks the error types.
 fn connect(exports: &mut Exports) -> Result<()> {
-    let mut ids = Vec::new();
-    let is_object = |id| exports.types.get(id).map(|found| matches!(found.body, Body::Object));
-    let mut errors = exports.functions.iter().flat_map(|function| &function.error);
-    let mut mistaken = errors.any(|Named(id)| is_object(id) == Some(true));
-    let of_functions = exports
-        .functions
-        .iter()
-        .flat_map(|f| f.arguments.iter().map(|a| &a.ty).chain(&f.result.values));
-    let of_types = exports.types.values().flat_map(|definition| definition.body.field_types());
-    for ty in
-        of_functions.chain(of_types).chain(exports.constants.iter().map(|constant| &constant.ty))
-    {
+    let arguments = exports.functions.iter().flat_map(|it| &it.arguments).map(|it| &it.ty);
+    let results = exports.functions.iter().flat_map(|function| &function.result.values);
+    let bodies = || exports.types.values().map(|definition| &definition.body);
+    let methods = bodies().flat_map(Body::methods).flat_map(|method| method.signature.types());
+    let methods: Vec<_> = methods.collect();
+    let mut named: Vec<Type> =
+        exports.functions.iter().flat_map(Function::errors).cloned().map(Type::Named).collect();
+    for body in bodies() {
+        if let Body::Trait(Trait { object: Some(object), .. }) = body {
+            named.push(object.clone().into());
+        }
+    }
+    let constants = exports.constants.iter().map(|constant| &constant.ty);
+    let others = bodies().flat_map(Body::field_types).chain(constants).chain(&named);
+
+    let owners = exports.functions.iter().flat_map(|function| &function.owner);
+    let mut ids: Vec<_> = owners.chain(exports.constants.iter().flat_map(|it| &it.owner)).collect();
+    let is_trait =
+        |id| matches!(exports.types.get(id), Some(Definition { body: Body::Trait(_), .. }));
+    let is_object =
+        |id| matches!(exports.types.get(id), Some(Definition { body: Body::Object, .. }));
+    let mut mistaken = ids.iter().any(|id| is_trait(*id));
+    for ty in arguments.chain(results).chain(methods).chain(others) {
         ty.walk(&mut |part| {
-            if let Type::Named(Named(id)) | Type::Object(Object(id)) = part {
-                ids.push(id);
-                mistaken |= is_object(id) == Some(matches!(part, Type::Named(_)));
-            }
+            let (id, is_right) = match part {
+                Type::Named(Named(id)) => (id, !is_object(id) && !is_trait(id)),
+                Type::Object(Object(id)) => (id, is_object(id)),
+                Type::Interface(interface) => (&interface.id, is_trait(&interface.id)),
+                _ => return,
+            };
+            ids.push(id);
+            mistaken |= !is_right;
         });
     }
-    for Function { owner, error, .. } in &exports.functions {
-        ids.extend(owner.iter().chain(error.iter().map(|Named(id)| id)));
-    }
-    ids.extend(exports.constants.iter().flat_map(|constant| &constant.owner));
     if let Some(id) = ids.into_iter().find(|id| !exports.types.contains_key(*id)) {
         bail!(
             "the export record of `{id}` is missing: run `cargo clean` in the crate, and generate again"
@@ -128,8 +144,8 @@ fn connect(exports: &mut Exports) -> Result<()> {
     }
     ensure!(!mistaken, DAMAGED);
     for function in &mut exports.functions {
-        if let Some(error) = function.error.as_ref().and_then(|id| exports.types.get_mut(&id.0)) {
-            error.is_error = true;
+        for Named(id) in function.errors() {
+            exports.types.entry(id.clone()).and_modify(|error| error.is_error = true);
         }
         // An interface cannot be given methods.
         let can_have_methods = function
@@ -174,6 +190,8 @@ fn function(label: Label, rest: &[Node]) -> Result<Function> {
     ensure!(layout.some.is_some() == result.optional, DAMAGED);
     let arguments = arguments.each(argument)?;
     ensure!(layout.reply.is_some() || arguments.iter().all(|it| it.param.is_some()), DAMAGED);
+    let is_sequence = result.values.is_empty()
+        && matches!(&arguments[..], [.., Argument { ty: Type::GoValue(body), .. }, _] if body.yielded().is_some());
     let is_standard =
         owner.present().is_some() && ["String", "Equal", "Compare"].contains(&label.go.as_str());
     Ok(Function {
@@ -184,9 +202,12 @@ fn function(label: Label, rest: &[Node]) -> Result<Function> {
             "brief" => Schedule::Brief,
             _ => Schedule::Auto,
         },
-        role: match role.text()? {
-            "" => Role::Written,
-            "standard" if is_standard => Role::Standard,
+        role: match role.tagged()? {
+            ("written", []) => Role::Written,
+            ("standard", []) if is_standard => Role::Standard,
+            ("sequence", [fallible, error]) if is_sequence => {
+                Role::Sequence { fallible: fallible.flag()?, error: optional_id(error)?.map(Named) }
+            }
             _ => bail!(DAMAGED),
         },
         owner: optional_id(owner)?,
@@ -255,6 +276,13 @@ fn fields(node: &Node) -> Result<Vec<Field>> {
     })
 }
 
+fn trait_method(node: &Node) -> Result<TraitMethod> {
+    let [name, number, optional, names, signature] = node.items()?;
+    let names = names.each(|name| name.text().map(str::to_owned))?;
+    let (label, signature) = (label(name)?, Method::parse(signature, &Type::parse)?);
+    Ok(TraitMethod { label, number: number.int()?, optional: optional.flag()?, names, signature })
+}
+
 fn definition(name: Label, tag: &str, rest: &[Node]) -> Result<Definition> {
     let [display, bounded, drops, body @ ..] = rest else { bail!(DAMAGED) };
     let mut conversion = None;
@@ -264,6 +292,14 @@ fn definition(name: Label, tag: &str, rest: &[Node]) -> Result<Definition> {
         ("via", [inner, symbol]) => {
             conversion = Some(symbol.text()?.into());
             Body::Newtype(Type::parse(inner)?)
+        }
+        ("trait", [object, methods]) => {
+            let object = optional_id(object)?.map(Object);
+            Body::Trait(Trait {
+                methods: methods.each(trait_method)?,
+                object,
+                counted: String::new(),
+            })
         }
         ("enum", [repr, variants]) => {
             let variant = |node: &Node| {

@@ -36,6 +36,10 @@ impl Properties {
     pub const CHECKED: Self = Self(1 << 10);
     /// Values that differ in Go can be the same in a message, as two zones of one instant are.
     pub const ALIASED: Self = Self(1 << 11);
+    /// It holds a value of an exported trait.
+    pub const TRAIT: Self = Self(1 << 12);
+    /// Rust may refuse a value of it while reading the message.
+    pub const REFUSED_LATE: Self = Self(1 << 13);
 
     /// Whether it has any of `others`.
     pub fn has(self, others: Self) -> bool {
@@ -48,14 +52,15 @@ impl Properties {
 
     /// Whether an error of such a type can be sent back to Rust just to be formatted.
     pub fn is_formattable(self) -> bool {
-        !self.has(Self::OWNS_OBJECT | Self::BORROWS_OBJECT | Self::MUTABLE)
+        !self.has(Self::OWNS_OBJECT | Self::BORROWS_OBJECT | Self::MUTABLE | Self::CALLS_GO)
     }
 
     /// Why such a type cannot travel to Go.
     pub fn one_way_fault(self) -> Option<&'static str> {
-        self.has(Self::ONE_WAY).then_some(
-            "holds a `Context`, callback, reader or writer, which can only be an argument of an export: pass it by itself",
-        )
+        self.has(Self::ONE_WAY).then_some(match self.has(Self::TRAIT) {
+            true => "holds a trait object that can only be an argument of an export: to give one to Go, make `Send` a supertrait, and use a plain `Box<dyn …>`, or with `Sync` too an `Arc<dyn …>`",
+            false => "holds a `Context`, callback, iterator, reader or writer, which can only be an argument of an export: pass it by itself",
+        })
     }
 }
 
@@ -114,6 +119,22 @@ impl<'a> Known<'a> {
 
     pub fn named(&self, id: &str) -> Properties {
         self.named.get(id).copied().unwrap_or_default()
+    }
+
+    /// Why `types` cannot be in one message: a refusal would come after objects have been moved.
+    pub fn order_fault<'t>(
+        &self,
+        types: impl IntoIterator<Item = &'t Type>,
+    ) -> Option<&'static str> {
+        let mut so_far = Properties::NONE;
+        let is_too_late = |ty: &Type| {
+            let own = ty.properties(self);
+            so_far |= own;
+            own.has(Properties::REFUSED_LATE) && so_far.has(Properties::OWNS_OBJECT)
+        };
+        types.into_iter().any(is_too_late).then_some(
+            "has a `Serde` beside or after objects that it takes inside other types, which a refusal could not give back: make the `Serde` an earlier value of its own",
+        )
     }
 
     pub fn of_all<'t>(&self, types: impl IntoIterator<Item = &'t Type>) -> Properties {

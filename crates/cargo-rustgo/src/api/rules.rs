@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::model::{Argument, Body, Exports, Function, Leaf};
+use super::model::{Argument, Body, Exports, Function, Leaf, TraitMethod};
 use super::properties::{Known, Properties};
 use super::record::DAMAGED;
 use super::types::{Kind, Named, Type};
@@ -104,14 +104,21 @@ pub fn check<'a>(exports: &'a Exports, problems: &mut Vec<String>) -> Known<'a> 
         let stuck = (definition.drops && known.named(id).has(Properties::OWNS_OBJECT)).then_some(
             "implements `Drop`, so its objects cannot be moved out to Go: remove that, or make it an object itself",
         );
-        let is_plain = !known.named(id).has(Properties::OWNS_OBJECT | Properties::BORROWS);
+        let is_plain = !known
+            .named(id)
+            .has(Properties::OWNS_OBJECT | Properties::BORROWS | Properties::REFUSED_LATE);
         let stuck = stuck.or((definition.conversion.is_some() && !is_plain).then_some(
-            "travels as a type that holds objects or references: give `via` plain, owned data",
+            "travels as a type that holds objects, references or a `Serde`: give `via` plain, owned data",
         ));
         let fields = definition.body.field_types();
         let of_fields = || fields.iter().find_map(|field| first_fault(field, &known));
         let fault = known.named(id).one_way_fault().or(stuck).or_else(of_fields);
         problems.extend(fault.map(|fault| format!("`{id}` {fault}")));
+        for TraitMethod { label, signature, .. } in definition.body.methods() {
+            let of_types = || signature.types().find_map(|ty| first_fault(ty, &known));
+            let fault = signature.fault(&known).or_else(of_types);
+            problems.extend(fault.map(|fault| format!("`{id}::{}` {fault}", label.rust)));
+        }
     }
     for function in &exports.functions {
         let (path, mut receiver) = (function.path(), receiver_fault(exports, function));
@@ -120,7 +127,9 @@ pub fn check<'a>(exports: &'a Exports, problems: &mut Vec<String>) -> Known<'a> 
             let fault = fault.or(receiver.take());
             problems.extend(fault.map(|fault| format!("argument `{name}` of `{path}` {fault}")));
         }
-        let error = function.error.clone().map(Type::Named);
+        let in_message = function.arguments.iter().filter(|it| it.param.is_none()).map(|it| &it.ty);
+        problems.extend(known.order_fault(in_message).map(|fault| format!("`{path}` {fault}")));
+        let error: Vec<_> = function.errors().cloned().map(Type::Named).collect();
         let values = function.result.values.iter().zip(function.layout.leaves.iter().copied());
         for (ty, leaf) in values.chain(error.iter().map(|error| (error, Leaf::Wire))) {
             let fault = result_fault(function, ty, leaf, &known);

@@ -102,7 +102,7 @@ fn write_crate(rust: &Path, package: &str, toolchain: &Toolchain) -> Result<()> 
     let mut text = include_str!("../sample/Cargo.toml.in").replace("CRATE", &format!("{name}-go"));
     text += &arch_setting(toolchain)?;
     if is_outside_enclosing_workspace(rust)? {
-        text += "\n# Not a member of the workspace above.\n[workspace]\n";
+        text += "\n# Not a member of the workspace above.\n[workspace]\nexclude = [\"rustgo_support\"]\n";
     }
     create(&rust.join("Cargo.toml"), &text)?;
     create(&rust.join(".gitignore"), "/target\n")

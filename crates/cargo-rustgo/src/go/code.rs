@@ -45,6 +45,7 @@ impl Import {
 
 pub const CONTEXT: Import = Import::standard("context", "context");
 pub const IO: Import = Import::standard("io", "io");
+pub const ITER: Import = Import::standard("iter", "iter");
 pub const MATH: Import = Import::standard("math", "math");
 pub const STRCONV: Import = Import::standard("strconv", "strconv");
 pub const TIME: Import = Import::standard("time", "time");
@@ -52,8 +53,8 @@ pub const UNSAFE: Import = Import::standard("unsafe", "unsafe");
 pub const RT: Import = Import::own("rt", "rt");
 
 /// The predeclared names that generated code uses.
-pub const PREDECLARED: [&str; 22] = [
-    "bool", "byte", "error", "false", "float32", "float64", "int", "int8", "int16", "int32",
+pub const PREDECLARED: [&str; 23] = [
+    "any", "bool", "byte", "error", "false", "float32", "float64", "int", "int8", "int16", "int32",
     "int64", "len", "make", "nil", "rune", "string", "true", "uint8", "uint16", "uint32", "uint64",
     "uintptr",
 ];

@@ -46,3 +46,11 @@ impl<T: io::Seek> io::Seek for Lent<'_, T> {
         self.0.seek(position)
     }
 }
+
+impl<T: Iterator> Iterator for Lent<'_, T> {
+    type Item = T::Item;
+
+    fn next(&mut self) -> Option<T::Item> {
+        self.0.next()
+    }
+}

@@ -3,13 +3,17 @@
 mod func;
 mod lent;
 mod request;
+mod sequence;
 mod signature;
 mod stream;
 mod value;
 
 pub use func::Func;
 pub use lent::Lent;
+#[cfg(feature = "serde")]
+pub(crate) use request::complain;
 pub(crate) use request::{describe, duplicate, release};
+pub use sequence::{Sequence, Yield, YieldFailure, drain};
 pub use signature::{CallbackArguments, CallbackResult, Method};
 pub use stream::Stream;
 pub use value::GoValue;

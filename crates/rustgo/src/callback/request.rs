@@ -147,8 +147,16 @@ impl Drop for Reply {
 /// Drops a handle that Rust owns.
 #[inline(never)]
 pub fn release(handle: u64) {
-    // SAFETY: this runs none of the user's Go code.
+    // SAFETY: the handle is live. A sequence may panic as it stops, which a destructor cannot pass on.
     let _ = unsafe { ask(handle, Op::Release as u64, [0; 3], 0) };
+}
+
+/// Gives Go the text of a refusal, and returns the value that stands for it.
+#[cfg(feature = "serde")]
+pub fn complain(why: &str) -> u64 {
+    let words = [why.as_ptr().expose_provenance() as u64, why.len() as u64, 0];
+    // SAFETY: this needs no handle, and runs none of the user's Go code.
+    unsafe { ask(0, Op::Complain as u64, words, 0) }.map_or(0, |answer| answer[2])
 }
 
 /// Returns another handle to an error.

@@ -2,7 +2,7 @@
 
 use super::request::{self, Room};
 use super::signature::{CallbackArguments, CallbackResult, by_word};
-use crate::shim::GoPanic;
+use crate::shim::{GoPanic, late};
 use crate::wire::{Decoder, Encoder};
 use crate::{Error, object};
 
@@ -26,6 +26,14 @@ impl GoValue {
             kept,
             held: if kept { 0 } else { object::held() },
         }
+    }
+
+    /// # Safety
+    ///
+    /// Go never drops `handle`.
+    #[cfg(all(feature = "image", any(feature = "log", feature = "tracing")))]
+    pub(crate) unsafe fn lasting(handle: u64) -> GoValue {
+        GoValue { handle, kept: false, held: object::held() }
     }
 
     /// Calls Go. If that panics or exits its goroutine, this unwinds.
@@ -104,7 +112,7 @@ impl GoValue {
             Err(panic) => return interrupted(panic),
         };
         let error = (R::FALLIBLE && reply.error != 0).then(|| Error::from_go(reply.error));
-        reply.read(self.handle, held, |decoder| {
+        let read = |decoder: &mut Decoder| {
             // SAFETY: unless Go refused the reply, it holds the `&mut` arguments, and then the
             // results if there is no error. The generator allows no borrow in either.
             unsafe {
@@ -113,6 +121,13 @@ impl GoValue {
                 }
                 error.and_then(R::fail).unwrap_or_else(|| R::decode(decoder))
             }
+        };
+        late::catch_refusal(|| reply.read(self.handle, held, read)).unwrap_or_else(|status| {
+            if !R::FALLIBLE {
+                request::settle(self.handle, status, held);
+            }
+            let error = Error::from_go(request::refusal(self.handle, status));
+            R::fail(error).expect("Go panics when it cannot return a refusal")
         })
     }
 }

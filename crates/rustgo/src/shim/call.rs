@@ -2,7 +2,7 @@
 
 use super::layout::MAX_RESULT_POINTERS;
 use super::overlap::{self, Span};
-use super::{ErrorWays, GoWord, Outcome, Output, Signature, Status, catch, failure};
+use super::{ErrorWays, GoWord, Outcome, Output, Signature, Status, catch, failure, late};
 use crate::object::{self, Claim};
 use crate::types::{Access, Pass, Type};
 use crate::wire::{Decoder, Encoder, Header};
@@ -91,11 +91,31 @@ impl<S: Signature, const N: usize, const W: usize> Arguments<S, N, W> {
 }
 
 impl<S: Signature, const W: usize> Call<'_, S, W> {
+    /// Builds argument `I`, unless it is an object to be moved. That must wait for the arguments
+    /// that can still be refused.
+    ///
+    /// # Safety
+    ///
+    /// As for `take`, which the caller uses for each `None`.
+    #[inline(always)]
+    pub unsafe fn take_early<'go, T: Type<'go>, const I: usize>(
+        &mut self,
+        scope: &'go Scope,
+    ) -> Option<T> {
+        let waits = const {
+            cfg!(feature = "serde")
+                && S::LAYOUT.takes_message
+                && matches!(T::PASS, Pass::Object(Access::Copied))
+        };
+        // SAFETY: the caller's promise.
+        if waits { None } else { Some(unsafe { self.take::<T, I>(scope) }) }
+    }
+
     /// Builds argument `I`.
     ///
     /// # Safety
     ///
-    /// That argument has type `T`. Each is taken once, in order.
+    /// That argument has type `T`. Each is taken once, and those in the message in order.
     #[inline(always)]
     pub unsafe fn take<'go, T: Type<'go>, const I: usize>(&mut self, _: &'go Scope) -> T {
         // SAFETY: the argument passed its checks, in Go or in `run`.
@@ -150,7 +170,7 @@ impl<S: Signature, const W: usize> Call<'_, S, W> {
                 some = R::put::<true>(value, &mut output)
             }
             Ok(value) => some = R::put::<false>(value, &mut output),
-            Err(error) => failure = failure::error(error, ways),
+            Err(error) => failure = failure::error_message(error, &ways),
         }
         let mut results = output.words;
         if let Some(word) = const { S::LAYOUT.some } {
@@ -288,27 +308,33 @@ unsafe fn attempt<S: Signature, const N: usize, const W: usize>(
         move || {
             if const { S::LAYOUT.takes_message } {
                 // SAFETY: the header is Go's to read and Rust's to write during the call.
-                unsafe { (&raw mut (*message.cast::<Header>()).accepted).write_unaligned(1) };
-                body(&mut Call {
-                    words,
-                    decoder: &mut Decoder::new(message),
-                    receiver: 0,
-                    signature: PhantomData,
-                })
+                let accept = |flag| unsafe {
+                    (&raw mut (*message.cast::<Header>()).accepted).write_unaligned(flag)
+                };
+                accept(1);
+                let decoder = &mut Decoder::new(message);
+                let mut call = Call { words, decoder, receiver: 0, signature: PhantomData };
+                // Go then releases the values that Rust did not come to.
+                late::catch_refusal(|| body(&mut call)).inspect_err(|_| accept(0))
             } else {
                 let mut unused = std::mem::ManuallyDrop::new(Decoder::new(message));
-                body(&mut Call { words, decoder: &mut unused, receiver: 0, signature: PhantomData })
+                Ok(body(&mut Call {
+                    words,
+                    decoder: &mut unused,
+                    receiver: 0,
+                    signature: PhantomData,
+                }))
             }
         }
     };
     if const { S::LAYOUT.only_object().is_some() } {
         let index = const { if let Some(index) = S::LAYOUT.only_object() { index } else { 0 } };
         // SAFETY: Go keeps the object, and so its cell, alive during the call.
-        unsafe { object::with_lock(arguments.claims[index], call) }
+        unsafe { object::with_lock(arguments.claims[index], call) }?
     } else if const { S::LAYOUT.has_objects || S::LAYOUT.takes_message } {
         // SAFETY: Go keeps the objects, and so their cells, alive during the call.
-        unsafe { object::with_locks(claims, call) }
+        unsafe { object::with_locks(claims, call) }?
     } else {
-        Ok(call())
+        call()
     }
 }

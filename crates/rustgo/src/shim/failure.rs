@@ -15,13 +15,17 @@ use std::io::ErrorKind;
     note = "use numbers, `bool`, `char`, strings, paths, times, addresses, arrays, slices, `std`'s collections, ranges, tuples or `Option`, alone or in a `Result` whose error implements `Display`",
     note = "a `Result` can only be the whole result: turn an `Option<Result<…>>` around with `transpose`, and `collect` many into one",
     note = "for a type of your own, put `#[rustgo::export]` on its `struct` or `enum` (Go gets a copy), or on its `impl` (Go gets an object)",
-    note = "for another crate's type, see whether `rustgo` has a feature for it; or wrap it in a struct of your own, and export that with `via = String`, or an `impl` of it"
+    note = "for another crate's type, see whether `rustgo` has a feature for it; or with the feature `serde` use `rustgo::Serde<T>`; or wrap it in a struct of your own, and export that with `via = String`, or an `impl` of it"
 )]
 pub trait Outcome {
     /// The type without its `Result`.
     type Value;
     /// The type of its errors.
     type Error: Display;
+    /// The result of a loop over such items: one that can hold a refusal if they can be errors.
+    type End: Outcome;
+    /// That result, after a loop.
+    const END: Self::End;
     /// Describes `Value`.
     const SHAPE: Node;
     /// How `Value` travels.
@@ -42,6 +46,8 @@ pub trait Outcome {
 impl<T: Type<'static>> Outcome for T {
     type Value = T;
     type Error = Infallible;
+    type End = ();
+    const END: () = ();
     const SHAPE: Node = T::SHAPE;
     const LEAVES: &'static [Leaf] = T::RESULTS;
     const OPTIONAL: bool = T::OPTIONAL;
@@ -61,6 +67,8 @@ impl<T: Type<'static>> Outcome for T {
 impl<T: Type<'static>, E: Display> Outcome for Result<T, E> {
     type Value = T;
     type Error = E;
+    type End = Result<(), Infallible>;
+    const END: Self::End = Ok(());
     const SHAPE: Node = T::SHAPE;
     const LEAVES: &'static [Leaf] = T::RESULTS;
     const OPTIONAL: bool = T::OPTIONAL;
@@ -89,7 +97,7 @@ pub struct ErrorWays<E> {
 /// the kind of the `io::Error` in it.
 #[cold]
 #[inline(never)]
-pub(super) fn error<E: Display>(error: E, ways: ErrorWays<E>) -> u64 {
+pub(crate) fn error_message<E: Display>(error: E, ways: &ErrorWays<E>) -> u64 {
     let ErrorWays { give, kind } = ways;
     let kind = kind(&error);
     let mut encoder = Encoder::new();

@@ -5,6 +5,7 @@
 
 mod call;
 mod failure;
+pub(crate) mod late;
 mod layout;
 mod output;
 mod overlap;
@@ -12,6 +13,7 @@ mod panic;
 mod status;
 
 pub use call::{Arguments, Call, Scope, body, checker, run};
+pub(crate) use failure::error_message;
 pub use failure::{ErrorWays, Outcome};
 pub use layout::{Layout, Signature, Supported, Word, WordValue};
 pub use output::Output;

@@ -220,3 +220,19 @@ unsafe impl<'go: 'a, 'a, T: Type<'go>> Type<'go> for &'a mut [T] {
         put_slice(self, output);
     }
 }
+
+// SAFETY: it is a transparent struct around its 16 bytes, which may be any.
+#[cfg(feature = "uuid")]
+unsafe impl Type<'_> for uuid::Uuid {
+    const SHAPE: Node = <[u8; 16]>::SHAPE;
+    const FLAT: Option<Flat> = <[u8; 16]>::FLAT;
+
+    unsafe fn decode(decoder: &mut Decoder) -> Self {
+        // SAFETY: the caller's promise.
+        Self::from_bytes(unsafe { decoder.read() })
+    }
+
+    fn encode(&self, encoder: &mut Encoder) {
+        self.as_bytes().encode(encoder);
+    }
+}

@@ -58,3 +58,25 @@ big!(
     |negative, magnitude| nonzero(signed(negative, magnitude)),
     |n: &Self| (n.is_negative(), n.get().unsigned_abs().to_be_bytes())
 );
+
+#[cfg(feature = "num-bigint")]
+mod unbounded {
+    use super::*;
+    use num_bigint::{BigInt, BigUint, Sign};
+
+    fn join(negative: bool, magnitude: Vec<u8>) -> BigInt {
+        BigInt::from_bytes_be(if negative { Sign::Minus } else { Sign::Plus }, &magnitude)
+    }
+
+    big!(BigInt, [true, false, false], Vec<u8>, join, |n: &Self| (
+        n.sign() == Sign::Minus,
+        n.magnitude().to_bytes_be()
+    ));
+    big!(
+        BigUint,
+        [false, false, false],
+        Vec<u8>,
+        |_, magnitude: Vec<u8>| BigUint::from_bytes_be(&magnitude),
+        |n: &Self| (false, n.to_bytes_be())
+    );
+}

@@ -5,6 +5,7 @@ mod array;
 mod big;
 mod constant;
 mod flat;
+mod interface;
 mod map;
 mod named;
 mod option;
@@ -18,6 +19,7 @@ mod tuple;
 
 pub use constant::Literal;
 pub use flat::Flat;
+pub use interface::{Held, Implementor, Implements, Interface, pointers};
 pub use named::{Exported, Newtype, Returned, convert};
 pub(crate) use tuple::for_each_tuple;
 
@@ -90,7 +92,7 @@ pub enum Leaf {
     note = "use numbers, `bool`, `char`, strings, paths, times, addresses, arrays, slices, `std`'s collections, ranges, tuples or `Option`",
     note = "a `Result` can only be the whole result: turn an `Option<Result<…>>` around with `transpose`, and `collect` many into one",
     note = "for a type of your own, put `#[rustgo::export]` on its `struct` or `enum` (Go gets a copy), or on its `impl` (Go gets an object)",
-    note = "for another crate's type, see whether `rustgo` has a feature for it; or wrap it in a struct of your own, and export that with `via = String`, or an `impl` of it"
+    note = "for another crate's type, see whether `rustgo` has a feature for it; or with the feature `serde` use `rustgo::Serde<T>`; or wrap it in a struct of your own, and export that with `via = String`, or an `impl` of it"
 )]
 pub unsafe trait Type<'go>: Sized {
     /// Describes the type to the generator.

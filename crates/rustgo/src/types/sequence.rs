@@ -100,3 +100,11 @@ unsafe impl<'go: 'a, 'a, T: Type<'go> + Clone> Type<'go> for Cow<'a, [T]> {
     arrives_as!(&'a [T]);
     leaves_as_slice!();
 }
+
+// SAFETY: it travels as a `Vec`.
+#[cfg(feature = "bytes")]
+unsafe impl<'go> Type<'go> for bytes::Bytes {
+    const SHAPE: Node = Vec::<u8>::SHAPE;
+    arrives_as!(Vec<u8>);
+    leaves_as_slice!();
+}

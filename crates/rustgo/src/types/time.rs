@@ -77,3 +77,44 @@ unsafe impl Type<'_> for SystemTime {
         (sign * span.subsec_nanos() as i32).encode(encoder);
     }
 }
+
+/// Implements [`Type`] for an instant that holds the seconds from `$first` to `$last`.
+#[cfg(any(feature = "chrono", feature = "jiff"))]
+macro_rules! instant {
+    ($type:ty, $first:expr, $last:expr, $join:expr, $split:expr) => {
+        // SAFETY: it travels as a `SystemTime` does.
+        unsafe impl Type<'_> for $type {
+            const SHAPE: Node = Node::List(&[
+                Node::Text("time"),
+                Node::Int($first as u64),
+                Node::Int($last as u64),
+            ]);
+
+            unsafe fn decode(decoder: &mut Decoder) -> Self {
+                // SAFETY: the caller's promise.
+                let (seconds, nanoseconds) = unsafe { <(i64, i32)>::decode(decoder) };
+                $join(seconds, nanoseconds).expect("Go refuses a time outside the range")
+            }
+
+            fn encode(&self, encoder: &mut Encoder) {
+                <(i64, i32)>::encode(&$split(self), encoder);
+            }
+        }
+    };
+}
+
+#[cfg(feature = "chrono")]
+instant!(
+    chrono::DateTime<chrono::Utc>,
+    Self::MIN_UTC.timestamp(),
+    Self::MAX_UTC.timestamp(),
+    |seconds, nanoseconds| Self::from_timestamp(seconds, nanoseconds as u32),
+    |time: &Self| (time.timestamp(), time.timestamp_subsec_nanos() as i32)
+);
+
+// These are the seconds of `MIN` and `MAX`, which jiff does not give as constants.
+#[cfg(feature = "jiff")]
+instant!(jiff::Timestamp, -377_705_023_201_i64, 253_402_207_200_i64, Self::new, |time: &Self| (
+    time.as_second(),
+    time.subsec_nanosecond()
+));

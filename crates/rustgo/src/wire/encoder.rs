@@ -101,6 +101,20 @@ impl Encoder {
         unsafe { self.write_raw(bytes) }
     }
 
+    /// Leaves room for a length, which [`set_length`](Self::set_length) fills in. Returns its place.
+    #[cfg(feature = "serde")]
+    pub(crate) fn later_length(&mut self) -> usize {
+        self.length(0);
+        self.length - size_of::<usize>()
+    }
+
+    #[cfg(feature = "serde")]
+    pub(crate) fn set_length(&mut self, place: usize, length: usize) {
+        assert!(place >= HEADER && place + size_of::<usize>() <= self.length);
+        // SAFETY: those bytes have been written.
+        unsafe { self.start.add(place).cast::<usize>().write_unaligned(length) }
+    }
+
     #[cold]
     fn grow(&mut self, needed: usize) {
         let capacity = needed.max(self.capacity.saturating_mul(2)).max(256);

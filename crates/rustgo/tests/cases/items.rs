@@ -6,7 +6,7 @@ pub fn misspelt() {}
 #[rustgo::export(blocking, brief)] //~ only one of
 pub fn both() {}
 
-#[rustgo::export] //~ only a function, constant, struct, enum or `impl` block
+#[rustgo::export] //~ only a function, constant, struct, enum, trait or `impl` block
 pub static COUNT: u8 = 0;
 
 #[rustgo::export]
@@ -28,7 +28,7 @@ pub fn both_ways(_: impl std::io::Read + Fn()) {} //~ no Go type for this
 pub fn in_tuple(_: (u8, impl Fn())) {} //~ must be an argument of its own
 
 #[rustgo::export]
-pub fn opaque() -> impl Iterator<Item = u8> { 0..1 } //~ return a named type
+pub fn opaque() -> impl std::fmt::Display { 0 } //~ a named type such as
 
 #[rustgo::export]
 pub struct Private {

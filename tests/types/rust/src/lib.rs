@@ -11,6 +11,8 @@ pub mod more;
 pub mod naming;
 pub mod objects;
 pub mod plain;
+pub mod sequences;
 pub mod stack;
+pub mod traits;
 pub mod values;
 pub mod workers;

@@ -61,3 +61,18 @@ pub fn fail() -> Result<(), &'static str> {
 pub fn repeat(count: u64, step: impl Fn(u64) -> u64) -> u64 {
     (0..count).fold(0, |value, _| step(value))
 }
+
+#[export]
+pub fn upto(count: u64) -> impl Iterator<Item = u64> {
+    0..count
+}
+
+#[export]
+pub trait Stepper {
+    fn step(&self, value: u64) -> u64;
+}
+
+#[export]
+pub fn repeat_method(count: u64, stepper: &dyn Stepper) -> u64 {
+    (0..count).fold(0, |value, _| stepper.step(value))
+}

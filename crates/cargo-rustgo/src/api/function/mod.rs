@@ -5,9 +5,8 @@
 mod arguments;
 mod inlining;
 mod results;
+mod sequence;
 mod signature;
-
-use std::collections::BTreeSet;
 
 use super::codec::Codec;
 use super::file::Writer;
@@ -16,7 +15,7 @@ use super::model::Function;
 use super::properties::Properties;
 use super::types::Type;
 use crate::entry::{self, Entry, MAX_POINTERS, MAX_WORDS, Param};
-use crate::go::code::{Code, Import};
+use crate::go::code::{Code, Needs};
 
 /// An argument as Go has it.
 struct Parameter {
@@ -33,8 +32,8 @@ struct Wrapper<'a, 'b> {
     name: String,
     /// What its arguments hold.
     holds: Properties,
-    /// The packages of the types in its signature.
-    packages: BTreeSet<Import>,
+    /// The packages and predeclared names of the types in its signature.
+    needs: Needs,
     parameters: Vec<Parameter>,
     scope: Scope,
     /// The encoder, if some argument travels by wire.
@@ -56,8 +55,9 @@ impl Writer<'_> {
         let variable = self.entry_variable(&name);
         let arguments = function.arguments.iter().map(|argument| argument.ty.go(self.exports));
         let signature = arguments.collect::<Code>() + function.result.go(self.exports);
+        let body = self.refresh_logs();
         let mut wrapper = Wrapper {
-            packages: signature.needs().imports.clone(),
+            needs: signature.needs().clone(),
             holds: self.known.of_all(function.arguments.iter().map(|argument| &argument.ty)),
             writer: self,
             function,
@@ -67,7 +67,7 @@ impl Writer<'_> {
             encoder: None,
             passed: Vec::new(),
             cost: 0,
-            body: Code::default(),
+            body,
         };
         wrapper.name_parameters(owner);
         wrapper.pass_arguments();

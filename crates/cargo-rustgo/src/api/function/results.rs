@@ -4,7 +4,7 @@ use super::Wrapper;
 use crate::api::codec::Codec;
 use crate::api::model::{Function, Layout, Leaf};
 use crate::api::properties::Properties;
-use crate::api::types::{Hold, Type};
+use crate::api::types::{Hold, Named, Type};
 use crate::entry::Param;
 use crate::go::code::{Code, IO, RT, UNSAFE, go};
 
@@ -119,7 +119,9 @@ impl Wrapper<'_, '_> {
         let mut zeros: Vec<_> = result.values.iter().map(|ty| ty.zero_value(exports)).collect();
         zeros.extend(result.optional.then(|| go!("false")));
         if result.fallible {
-            let failed = Code::list(zeros.iter().chain([&self.error(failure)]));
+            let failed = Code::list(
+                zeros.iter().chain([&self.error(failure, self.function.error.as_ref())]),
+            );
             self.body += go!("if {failure} != 0 {{\nreturn {failed}\n}}\n");
             zeros.push(go!("nil"));
         }
@@ -141,18 +143,23 @@ impl Wrapper<'_, '_> {
     }
 
     /// An expression for the error that the word `failure` stands for.
-    fn error(&mut self, failure: &Code) -> Code {
-        let exported = self.function.error.as_ref().map_or(go!("nil"), |error| {
+    fn error(&mut self, failure: &Code, exported: Option<&Named>) -> Code {
+        let made = self.plain_error(failure, exported);
+        match self.encoder.as_ref().filter(|_| self.holds.has(Properties::CALLS_GO)) {
+            Some(e) => go!("{e}.WithCause({made})"),
+            None => made,
+        }
+    }
+
+    /// The same, where the call's encoder is not at hand.
+    pub(super) fn plain_error(&mut self, failure: &Code, exported: Option<&Named>) -> Code {
+        let exported = exported.map_or(go!("nil"), |error| {
             let complete = Code::boolean(self.writer.known.named(&error.0).is_formattable());
             go!("&{RT}.ErrorType{{Get: {}, Complete: {complete}}}", self.writer.raise(error))
         });
         let names: Code = self.parameters.iter().map(|it| go!(", \"{}\"", it.name)).collect();
         let convert = if self.function.is_close() { "CloseError" } else { "Error" };
         let (free, name) = (self.writer.free(), &self.name);
-        let made = go!("{RT}.{convert}({free}, {failure}, {exported}, \"{name}\"{names})");
-        match self.encoder.as_ref().filter(|_| self.holds.has(Properties::CALLS_GO)) {
-            Some(e) => go!("{e}.WithCause({made})"),
-            None => made,
-        }
+        go!("{RT}.{convert}({free}, {failure}, {exported}, \"{name}\"{names})")
     }
 }

@@ -16,7 +16,8 @@ impl Wrapper<'_, '_> {
         while identifiers::is_keyword(&name)
             || identifiers::is_needed(&name) && !(name == CONTEXT.name && self.may_hide_context())
             || self.writer.names.is_generated(&name)
-            || self.packages.iter().any(|package| package.name == name)
+            || self.needs.imports.iter().any(|package| package.name == name)
+            || self.needs.predeclared.contains(name.as_str())
             || self.scope.has(&name)
         {
             name.push('_');
@@ -82,7 +83,9 @@ impl Wrapper<'_, '_> {
             let name = name.text();
             if let Type::Object(_) = ty {
                 notes.push(format!("{function} consumes {name}, which is closed afterwards."));
-            } else if ty.properties(known).has(Properties::OWNS_OBJECT) {
+            } else if ty.properties(known).has(Properties::OWNS_OBJECT)
+                && !ty.properties(known).has(Properties::TRAIT)
+            {
                 notes.push(format!("{function} consumes the objects in {name}, and closes them."));
             }
         }
@@ -96,13 +99,18 @@ impl Wrapper<'_, '_> {
             self.parameters.iter().map(|it| (it.name.clone(), it.ty.go(exports))).collect();
         let (receiver, list) = typed.split_at((*is_method).into());
         let receiver: Code = receiver.iter().map(|(name, ty)| go!("({name} {ty}) ")).collect();
-        let signature = go!("({}){}", Code::parameters(list), result.go(exports));
         let name = match is_method {
             true => Code::declare_member(owner, &label.go),
             false => Code::declare(&label.go),
         };
-        let heading =
-            go!("{}func {receiver}{name}{signature}", function_comment(label, &self.notes()));
+        let docs = function_comment(label, &self.notes());
+        if let Role::Sequence { fallible, error } = &self.function.role {
+            let list = Code::parameters(&list[..list.len() - 2]);
+            let heading = go!("{docs}func {receiver}{name}({list})");
+            return heading + self.sequence(&typed, *fallible, error.as_ref());
+        }
+        let signature = go!("({}){}", Code::parameters(list), result.go(exports));
+        let heading = go!("{docs}func {receiver}{name}{signature}");
         if !self.is_stream_method("write", Hold::Shared) {
             return go!("{heading} {{\n{}}}\n\n", self.body);
         }

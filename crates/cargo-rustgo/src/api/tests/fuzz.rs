@@ -47,7 +47,7 @@ fn ty(input: &mut Unstructured, depth: usize) -> Result<Node> {
         4 => match input.int_in_range(0..=2)? {
             0 => list!["big", flag(input)?, flag(input)?, flag(input)?],
             1 => list!["usize", "negative", "zero"],
-            _ => (*input.choose(&["ip address", "socket address"])?).into(),
+            _ => (*input.choose(&["ip address", "socket address", "json", "serde"])?).into(),
         },
         5 | 6 => list![word(input, "vec slice box ref mut option range")?, inner(input)?],
         7 => list!["array", input.int_in_range(0..=3u64)?, inner(input)?],
@@ -95,7 +95,7 @@ fn function(input: &mut Unstructured) -> Result<Node> {
         "function",
         documented(input)?,
         "symbol",
-        list!["", *input.choose(&["", "", "standard"])?],
+        list!["", list![*input.choose(&["written", "written", "written", "standard"])?]],
         input.choose(&types)?.clone(),
         Node::List(arguments),
         if optional { list!["option", result] } else { result },

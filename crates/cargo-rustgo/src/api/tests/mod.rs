@@ -62,7 +62,7 @@ fn method(name: &str, owner: Node, arguments: &[(&str, Node)], result: Node) -> 
         "function",
         label(name),
         name,
-        list!["", ""],
+        list!["", list!["written"]],
         owner,
         Node::List(arguments),
         result,
@@ -231,6 +231,9 @@ fn types_that_cannot_work_are_reported() {
         (takes("f", callback("context".into(), unit())), "can only be an argument"),
         (takes("f", list!["mut slice", "context"]), "can only be an argument"),
         (returns(list!["stream", 0, 1]), "can only be an argument"),
+        (takes("f", list!["tuple", object(), "serde"]), "a refusal could not give back"),
+        (takes("f", list!["counted slice", object()]), "objects cannot be copied"),
+        (takes("f", list!["map", list!["big", 0, 1, 0], "u8"]), "keys Go cannot compare"),
         (returns("context".into()), "can only be an argument"),
         (structure("Loop", &[("next", list!["box", named("Loop")])]), "always holds itself"),
         (

@@ -1,4 +1,5 @@
-//! Go values that Rust holds by a handle, and calls methods of: funcs, streams and contexts.
+//! Go values that Rust holds by a handle, and calls methods of: funcs, iterators, streams and
+//! contexts. Those of an exported trait are in `interface.rs`.
 
 use anyhow::{Result, ensure};
 
@@ -9,7 +10,7 @@ use crate::api::method::Method;
 use crate::api::model::Exports;
 use crate::api::properties::{Known, Properties};
 use crate::api::record::{DAMAGED, Node};
-use crate::go::code::{CONTEXT, Code, IO, RT, go};
+use crate::go::code::{CONTEXT, Code, IO, ITER, RT, go};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct GoValue {
@@ -23,6 +24,8 @@ pub struct GoValue {
 enum Methods {
     /// The value itself.
     Func(Method),
+    /// One that returns the next item, if there is one.
+    Sequence(Method),
     /// Those of this interface of package `io`, which the runtime serves.
     Stream(&'static str),
     /// `Err`, which the runtime serves.
@@ -34,6 +37,12 @@ const STREAMS: [&str; 7] =
     ["Reader", "Writer", "ReadWriter", "Seeker", "ReadSeeker", "WriteSeeker", "ReadWriteSeeker"];
 
 impl GoValue {
+    /// The one argument of a func that returns a `bool`, as a loop's body does.
+    pub fn yielded(&self) -> Option<&Type> {
+        let Methods::Func(Method { arguments, .. }) = &self.methods else { return None };
+        arguments.first().filter(|_| arguments.len() == 1)
+    }
+
     fn kept(&self) -> Code {
         Code::boolean(self.kept)
     }
@@ -51,6 +60,11 @@ impl Family for GoValue {
             ("func", [kept, method]) => {
                 (kept.flag()?, Methods::Func(Method::parse(method, inner)?))
             }
+            ("sequence", [kept, method]) => {
+                let next = Method::parse(method, inner)?;
+                ensure!(next.arguments.is_empty() && next.result.values.len() == 1, DAMAGED);
+                (kept.flag()?, Methods::Sequence(next))
+            }
             ("stream", [kept, methods]) => {
                 let methods = methods.int()?;
                 ensure!((1..=7).contains(&methods), DAMAGED);
@@ -64,7 +78,7 @@ impl Family for GoValue {
 
     fn parts(&self) -> Vec<&Type> {
         match &self.methods {
-            Methods::Func(method) => method.types().collect(),
+            Methods::Func(method) | Methods::Sequence(method) => method.types().collect(),
             Methods::Stream(_) | Methods::Context => Vec::new(),
         }
     }
@@ -75,6 +89,7 @@ impl Family for GoValue {
                 let arguments = Code::list(arguments.iter().map(|ty| ty.go(exports)));
                 go!("func({arguments}){}", result.go(exports))
             }
+            Methods::Sequence(next) => go!("{ITER}.Seq[{}]", next.result.values[0].go(exports)),
             Methods::Stream(name) => go!("{IO}.{name}"),
             Methods::Context => go!("{CONTEXT}.Context"),
         }
@@ -85,6 +100,7 @@ impl Family for GoValue {
             Methods::Func(method) => {
                 method.arguments.iter().map(|ty| ty.noun(exports)).collect::<String>() + "Func"
             }
+            Methods::Sequence(next) => next.result.values[0].noun(exports) + "Seq",
             Methods::Stream(name) => name.to_string(),
             Methods::Context => "Context".into(),
         }
@@ -101,7 +117,7 @@ impl Family for GoValue {
     /// What its methods take and return is not part of the value.
     fn properties(&self, _: &Known) -> Properties {
         let own = match self.methods {
-            Methods::Func(_) | Methods::Stream(_) => Properties::NONE,
+            Methods::Func(_) | Methods::Sequence(_) | Methods::Stream(_) => Properties::NONE,
             Methods::Context => Properties::CONTEXT | Properties::BORROWS,
         };
         own | Properties::CALLS_GO | Properties::ONE_WAY | Properties::NO_KEY | Properties::CHECKED
@@ -116,6 +132,15 @@ impl Family for GoValue {
                     func.put_served(&frame, method.serve(writer, &frame, &locals.v), locals)
                 })
             }
+            Methods::Sequence(method) => {
+                let method = method.clone();
+                writer.put_by(self, e, value, move |sequence, writer, Locals { e, v, .. }| {
+                    let [frame, next] = ["frame", "next"].map(|stem| writer.local(stem));
+                    let (results, kept) = (method.result.go(writer.exports), sequence.kept());
+                    let serve = method.serve(writer, &frame, &next);
+                    go!("{RT}.Sequence({e}, {v}, {kept}, func({frame} *{RT}.Frame, {next} func(){results}) {{\n{serve}}})\n")
+                })
+            }
             Methods::Stream(_) => go!("{e:#}.Stream({value}, {})\n", self.kept()),
             Methods::Context => go!("{e:#}.Context({value})\n"),
         }
@@ -127,7 +152,7 @@ impl Family for GoValue {
 
     fn fault(&self, known: &Known) -> Option<&'static str> {
         match &self.methods {
-            Methods::Func(method) => method.fault(known),
+            Methods::Func(method) | Methods::Sequence(method) => method.fault(known),
             Methods::Stream(_) | Methods::Context => None,
         }
     }

@@ -5,7 +5,9 @@
 mod address;
 mod array;
 mod big;
+mod dynamic;
 mod go_value;
+mod interface;
 mod map;
 mod mutable;
 mod named;
@@ -164,6 +166,7 @@ families! {
     Text(Text),
     Address(address::Address),
     Time(Time),
+    Dynamic(dynamic::Dynamic),
     Array(Array),
     Slice(Slice),
     Pointer(Pointer),
@@ -173,6 +176,7 @@ families! {
     Named(Named),
     Object(Object),
     GoValue(GoValue),
+    Interface(interface::Interface),
 }
 
 impl Type {

@@ -13,7 +13,7 @@ use crate::go::code::{Code, RT, go};
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Named(pub Id);
 
-const NO_OBJECT: &str = "`parse` refuses a record that takes an object for a value";
+const NO_OBJECT: &str = "`parse` refuses a record that takes an object or trait for a value";
 
 impl Named {
     fn body<'a>(&self, exports: &'a Exports) -> &'a Body {
@@ -45,7 +45,7 @@ impl Named {
                     + go!("default:\n{e}.RefuseVariant(uint64({v}))\n}}\n")
             }
             Body::Union(variants) => put_union(variants, writer, locals),
-            Body::Object => unreachable!("{NO_OBJECT}"),
+            Body::Object | Body::Trait(_) => unreachable!("{NO_OBJECT}"),
         };
         if let Definition { label, conversion: Some(symbol), .. } = &exports.types[&self.0] {
             let entry = writer.text_entry(symbol, &format!("Convert{}", label.go));
@@ -77,7 +77,7 @@ impl Named {
                 go!("switch {RT}.Get[uint32]({d}) {{\n{cases}}}\n")
             }
             Body::Enum(..) => unreachable!("an enum without fields is raw"),
-            Body::Object => unreachable!("{NO_OBJECT}"),
+            Body::Object | Body::Trait(_) => unreachable!("{NO_OBJECT}"),
         }
     }
 }
@@ -130,7 +130,9 @@ impl Family for Named {
     fn kind(&self, exports: &Exports) -> Kind {
         match self.body(exports) {
             Body::Union(_) => Kind::Nilable,
-            Body::Struct(_) | Body::Newtype(_) | Body::Enum(..) | Body::Object => Kind::Value,
+            Body::Struct(_) | Body::Newtype(_) | Body::Enum(..) | Body::Object | Body::Trait(_) => {
+                Kind::Value
+            }
         }
     }
 
@@ -139,7 +141,7 @@ impl Family for Named {
             Body::Union(_) => Some("nil"),
             Body::Enum(..) => Some("0"),
             Body::Newtype(_) => self.underlying(exports)?.zero(exports),
-            Body::Struct(_) | Body::Object => None,
+            Body::Struct(_) | Body::Object | Body::Trait(_) => None,
         }
     }
 

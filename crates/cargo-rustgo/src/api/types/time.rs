@@ -14,7 +14,8 @@ use crate::go::code::{Code, RT, TIME, go};
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Time {
     Duration,
-    Instant,
+    /// With the first and last second that Rust can hold, unless that is all of them.
+    Instant(Option<(i64, i64)>),
 }
 
 impl Time {
@@ -22,16 +23,19 @@ impl Time {
     fn name(&self) -> &'static str {
         match self {
             Time::Duration => "Duration",
-            Time::Instant => "Time",
+            Time::Instant(_) => "Time",
         }
     }
 }
 
 impl Family for Time {
-    fn parse(tag: &str, _: &[Node], _: Inner) -> Result<Option<Self>> {
-        Ok(match tag {
-            "duration" => Some(Time::Duration),
-            "time" => Some(Time::Instant),
+    fn parse(tag: &str, rest: &[Node], _: Inner) -> Result<Option<Self>> {
+        Ok(match (tag, rest) {
+            ("duration", []) => Some(Time::Duration),
+            ("time", []) => Some(Time::Instant(None)),
+            ("time", [first, last]) => {
+                Some(Time::Instant(Some((first.int()? as i64, last.int()? as i64))))
+            }
             _ => None,
         })
     }
@@ -59,18 +63,21 @@ impl Family for Time {
     fn properties(&self, _: &Known) -> Properties {
         match self {
             Time::Duration => Properties::CHECKED,
-            Time::Instant => Properties::ALIASED,
+            Time::Instant(range) => Properties::ALIASED | Properties::CHECKED.when(range.is_some()),
         }
     }
 
     fn put(&self, _: &mut Writer, e: &Codec, value: &Code) -> Code {
-        go!("{e:#}.{}({value})\n", self.name())
+        let put = go!("{e:#}.{}({value})\n", self.name());
+        let Time::Instant(Some((first, last))) = self else { return put };
+        go!("if ({value}).Unix() < {first} || ({value}).Unix() > {last} {{\n")
+            + go!("{e:#}.Refuse(\"outside the range of Rust's type\")\n}}\n{put}")
     }
 
     fn get(&self, _: &mut Writer, d: &Codec) -> Code {
         match self {
             Time::Duration => go!("{RT}.Get[{TIME}.Duration]({d})"),
-            Time::Instant => go!("{d:#}.Time()"),
+            Time::Instant(_) => go!("{d:#}.Time()"),
         }
     }
 

@@ -1,0 +1,84 @@
+//! Results that are iterators. The shim runs the loop, and gives each item to a Go func.
+
+use crate::shim::error_ways;
+use crate::spelling::{bare, first_argument};
+use proc_macro2::TokenStream;
+use quote::quote;
+use syn::{GenericArgument, PathArguments, PathSegment, Type, TypeParamBound, parse_quote};
+
+/// A result that is an iterator, perhaps inside a `Result`.
+pub struct Sequence {
+    item: Type,
+    /// That `Result`, with `()` in the iterator's place.
+    outer: Option<Type>,
+}
+
+/// The `T` of `Iterator<Item = T>`, or of a trait that implies it.
+pub fn item_of(bound: &PathSegment) -> Option<&Type> {
+    const TRAITS: [&str; 5] =
+        ["Iterator", "IntoIterator", "DoubleEndedIterator", "ExactSizeIterator", "FusedIterator"];
+    let PathArguments::AngleBracketed(arguments) = &bound.arguments else { return None };
+    let Some(GenericArgument::AssocType(item)) = arguments.args.first() else { return None };
+    TRAITS.iter().any(|name| bound.ident == name).then_some(&item.ty)
+}
+
+fn item(written: &Type) -> Option<Type> {
+    let bounds = match bare(written) {
+        Type::ImplTrait(written) => &written.bounds,
+        Type::TraitObject(written) => &written.bounds,
+        _ => return item(first_argument(&mut written.clone(), "Box")?),
+    };
+    bounds.iter().find_map(|bound| match bound {
+        TypeParamBound::Trait(bound) => item_of(bound.path.segments.last()?).cloned(),
+        _ => None,
+    })
+}
+
+impl Sequence {
+    pub fn find(result: &Type) -> Option<Sequence> {
+        let mut outer = result.clone();
+        let Some(inner) = first_argument(&mut outer, "Result") else {
+            return Some(Sequence { item: item(result)?, outer: None });
+        };
+        let item = item(&std::mem::replace(inner, parse_quote!(())))?;
+        Some(Sequence { item, outer: Some(outer) })
+    }
+
+    /// The names and types of the arguments that the shim takes after the export's own.
+    pub fn arguments(&self) -> [(&'static str, Type); 2] {
+        let item = &self.item;
+        [
+            ("yield", parse_quote!(__rustgo::Yield<#item>)),
+            ("fail", parse_quote!(__rustgo::YieldFailure)),
+        ]
+    }
+
+    /// What the shim returns.
+    pub fn result(&self) -> Type {
+        let item = &self.item;
+        self.outer.clone().unwrap_or_else(|| parse_quote!(<#item as __rustgo::Outcome>::End))
+    }
+
+    /// An expression that makes `call`, and runs the loop with those `arguments`.
+    pub fn run(&self, call: &TokenStream, arguments: &[TokenStream]) -> TokenStream {
+        let item = &self.item;
+        let ways = error_ways(&quote!(#item));
+        let drain = |items| quote!(__rustgo::drain::<#item>(::core::iter::IntoIterator::into_iter(#items), #(#arguments,)* #ways));
+        if self.outer.is_some() {
+            let drain = drain(quote!(__rustgo_items));
+            return quote!(#call.map(|__rustgo_items| #drain));
+        }
+        let drain = drain(call.clone());
+        quote!({ #drain; <#item as __rustgo::Outcome>::END })
+    }
+
+    /// The items of the record's role.
+    pub fn role(&self) -> TokenStream {
+        let item = &self.item;
+        quote! {
+            __rustgo::Node::Text("sequence"),
+            __rustgo::Node::Int(<#item as __rustgo::Outcome>::FALLIBLE as u64),
+            __rustgo::Probe::<#item>::ERROR,
+        }
+    }
+}

@@ -1,0 +1,14 @@
+package dynamic_test
+
+import (
+	"github.com/rustgo/rustgo/rt"
+	"github.com/rustgo/rustgo/rt/dynamic"
+)
+
+// This is what a generated wrapper does with an argument of type any.
+func ExamplePut() {
+	in := rt.NewEncoder("Render")
+	defer in.Release()
+	in.Argument(0, "data")
+	dynamic.Put(in, map[string]any{"name": "Ada"}, true)
+}
