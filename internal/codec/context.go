@@ -5,6 +5,8 @@ import (
 	"sync/atomic"
 	"time"
 	"unsafe"
+
+	"github.com/rustgo/rustgo/internal/goruntime"
 )
 
 // A watch mirrors a context's cancellation in a word that Rust reads.
@@ -29,13 +31,6 @@ func (w *watch) refresh() {
 	}
 }
 
-// inBubble reports whether this goroutine is in a synctest bubble, whose clock has no
-// monotonic reading.
-func inBubble() bool {
-	now := time.Now()
-	return now == now.Round(0)
-}
-
 // Context writes a context: the address of its watch, or 0 if it can never be
 // cancelled; the time to its deadline; and a callback that returns its error.
 func (e *Encoder) Context(ctx context.Context) {
@@ -47,7 +42,7 @@ func (e *Encoder) Context(ctx context.Context) {
 		Put(e, uint64(0))
 		return
 	}
-	s, w := e.needScope(), &watch{ctx: ctx, bubbled: inBubble()}
+	s, w := e.needScope(), &watch{ctx: ctx, bubbled: goruntime.InBubble()}
 	w.stop = context.AfterFunc(ctx, w.refresh)
 	w.refresh()
 	s.watches = append(s.watches, w)
