@@ -218,6 +218,7 @@ impl Writer<'_> {
 // Close returns nil. Without one, the value is dropped some time after {receiver} becomes
 // unreachable.
 func ({receiver} *{name}) {method}() error {{
+    defer {RT}.Closed({receiver})
     if {failure} := {entry}(uintptr({UNSAFE}.Pointer({receiver}))); {failure} != 0 {{
         return {RT}.CloseError({free}, {failure}, nil, \"{name}.Close\", \"{receiver}\")
     }}

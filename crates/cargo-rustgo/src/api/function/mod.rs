@@ -15,7 +15,7 @@ use super::model::Function;
 use super::properties::Properties;
 use super::types::Type;
 use crate::entry::{self, Entry, MAX_POINTERS, MAX_WORDS, Param};
-use crate::go::code::{Code, Needs};
+use crate::go::code::{Code, Needs, RT, go};
 
 /// An argument as Go has it.
 struct Parameter {
@@ -70,6 +70,10 @@ impl Writer<'_> {
             body,
         };
         wrapper.name_parameters(owner);
+        if function.is_close() {
+            let receiver = &wrapper.parameters[0].name;
+            wrapper.body += go!("defer {RT}.Closed({receiver})\n");
+        }
         wrapper.pass_arguments();
         let forwarded = wrapper.is_too_costly().then(|| wrapper.variable("entry"));
         wrapper.call(forwarded.as_ref().map_or(&variable, Code::text));
