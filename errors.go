@@ -10,6 +10,10 @@ import (
 // that has been closed or passed to Rust by value.
 var ErrClosed = errors.New("the object is closed")
 
+// ErrBorrowed is matched, with [errors.Is], by the [ArgumentError] for an object that another one
+// borrows, if Rust's rules forbid the call meanwhile. Close the borrower first.
+var ErrBorrowed = errors.New("the object is borrowed by another that is still open")
+
 // ErrNoStack is matched, with [errors.Is], by the error with which a call panics when so many are
 // in progress that no stack can be mapped for it. The package still works afterwards.
 var ErrNoStack = stack.ErrExhausted

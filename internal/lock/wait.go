@@ -59,6 +59,9 @@ func (l wantedLock) admits(state uint32) bool {
 // Await returns 0 when it is time to try again, or else the status that refuses
 // the call. The arguments are those of the status "wait".
 func (w *Waiter) Await(address, word uint64) (refused uint64) {
+	if word&status.WaitBorrowers != 0 {
+		return w.closeBorrowers(address)
+	}
 	lock := wantedLock{uintptr(address), word&status.WaitExclusive != 0}
 	if lock.closed() {
 		// The value's destructor may be waiting for this very call.

@@ -36,6 +36,7 @@ const (
 	ReasonDescribed  = 13 // The value stands for a Go error that says why.
 	ReasonZero       = 14 // Zero, for a `NonZero`.
 	ReasonComplaint  = 15 // The value stands for Rust's text of why, and can be looked up once.
+	ReasonBorrowed   = 16 // Another object borrows the one whose cell is the value.
 )
 
 // What Rust can ask of a Go handle. A call has its method in the bits above the low byte.

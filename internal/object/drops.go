@@ -44,9 +44,14 @@ func init() {
 func unreachable(r *record) {
 	defer drops.cleanups.Add(1)
 	if r.finished() {
+		r.endLoans()
 		pace.retired.Add(1)
-		return
+	} else if !r.orphaned() {
+		r.queue()
 	}
+}
+
+func (r *record) queue() {
 	drops.Lock()
 	defer drops.Unlock()
 	if drops.first == nil {
@@ -114,13 +119,14 @@ func nextDrop() *record {
 func (r *record) drop() {
 	defer drops.finished.Add(1)
 	defer pace.retired.Add(1)
+	defer r.endLoans()
 	for !r.tryDrop() {
 		time.Sleep(100 * tick)
 	}
 }
 
-// tryDrop reports false if there was no stack, and so Rust has not run.
-func (r *record) tryDrop() (ran bool) {
+// tryDrop reports false if there was no stack, or if the object was locked.
+func (r *record) tryDrop() (dropped bool) {
 	defer func() {
 		if value := recover(); value != nil {
 			if err, _ := value.(error); !errors.Is(err, stack.ErrExhausted) {
@@ -130,5 +136,5 @@ func (r *record) tryDrop() (ran bool) {
 	}()
 	r.release(r.address())
 	runtime.KeepAlive(r)
-	return true
+	return r.inRust != 0 || r.finished()
 }

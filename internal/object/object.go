@@ -37,9 +37,18 @@ type record struct {
 	release func(cell uint64)
 	// next links the records that wait to be dropped.
 	next *record
+	// borrowing is nil unless its type borrows.
+	borrowing *borrowing
 }
 
-// seedBit is set in a word from Rust that is the address of a cell's first contents.
+// A seed is what Rust gives for a new object.
+type seed struct {
+	cell [4]uint64
+	// lenders is 0 unless its type borrows: see borrowFrom.
+	lenders uint64
+}
+
+// seedBit is set in a word from Rust that is the address of a seed.
 const seedBit = 1
 
 func (r *record) address() uint64 {
@@ -51,7 +60,9 @@ func (r *record) address() uint64 {
 
 // finished reports that nothing is left to release. The second word is the value's address.
 func (r *record) finished() bool {
-	return r.inRust == 0 && atomic.LoadUintptr((*uintptr)(unsafe.Pointer(&r.cell[1]))) == 0
+	closed := r.inRust == 0 && atomic.LoadUintptr((*uintptr)(unsafe.Pointer(&r.cell[1]))) == 0
+	// The call that closed it needs the cell, and its loans, until it clears the lock's lowest bit.
+	return closed && atomic.LoadUint32((*uint32)(unsafe.Pointer(&r.cell)))&1 == 0
 }
 
 // New returns the object for a word from Rust. T's only field is a
@@ -63,7 +74,10 @@ func New[T any](word uint64, release func(cell uint64)) *T {
 func newOwner(word uint64, release func(cell uint64)) *owner {
 	r := &record{release: release}
 	if word&seedBit != 0 {
-		r.cell = *(*[4]uint64)(foreign.Pointer(uintptr(word &^ seedBit)))
+		seed := (*seed)(foreign.Pointer(uintptr(word &^ seedBit)))
+		if r.cell = seed.cell; seed.lenders != 0 {
+			r.borrowFrom(seed.lenders)
+		}
 	} else {
 		r.inRust = word
 	}
@@ -87,6 +101,7 @@ func Closed[T any](object *T) {
 func (o *owner) cancel() {
 	if o.record.finished() && !o.cancelled.Swap(true) {
 		o.cleanup.Stop()
+		o.record.endLoans()
 		pace.kept.Add(-1)
 	}
 	// Stop has no effect on a cleanup that is already due.

@@ -15,10 +15,10 @@ import (
 
 const mebibyte = 1 << 20
 
-// These tests stand in for Rust: inUse is its heap, and seed an open cell.
+// These tests stand in for Rust: inUse is its heap, and open a new object.
 var (
 	inUse atomic.Int64
-	seed  = [4]uint64{1: ^uint64(0)}
+	open  = seed{cell: [4]uint64{1: 0xffffffff}}
 )
 
 func init() {
@@ -29,7 +29,10 @@ func init() {
 type thing struct{ _ Handle[thing] }
 
 func newThing(release func(uint64)) *thing {
-	return New[thing](uint64(uintptr(unsafe.Pointer(&seed)))|seedBit, release)
+	return New[thing](uint64(uintptr(unsafe.Pointer(&open)))|seedBit, func(cell uint64) {
+		release(cell)
+		atomic.StoreUint64(&recordAt(cell).cell[1], 0)
+	})
 }
 
 // newWeighty returns an object for which Rust holds size bytes. It lets the pacer look, as

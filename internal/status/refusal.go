@@ -59,6 +59,8 @@ func Explain(status, value uint64, other string) error {
 		return fmt.Errorf("cyclic, or nested more than %d deep", MaxDepth)
 	case numbers.ReasonForeign:
 		return errors.New("not one of the enum's variant structs, passed by value")
+	case numbers.ReasonBorrowed:
+		return rustgo.ErrBorrowed
 	case numbers.ReasonZero:
 		return errors.New("zero where Rust needs another number")
 	case numbers.ReasonComplaint:

@@ -18,4 +18,5 @@ const (
 const (
 	WaitExclusive = 1 << 8
 	WaitFallible  = 2 << 8
+	WaitBorrowers = 4 << 8
 )

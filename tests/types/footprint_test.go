@@ -1,9 +1,11 @@
 package types
 
 import (
+	"runtime"
 	"runtime/debug"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/rustgo/rustgo"
 )
@@ -38,6 +40,21 @@ func TestCallsRaceWithClose(t *testing.T) {
 			equal(t, current.Swap(NewBallast(7)).Close(), nil)
 		}
 	})
+}
+
+func TestACallOutlivesTheOnlyCopyOfItsObject(t *testing.T) {
+	noCounters()
+	held := &struct{ counter Counter }{*NewCounter(7)}
+	sink = held
+	equal(t, held.counter.Inspect(func() {
+		held.counter = Counter{}
+		for range 3 {
+			runtime.GC()
+			time.Sleep(5 * time.Millisecond)
+		}
+		equal(t, LiveCounters(), 1)
+	}), 7)
+	noCounters()
 }
 
 func TestLargeNodesNestToTheLimit(t *testing.T) {

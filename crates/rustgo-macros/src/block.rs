@@ -1,7 +1,7 @@
 //! Exports an `impl` block, and makes its type an object unless it is already something else.
 
 use crate::attributes::{Options, label, take_options};
-use crate::spelling::{Owner, bare, lifetimes};
+use crate::spelling::{Owner, bare, lifetimes, respell, with_lifetime};
 use crate::{constant, function, standard};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote, quote_spanned};
@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use std::sync::{Mutex, PoisonError};
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
-use syn::{Attribute, Error, GenericParam, ImplItem, ItemImpl, Type, Visibility};
+use syn::{Attribute, Error, GenericParam, ImplItem, ItemImpl, Type, Visibility, parse_quote};
 
 /// The most exported blocks that one type can have.
 const MAX_BLOCKS: u32 = 64;
@@ -59,11 +59,10 @@ pub fn expand(options: TokenStream, block: &mut ItemImpl) -> syn::Result<TokenSt
     let (deprecated, attributes): (Vec<_>, Vec<_>) =
         block.attrs.iter().cloned().partition(|attribute| attribute.path().is_ident("deprecated"));
     let (label, shape) = (label(&name, options, &attributes), Owner::shape(Some(&owner)));
-    // A type that borrows cannot be an object, but may be an exported struct.
-    let object = lifetimes(&block.self_ty)
-        .iter()
-        .all(|lifetime| lifetime == "static")
-        .then(|| object(&name, &block.self_ty));
+    // With several lifetimes, a method could move a borrow from one to another, and the type can
+    // only be an exported struct.
+    let borrows = lifetimes(&block.self_ty).iter().filter(|name| *name != "static").count();
+    let object = (borrows < 2).then(|| object(&name, &block.self_ty, borrows == 1));
     let chosen = if object.is_some() { quote!(__RUSTGO_CHOSEN) } else { quote!(false) };
     let mut added = crate::anonymous(quote! {
         #object
@@ -123,34 +122,58 @@ fn next_rank(name: &str) -> u32 {
 /// The macro cannot see whether the type is an exported struct or has other blocks, and a trait can
 /// be implemented only once. So each block implements it for an alias, which rustc resolves to
 /// the type only in the lowest-ranked block of a type that is nothing else.
-fn object(name: &str, ty: &Type) -> TokenStream {
+///
+/// Blocks for any lifetime rank above all others, so that one for `'static` alone decides.
+fn object(name: &str, written: &Type, borrows: bool) -> TokenStream {
     let rank = next_rank(name);
-    let lower = 0..rank;
+    let ty = &respell(written, None);
     let id = ty.to_token_stream().to_string().replace(' ', "");
-    let create = quote_spanned!(ty.span()=> __rustgo::object::create::<__RustgoObject>);
+    let named = with_lifetime(written, &parse_quote!('__rustgo));
+    let (tag, full_rank, life) = match borrows {
+        true => ("borrower", RANKS + rank, quote!('__rustgo)),
+        false => ("object", rank, quote!()),
+    };
+    let lower = 0..full_rank;
+    let this = quote_spanned!(written.span()=> __RustgoObject<#life>);
+    let arguments = quote!(__rustgo_value, __rustgo::Probe::<#this>::SYNC);
+    let create = match borrows {
+        true => {
+            let create =
+                quote_spanned!(written.span()=> __rustgo::object::create_borrower::<#this>);
+            // SAFETY: only `give` and `put` call this, with their own encoder.
+            quote!(unsafe { #create(#arguments, __rustgo_encoder) })
+        }
+        false => quote_spanned!(written.span()=> __rustgo::object::create::<#this>(#arguments)),
+    };
+    let (unused_life, outlives) = match borrows {
+        true => (quote!('__rustgo), quote!(: '__rustgo)),
+        false => (quote!('static), quote!()),
+    };
     let too_many =
         format!("`{name}` has more than {MAX_BLOCKS} exported `impl` blocks: merge some of them");
     // Only the first block past the limit fails, so that there is one error.
     let limit = (rank >= MAX_BLOCKS).then(|| {
-        quote_spanned!(ty.span()=> const _: () = ::core::assert!(__RUSTGO_LOWER != #MAX_BLOCKS, #too_many);)
+        quote_spanned!(written.span()=> const _: () = ::core::assert!(__RUSTGO_LOWER != #MAX_BLOCKS, #too_many);)
     });
     quote! {
-        impl __rustgo::object::Block<#rank> for #ty {}
+        impl<#life> __rustgo::object::Block<#full_rank> for #named {}
 
         const __RUSTGO_LOWER: u32 = __rustgo::object::count(&[#(__rustgo::Probe::<#ty, #lower>::BLOCK),*]);
         #limit
         const __RUSTGO_CHOSEN: bool = !__rustgo::Probe::<#ty>::EXPORTED && __RUSTGO_LOWER == 0;
-        struct __RustgoUnused;
-        type __RustgoObject = <__rustgo::object::If<__RUSTGO_CHOSEN> as __rustgo::object::Choose<#ty, __RustgoUnused>>::Type;
+        struct __RustgoUnused<#life>(::core::marker::PhantomData<&#unused_life ()>);
+        type #this = <__rustgo::object::If<__RUSTGO_CHOSEN> as __rustgo::object::Choose<#named, __RustgoUnused<#life>>>::Type;
 
-        fn __rustgo_create(value: __RustgoObject) -> u64 {
-            #create(value, __rustgo::Probe::<__RustgoObject>::SYNC)
+        fn __rustgo_create<#life>(__rustgo_value: #this, __rustgo_encoder: &__rustgo::Encoder) -> u64 {
+            #create
         }
 
+        impl<'__rustgo> __rustgo::object::Argument<'_, '__rustgo> for #this {}
+
         // SAFETY: an object travels as one word, and no other type has its path.
-        unsafe impl __rustgo::Type<'_> for __RustgoObject {
+        unsafe impl<'__rustgo_go #outlives, #life> __rustgo::Type<'__rustgo_go> for #this {
             const SHAPE: __rustgo::Node = __rustgo::Node::List(&[
-                __rustgo::Node::Text("object"),
+                __rustgo::Node::Text(#tag),
                 __rustgo::Node::Text(::core::concat!(::core::module_path!(), "::", #id)),
             ]);
             const OBJECT: bool = true;
@@ -179,12 +202,13 @@ fn object(name: &str, ty: &Type) -> TokenStream {
             }
 
             fn give(self, __rustgo_encoder: &mut __rustgo::Encoder) {
-                <u64 as __rustgo::Type>::give(__rustgo_create(self), __rustgo_encoder);
+                <u64 as __rustgo::Type>::give(__rustgo_create(self, __rustgo_encoder), __rustgo_encoder);
             }
 
             #[inline(always)]
             fn put(self, __rustgo_output: &mut __rustgo::Output) {
-                __rustgo_output.word(__rustgo_create(self));
+                let __rustgo_word = __rustgo_create(self, __rustgo_output.wire());
+                __rustgo_output.word(__rustgo_word);
             }
         }
     }

@@ -4,8 +4,9 @@ use crate::attributes::{Options, label};
 use crate::callback::{Adapter, Finder};
 use crate::one_way::{self, Way};
 use crate::sequence::Sequence;
-use crate::shim::{Shim, shim, symbol};
+use crate::shim::{Shim, shim_with, symbol};
 use crate::spelling::{Owner, bare, find_impl, mentions, respell};
+use crate::ties;
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote};
 use syn::ext::IdentExt;
@@ -72,14 +73,16 @@ pub fn expand(
         }
         (call, role) = (sequence.run(&call, &funcs), sequence.role());
     }
-    let shim = shim(&Shim {
+    let parts = Shim {
         symbol: &symbol,
         taken: arguments.iter().map(|argument| argument.taken.clone()).collect(),
         // The condition keeps rustc from reporting the rest of the shim as unreachable.
         call: if diverges { quote!(if true { #call; }) } else { call },
         result: &result,
         closes: name == "close" && signature.receiver().is_some_and(by_value),
-    });
+    };
+    let shim = shim_with(&parts, &ties::note_loans());
+    let proof = ties::proof(&ties::guess(signature, owner), &parts.taken, &parts.call, &result);
 
     let label = label(&name.unraw().to_string(), options, attributes);
     let schedule = options.schedule.map_or("", |(word, _)| word);
@@ -95,6 +98,7 @@ pub fn expand(
     });
     Ok(crate::anonymous(quote! {
         #shim
+        #proof
         __rustgo::record!(__rustgo::Node::List(&[
             __rustgo::Node::Text("function"),
             #label,

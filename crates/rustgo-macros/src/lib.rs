@@ -19,6 +19,7 @@ mod sequence;
 mod shim;
 mod spelling;
 mod standard;
+mod ties;
 mod value;
 
 use attributes::Options;

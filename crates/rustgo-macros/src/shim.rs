@@ -62,7 +62,13 @@ pub fn error_ways(result: &TokenStream) -> TokenStream {
     }
 }
 
-pub fn shim(Shim { symbol, taken: written, call, result, closes }: &Shim) -> TokenStream {
+pub fn shim(parts: &Shim) -> TokenStream {
+    shim_with(parts, &TokenStream::new())
+}
+
+/// `prelude` is statements that run before any argument is taken.
+pub fn shim_with(parts: &Shim, prelude: &TokenStream) -> TokenStream {
+    let Shim { symbol, taken: written, call, result, closes } = parts;
     let outcome = quote!(<#result as __rustgo::Outcome>);
     let (types, result): (Vec<_>, _) = (written.iter().map(supported).collect(), supported(result));
     let ways = error_ways(&result);
@@ -96,6 +102,7 @@ pub fn shim(Shim { symbol, taken: written, call, result, closes }: &Shim) -> Tok
                 });
                 // The export is called outside any `unsafe` block, so rustc still checks that it is safe.
                 let __rustgo_body = __rustgo::body::<__RustgoSignature, #word_count, _>(#[inline(always)] |__rustgo_call| {
+                    #prelude
                     let __rustgo_this_call = __rustgo::Scope;
                     // SAFETY: each argument is taken once, in order, as the type that was checked.
                     #(let #values = unsafe { __rustgo_call.take_early::<#types, #indices>(&__rustgo_this_call) };)*

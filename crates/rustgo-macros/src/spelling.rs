@@ -69,6 +69,21 @@ pub fn respell(written: &Type, owner: Option<&Owner>) -> Type {
     respelt
 }
 
+/// Returns `written` with `lifetime` in place of each of its own but `'static`.
+pub fn with_lifetime(written: &Type, lifetime: &Lifetime) -> Type {
+    struct Replace<'a>(&'a Lifetime);
+    impl VisitMut for Replace<'_> {
+        fn visit_lifetime_mut(&mut self, lifetime: &mut Lifetime) {
+            if lifetime.ident != "static" {
+                *lifetime = self.0.clone();
+            }
+        }
+    }
+    let mut replaced = written.clone();
+    Replace(lifetime).visit_type_mut(&mut replaced);
+    replaced
+}
+
 /// Looks through parentheses, and the invisible ones that `macro_rules!` leaves.
 pub fn bare(mut written: &Type) -> &Type {
     loop {

@@ -55,6 +55,8 @@ pub enum Reason {
     Zero = 14,
     /// The value stands for Rust's text of why, and can be looked up once.
     Complaint = 15,
+    /// Another object borrows the one whose cell is the value.
+    Borrowed = 16,
 }
 
 /// What Rust can ask of a Go handle. A call has its method in the bits above the low byte.

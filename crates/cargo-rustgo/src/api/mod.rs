@@ -6,6 +6,7 @@ mod doc;
 mod file;
 mod function;
 mod identifiers;
+mod loans;
 mod logs;
 mod method;
 mod model;

@@ -100,6 +100,7 @@ pub fn check<'a>(exports: &'a Exports, problems: &mut Vec<String>) -> Known<'a> 
         ));
         return known;
     }
+    super::loans::check(exports, problems);
     for (id, definition) in &exports.types {
         let stuck = (definition.drops && known.named(id).has(Properties::OWNS_OBJECT)).then_some(
             "implements `Drop`, so its objects cannot be moved out to Go: remove that, or make it an object itself",

@@ -1,5 +1,6 @@
 //! The memory that a Go object stands for.
 
+use super::loan::{Lent, Loans};
 use super::lock::Lock;
 use crate::shim::{GoWord, Reason, Refusal};
 use std::cell::UnsafeCell;
@@ -16,18 +17,49 @@ pub struct Cell {
     /// A box, or null once closed. The lock guards it, but a call that waits in Go looks for the null.
     value: UnsafeCell<*mut ()>,
     drop: unsafe fn(*mut ()),
+    pub(super) lent: Lent,
+    /// Whether the type borrows.
+    pub(super) borrows: bool,
     /// Whether the type is `Sync`. If not, even `&` calls exclude each other.
     pub(super) sync: bool,
 }
 
-/// What Go copies to make a cell.
-type Seed = MaybeUninit<[u64; 4]>;
+/// What Go makes an object from.
+#[repr(C)]
+struct Seed {
+    /// Go copies this.
+    cell: MaybeUninit<[u64; 4]>,
+    /// The address of its `Lenders`, or 0. The word just before the value, which may be this one, is a copy.
+    lenders: u64,
+}
+
+/// The loans of a borrowing object. Go reads the first two fields.
+#[repr(C)]
+struct Lenders {
+    first: u64,
+    count: u64,
+    loans: Loans,
+}
+
+impl Lenders {
+    /// # Safety
+    ///
+    /// `value` is that of an open object which borrows.
+    unsafe fn of(value: *mut ()) -> *mut Lenders {
+        // SAFETY: `create` wrote the word.
+        ptr::with_exposed_provenance_mut(
+            unsafe { value.cast::<u64>().sub(1).read_unaligned() } as usize
+        )
+    }
+}
 
 /// Tells a seed's address from that of a cell in Rust's heap, as older packages have.
 const SEED_BIT: u64 = 1;
 
-// `internal/object` relies on both.
-const _: () = assert!(size_of::<Cell>() <= size_of::<Seed>() && offset_of!(Cell, value) == 8);
+// `internal/object` relies on these.
+const _: () =
+    assert!(size_of::<Cell>() <= offset_of!(Seed, lenders) && offset_of!(Cell, value) == 8);
+const _: () = assert!(offset_of!(Cell, lent) == 8 + 2 * size_of::<usize>());
 
 /// An object's value, in one allocation with the seed of its cell.
 #[repr(C)]
@@ -48,14 +80,32 @@ impl<T> Boxed<T> {
 
 impl Cell {
     /// Returns the word from which Go makes a new cell.
-    pub fn create<T: Send + 'static>(value: T, sync: bool) -> u64 {
-        let boxed = Box::into_raw(Box::new(Boxed { seed: Seed::uninit(), value }));
+    ///
+    /// # Safety
+    ///
+    /// The value borrows nothing but what `loans` keeps alive.
+    #[inline]
+    pub unsafe fn create<T: Send>(value: T, sync: bool, loans: Option<Loans>) -> u64 {
+        let lenders = loans.map_or(0, |loans| {
+            let (first, count) = (loans.cells().as_ptr().expose_provenance(), loans.cells().len());
+            let lenders = Lenders { first: first as u64, count: count as u64, loans };
+            Box::into_raw(Box::new(lenders)).expose_provenance() as u64
+        });
+        let seed = Seed { cell: MaybeUninit::uninit(), lenders };
+        let boxed = Box::into_raw(Box::new(Boxed { seed, value }));
         // SAFETY: the box is live, and starts with room for a cell. `drop` is called at most once.
         unsafe {
+            boxed
+                .byte_add(offset_of!(Boxed<T>, value))
+                .cast::<u64>()
+                .sub(1)
+                .write_unaligned(lenders);
             boxed.cast::<Cell>().write(Cell {
                 lock: Lock::default(),
                 value: UnsafeCell::new((&raw mut (*boxed).value).cast()),
                 drop: |value| drop(Boxed::<T>::around(value)),
+                lent: Lent::default(),
+                borrows: lenders != 0,
                 sync,
             });
         }
@@ -116,14 +166,37 @@ impl Cell {
         unsafe { *self.value.get() }.cast()
     }
 
-    /// Closes the object and returns its value.
+    /// Closes the object and returns its value. Its loans end, so the call must hold others.
     ///
     /// # Safety
     ///
     /// The lock is held exclusively, and the cell holds a `T`.
     pub unsafe fn take<T>(&self) -> T {
         // SAFETY: the caller's promise.
-        unsafe { Boxed::<T>::around(self.detach()).value }
+        unsafe {
+            let value = self.detach();
+            drop(self.take_lenders(value));
+            Boxed::<T>::around(value).value
+        }
+    }
+
+    /// What the value borrows, if its type does.
+    ///
+    /// # Safety
+    ///
+    /// The object is open, and stays locked while the result is used.
+    pub(super) unsafe fn loans(&self) -> Option<&Loans> {
+        // SAFETY: the caller's promise.
+        self.borrows.then(|| unsafe { &(*Lenders::of(self.value())).loans })
+    }
+
+    /// # Safety
+    ///
+    /// `value` has just been detached from this cell.
+    #[inline(always)]
+    unsafe fn take_lenders(&self, value: *mut ()) -> Option<Box<Lenders>> {
+        // SAFETY: `create` made the box, and a value is detached once.
+        self.borrows.then(|| unsafe { Box::from_raw(Lenders::of(value)) })
     }
 
     /// Takes the value's box out. From now on calls are refused, rather than wait for the lock.
@@ -151,6 +224,7 @@ impl Cell {
         unsafe {
             let value = self.detach();
             if !value.is_null() {
+                let _until_dropped = self.take_lenders(value);
                 (self.drop)(value);
             }
         }

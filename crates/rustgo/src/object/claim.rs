@@ -1,7 +1,7 @@
 //! Takes all of a call's locks or none, so that calls never deadlock on their order.
 
-use super::Cell;
 use super::lock::{Busy, Slot};
+use super::{Cell, loan};
 use crate::shim::{Reason, Status};
 use crate::types::Access;
 use std::ptr;
@@ -9,6 +9,7 @@ use std::ptr;
 // The details of a wait status.
 const WAIT_EXCLUSIVE: u32 = 1;
 const WAIT_FALLIBLE: u64 = 2 << 8;
+const WAIT_BORROWERS: u32 = 4;
 
 /// A call's need for one object. Go reads the first two fields to detect re-entry.
 #[repr(C)]
@@ -77,7 +78,12 @@ impl Claim {
     fn check_open(&self) -> Result<(), Status> {
         // SAFETY: this follows `lock`.
         let closed = unsafe { self.cell().value::<()>() }.is_null();
-        if closed { Err(Reason::Closed.with(0).of(self.argument as usize)) } else { Ok(()) }
+        let refusal = match closed {
+            true => Reason::Closed.with(0),
+            false if self.cell().lent.allows(self.repeatable) => return Ok(()),
+            false => loan::borrowed(self.cell),
+        };
+        Err(refusal.of(self.argument as usize))
     }
 
     #[inline(always)]
@@ -100,6 +106,8 @@ impl Claim {
                 let [cell, usage] = end.cast::<[u64; 2]>().sub(count - index).read_unaligned();
                 (Cell::at(cell), usage)
             };
+            // Only a direct argument is checked for what it could come to borrow.
+            assert!(!cell.borrows, "the generator allows no borrowing object in a message");
             Claim::new(
                 cell,
                 if usage & 1 == 0 { Access::Shared } else { Access::Exclusive },
@@ -212,6 +220,15 @@ pub unsafe fn with_lock<R>(mut claim: Claim, body: impl FnOnce() -> R) -> Result
         claim.check_open()?;
     }
     Ok(holding(&[claim], body))
+}
+
+/// Turns the refusal to close a lender into a request that Go close its borrowers, and call again.
+#[inline(always)]
+pub fn closing(refusal: Status) -> Status {
+    match refusal == loan::borrowed(refusal.value).of(0) {
+        true => Status::new(Status::WAIT, WAIT_BORROWERS, 0, refusal.value),
+        false => refusal,
+    }
 }
 
 /// Marks a wait status as that of an export with an `error` result, where Go puts a refusal.

@@ -1,8 +1,9 @@
 //! What the macro needs to make an object type, and the entries that all object types share.
 
 use super::Cell;
+pub use super::proof::{Argument, Keep, Supply, Tie, Ties, Way};
 use crate::shim::Refusal;
-use crate::wire::Decoder;
+use crate::wire::{Decoder, Encoder};
 
 /// Marks the type of an exported `impl` block. Each block of a type has another `RANK`.
 pub trait Block<const RANK: u32> {}
@@ -37,7 +38,21 @@ impl<Then, Else> Choose<Then, Else> for If<false> {
 /// Returns the word for a new object. Goroutines share it, so `T` must be `Send`.
 #[inline]
 pub fn create<T: Send + 'static>(value: T, sync: bool) -> u64 {
-    Cell::create(value, sync)
+    // SAFETY: it borrows nothing.
+    unsafe { Cell::create(value, sync, None) }
+}
+
+/// Like [`create`], for an object that borrows.
+///
+/// # Safety
+///
+/// The value is part of the result that `encoder` is for.
+pub unsafe fn create_borrower<T: Send>(value: T, sync: bool, encoder: &Encoder) -> u64 {
+    // SAFETY: only `Call::finish` sets the pointer, to loans that outlive its encoder.
+    let loans = unsafe { encoder.loans.as_ref() };
+    let loans = loans.expect("the generator allows a borrowing object only in a plain result");
+    // SAFETY: the export's proof shows that its result borrows nothing else.
+    unsafe { Cell::create(value, sync, Some(loans.clone())) }
 }
 
 /// See [`Type::check`](crate::types::Type::check).
@@ -75,7 +90,7 @@ pub unsafe fn decode<T>(decoder: &mut Decoder) -> T {
 #[cfg(feature = "image")]
 mod entries {
     use super::Cell;
-    use crate::object::{Claim, fallible, with_lock};
+    use crate::object::{Claim, closing, fallible, with_lock};
     use crate::shim::{Status, catch, drop_payload};
     use crate::types::Access;
     use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -93,24 +108,35 @@ mod entries {
             let cell = Cell::of(object);
             with_lock(Claim::new(cell, Access::Copied, 0), || cell.close())
         };
-        catch(|| match close() {
+        catch(|| match close().map_err(closing) {
             Ok(()) => Status::done(0),
             Err(status) if status.kind() == Status::REFUSED => Status::done(status.status),
             Err(wait) => fallible(wait),
         })
     }
 
-    /// Drops the value of an object that Go has collected. There is no caller to tell of a panic.
+    /// Added to a cell's address when its lender is being closed, whose caller is told of a panic.
+    const ANNOUNCED: u64 = 1;
+
+    /// Drops the value of an object that Go has collected, or whose lender it closes. One that is
+    /// locked or lent is left alone, and Go tries again. Even a collected one can be in a call, whose
+    /// callback has overwritten the only copy.
     ///
     /// # Safety
     ///
-    /// `cell` is the address of a cell that nothing else can reach.
+    /// The word is the address of a live cell.
     #[unsafe(no_mangle)]
-    unsafe extern "C" fn rustgo_release(cell: u64) -> Status {
-        // SAFETY: the caller's promise.
-        let cell = unsafe { Cell::at(cell) };
-        // SAFETY: nothing else can reach the value.
-        if let Err(payload) = catch_unwind(AssertUnwindSafe(|| unsafe { cell.close() })) {
+    unsafe extern "C" fn rustgo_release(word: u64) -> Status {
+        // SAFETY: the caller's promise, and the value is dropped under the exclusive lock.
+        let release = || unsafe {
+            let cell = Cell::at(word & !ANNOUNCED);
+            let _ = with_lock(Claim::new(cell, Access::Copied, 0), || cell.close());
+            Status::done(0)
+        };
+        if word & ANNOUNCED != 0 {
+            return catch(release);
+        }
+        if let Err(payload) = catch_unwind(AssertUnwindSafe(release)) {
             drop_payload(payload);
         }
         Status::done(0)

@@ -3,7 +3,11 @@
 mod cell;
 mod claim;
 pub mod export;
+mod loan;
 mod lock;
+mod proof;
 
 pub(crate) use cell::Cell;
-pub(crate) use claim::{Claim, fallible, held, with_lock, with_locks};
+pub(crate) use claim::{Claim, closing, fallible, held, with_lock, with_locks};
+pub(crate) use loan::{CallLoans, Loans};
+pub(crate) use proof::{Tie, Ties};

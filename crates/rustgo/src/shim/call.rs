@@ -3,7 +3,7 @@
 use super::layout::MAX_RESULT_POINTERS;
 use super::overlap::{self, Span};
 use super::{ErrorWays, GoWord, Outcome, Output, Signature, Status, catch, failure, late};
-use crate::object::{self, Claim};
+use crate::object::{self, CallLoans, Claim, Loans, Ties};
 use crate::types::{Access, Pass, Type};
 use crate::wire::{Decoder, Encoder, Header};
 use std::marker::PhantomData;
@@ -22,6 +22,8 @@ pub struct Call<'a, S, const W: usize> {
     decoder: &'a mut Decoder,
     /// The address of what the first argument refers to, or 0.
     receiver: usize,
+    /// The loans for the borrowing objects in the result, or null.
+    loans: *const Loans,
     signature: PhantomData<S>,
 }
 
@@ -91,6 +93,37 @@ impl<S: Signature, const N: usize, const W: usize> Arguments<S, N, W> {
 }
 
 impl<S: Signature, const W: usize> Call<'_, S, W> {
+    /// Takes the loans that the call needs, if it deals with borrowing objects.
+    ///
+    /// # Safety
+    ///
+    /// No argument has been taken. The result is dropped after all of them, and after `finish`.
+    #[inline(always)]
+    pub unsafe fn note_loans(&self, ties: Ties) -> Option<CallLoans> {
+        let consumes = const { S::LAYOUT.consumes_objects() };
+        (ties.lends || ties.takes && consumes).then(|| {
+            let mut loans = CallLoans::default();
+            for (index, (pass, tie)) in S::LAYOUT.passes.iter().zip(ties.arguments).enumerate() {
+                let word = self.words[S::LAYOUT.word_of(index)];
+                if let (Pass::Object(access), 1..) = (pass, word) {
+                    // SAFETY: the object has passed its checks, and is locked.
+                    unsafe {
+                        loans.note(object::Cell::of(word), *access, ties.lends.then_some(*tie))
+                    };
+                }
+            }
+            loans
+        })
+    }
+
+    /// Gives `finish` the result of `note_loans`, which stays where it is until then.
+    #[inline(always)]
+    pub fn lend(&mut self, loans: &Option<CallLoans>) {
+        if let Some(loans) = loans {
+            self.loans = &raw const loans.of_result;
+        }
+    }
+
     /// Builds argument `I`, unless it is an object to be moved. That must wait for the arguments
     /// that can still be refused.
     ///
@@ -158,6 +191,7 @@ impl<S: Signature, const W: usize> Call<'_, S, W> {
     #[inline(always)]
     pub unsafe fn finish<R: Outcome>(&mut self, result: R, ways: ErrorWays<R::Error>) -> Status {
         let mut encoder = Encoder::new();
+        encoder.loans = self.loans;
         let pointers: [u64; MAX_RESULT_POINTERS] = std::array::from_fn(|index| {
             self.words[const { S::LAYOUT.first_result_pointer() } + index]
         });
@@ -243,7 +277,12 @@ pub unsafe fn run<S: Signature, const N: usize, const W: usize>(
         #[inline(always)]
         || {
             // SAFETY: the caller's promise.
-            match unsafe { attempt(words, check, body) } {
+            let outcome = unsafe { attempt(words, check, body) };
+            match if const { S::LAYOUT.closes } {
+                outcome.map_err(object::closing)
+            } else {
+                outcome
+            } {
                 Ok(status) => status,
                 Err(status)
                     if const { S::LAYOUT.failure.is_some() }
@@ -313,7 +352,13 @@ unsafe fn attempt<S: Signature, const N: usize, const W: usize>(
                 };
                 accept(1);
                 let decoder = &mut Decoder::new(message);
-                let mut call = Call { words, decoder, receiver: 0, signature: PhantomData };
+                let mut call = Call {
+                    words,
+                    decoder,
+                    receiver: 0,
+                    loans: std::ptr::null(),
+                    signature: PhantomData,
+                };
                 // Go then releases the values that Rust did not come to.
                 late::catch_refusal(|| body(&mut call)).inspect_err(|_| accept(0))
             } else {
@@ -322,6 +367,7 @@ unsafe fn attempt<S: Signature, const N: usize, const W: usize>(
                     words,
                     decoder: &mut unused,
                     receiver: 0,
+                    loans: std::ptr::null(),
                     signature: PhantomData,
                 }))
             }

@@ -26,6 +26,8 @@ pub struct Layout {
     pub(super) all_by_wire: bool,
     pub(super) takes_message: bool,
     pub(super) has_objects: bool,
+    /// Whether it is a method `close(self)` of an object.
+    pub(super) closes: bool,
     pub(super) has_exclusive_memory: bool,
     /// Whether some Go arguments are refused, or must be waited for or copied.
     can_refuse: bool,
@@ -58,6 +60,7 @@ impl Layout {
             all_by_wire: false,
             takes_message: false,
             has_objects: false,
+            closes: closes && matches!(passes, [Pass::Object(_)]),
             has_exclusive_memory: false,
             can_refuse: false,
             result_pointers: 0,
@@ -80,7 +83,7 @@ impl Layout {
             }
             index += 1;
         }
-        let fallible = fallible || closes && matches!(passes, [Pass::Object(_)]);
+        let fallible = fallible || layout.closes;
         layout.place_results(optional, fallible);
         if layout.results > MAX_RESULTS || layout.result_pointers > MAX_RESULT_POINTERS {
             layout.all_by_wire = true;
@@ -141,6 +144,18 @@ impl Layout {
             index += 1;
         }
         found
+    }
+
+    /// Whether an object is a direct argument by value.
+    pub(super) const fn consumes_objects(&self) -> bool {
+        let mut passes = self.passes;
+        while let [first, rest @ ..] = passes {
+            if matches!(first, Pass::Object(Access::Copied)) {
+                return true;
+            }
+            passes = rest;
+        }
+        false
     }
 
     /// The index of an argument's first word.

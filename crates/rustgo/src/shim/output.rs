@@ -76,7 +76,7 @@ impl<'a> Output<'a> {
 
     /// The message for results that travel by wire.
     #[inline(always)]
-    pub(crate) fn wire(&mut self) -> &mut Encoder {
+    pub fn wire(&mut self) -> &mut Encoder {
         self.encoder
     }
 }

@@ -1,6 +1,7 @@
 //! Writing values for Go.
 
 use super::{Nesting, Nests};
+use crate::object::Loans;
 use std::alloc::{self, Layout};
 use std::mem::{ManuallyDrop, MaybeUninit};
 use std::ptr;
@@ -22,6 +23,8 @@ pub struct Encoder {
     owned: bool,
     short_text: usize,
     nesting: Nesting,
+    /// The loans for the borrowing objects in a result, or null.
+    pub(crate) loans: *const Loans,
 }
 
 impl Nests for Encoder {
@@ -45,6 +48,7 @@ impl Encoder {
             owned: false,
             short_text: 0,
             nesting: Nesting::NONE,
+            loans: ptr::null(),
         }
     }
 
@@ -63,6 +67,7 @@ impl Encoder {
             owned: false,
             short_text: 0,
             nesting: Nesting::NONE,
+            loans: ptr::null(),
         }
     }
 

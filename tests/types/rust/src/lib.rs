@@ -3,6 +3,7 @@
 #![forbid(unsafe_code)]
 #![deny(warnings)]
 
+pub mod borrowing;
 pub mod callbacks;
 pub mod conditions;
 pub mod errors;

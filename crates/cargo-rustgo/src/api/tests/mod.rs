@@ -204,6 +204,21 @@ fn only_generated_names_give_way() {
 }
 
 #[test]
+fn a_borrowing_object_is_refused_where_rustc_cannot_check_it() {
+    let view = || list!["borrower", "app::View<'_>"];
+    let block = || list!["impl", label("View"), view(), 1];
+    assert!(run(&[block(), returns(list!["vec", list!["option", view()]])], &[]).is_ok());
+    for record in [
+        structure("Holder", &[("view", view())]),
+        takes("f", list!["vec", list!["ref", view()]]),
+        takes("f", callback(view(), unit())),
+        takes("f", callback("u8".into(), view())),
+    ] {
+        refused(&[block(), record], &[], "holds an object that borrows");
+    }
+}
+
+#[test]
 fn types_that_cannot_work_are_reported() {
     let (borrowed, holder) = (list!["ref", object()], structure("Holder", &[("thing", object())]));
     let lasting = [

@@ -14,6 +14,11 @@ use crate::go::code::{Code, RT, go};
 pub struct Object(pub Id);
 
 impl Object {
+    /// Whether its type has a lifetime, which the macro writes as `'_` in its path.
+    pub fn borrows(&self) -> bool {
+        self.0.contains("'_")
+    }
+
     /// A statement that writes the object `value`, which Rust locks for holding it as `hold`.
     pub(super) fn claim(e: &Codec, value: &Code, hold: Hold) -> Code {
         go!("{RT}.PutObject({e}, {value}, {})\n", Code::boolean(hold == Hold::Shared))
@@ -28,7 +33,7 @@ impl Object {
 
 impl Family for Object {
     fn parse(tag: &str, rest: &[Node], _: Inner) -> Result<Option<Self>> {
-        let ("object", [id]) = (tag, rest) else { return Ok(None) };
+        let ("object" | "borrower", [id]) = (tag, rest) else { return Ok(None) };
         Ok(Some(Object(id.text()?.into())))
     }
 

@@ -1,0 +1,50 @@
+package lock
+
+import (
+	"runtime"
+	"time"
+
+	"github.com/rustgo/rustgo/internal/numbers"
+	"github.com/rustgo/rustgo/internal/object"
+	"github.com/rustgo/rustgo/internal/status"
+)
+
+const (
+	// poll is the wait for what wakes nobody: a drop in progress, or a borrower on its way to Go.
+	poll = time.Millisecond
+	// maxUnknownPolls ends the wait for a borrower that never arrives, because its call has panicked.
+	maxUnknownPolls = 10_000
+)
+
+// closeBorrowers closes the objects that borrow from a cell, for its Close. It returns as Await does.
+func (w *Waiter) closeBorrowers(cell uint64) (refused uint64) {
+	for unknown := 0; object.Lent(cell); {
+		borrowers := object.Borrowers(cell)
+		for _, b := range borrowers {
+			if held, _ := heldByCaller(b.Cell()); held {
+				return status.Refuse(numbers.ReasonReentry, 0)
+			}
+		}
+		stuck := cell
+		for _, b := range borrowers {
+			if !b.TryClose() {
+				stuck = b.Cell()
+				break
+			}
+		}
+		if !object.Lent(cell) {
+			break
+		}
+		// Await refuses an object that is closed already, and so is being dropped.
+		if (&Waiter{Sleep: w.Sleep}).Await(stuck, status.WaitExclusive) != 0 {
+			time.Sleep(poll)
+		} else if object.Lent(stuck) {
+			if unknown++; unknown == maxUnknownPolls {
+				return status.Refuse(numbers.ReasonBorrowed, 0)
+			}
+			time.Sleep(poll)
+		}
+		runtime.KeepAlive(borrowers)
+	}
+	return 0
+}
