@@ -159,6 +159,13 @@ pub fn check(signature: &Signature) -> syn::Result<()> {
     Ok(())
 }
 
+/// Looks through `Serde(name)`, which is how such an argument is usually written.
+fn inside_serde(pattern: &Pat) -> &Pat {
+    let Pat::TupleStruct(outer) = pattern else { return pattern };
+    let is_serde = outer.path.segments.last().is_some_and(|last| last.ident == "Serde");
+    outer.elems.first().filter(|_| is_serde).unwrap_or(pattern)
+}
+
 fn argument(index: usize, input: &FnArg, finder: &Finder) -> syn::Result<Argument> {
     let owner = finder.owner;
     let (name, written) = match input {
@@ -169,7 +176,7 @@ fn argument(index: usize, input: &FnArg, finder: &Finder) -> syn::Result<Argumen
             ));
         }
         FnArg::Receiver(receiver) => ("self".into(), &*receiver.ty),
-        FnArg::Typed(typed) => match &*typed.pat {
+        FnArg::Typed(typed) => match inside_serde(&typed.pat) {
             Pat::Ident(pattern) => (pattern.ident.unraw().to_string(), &*typed.ty),
             _ => (String::new(), &*typed.ty),
         },

@@ -347,10 +347,7 @@ unsafe fn attempt<S: Signature, const N: usize, const W: usize>(
         move || {
             if const { S::LAYOUT.takes_message } {
                 // SAFETY: the header is Go's to read and Rust's to write during the call.
-                let accept = |flag| unsafe {
-                    (&raw mut (*message.cast::<Header>()).accepted).write_unaligned(flag)
-                };
-                accept(1);
+                unsafe { (&raw mut (*message.cast::<Header>()).accepted).write_unaligned(1) };
                 let decoder = &mut Decoder::new(message);
                 let mut call = Call {
                     words,
@@ -359,8 +356,13 @@ unsafe fn attempt<S: Signature, const N: usize, const W: usize>(
                     loans: std::ptr::null(),
                     signature: PhantomData,
                 };
-                // Go then releases the values that Rust did not come to.
-                late::catch_refusal(|| body(&mut call)).inspect_err(|_| accept(0))
+                late::catch_refusal(|| body(&mut call)).inspect_err(|&Status { value, status }| {
+                    // The runtime may run a refused shim again, which must not read the message
+                    // twice. And Go must release the values that Rust did not come to.
+                    let header = Header { status, value, objects: 0, accepted: 0 };
+                    // SAFETY: as above.
+                    unsafe { message.cast::<Header>().write_unaligned(header) };
+                })
             } else {
                 let mut unused = std::mem::ManuallyDrop::new(Decoder::new(message));
                 Ok(body(&mut Call {

@@ -116,7 +116,12 @@ impl Roster {
         Self::default()
     }
 
-    pub fn with(self, _first: Box<dyn Fn()>, team: Serde<Team>, _last: Box<dyn Fn()>) -> Self {
+    pub fn with(
+        self,
+        _first: Box<dyn Fn()>,
+        Serde(team): Serde<Team>,
+        _last: Box<dyn Fn()>,
+    ) -> Self {
         Roster(self.0 + team.users.len())
     }
 
