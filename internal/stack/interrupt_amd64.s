@@ -2,6 +2,7 @@
 
 #include "go_asm.h"
 #include "textflag.h"
+#include "context.h"
 #include "context_amd64.h"
 
 // With a literal 0, vet takes restoring the frame pointer for clobbering it.

@@ -33,7 +33,7 @@ func Main() {
 			fmt.Println(err)
 			os.Exit(1)
 		}
-		fmt.Printf("ok fast=%v\n", goruntime.Layout.OK)
+		fmt.Printf("ok fast=%v\n", goruntime.Layout.OK && goruntime.Layout.Locks != 0)
 	}
 }
 
