@@ -140,7 +140,6 @@ type (
 		Shadowed string
 		Renamed  uint8     `json:"name"`
 		Skipped  int       `json:"-"`
-		Dash     int       `json:"-,"`
 		Empty    []int     `json:",omitempty"`
 		Zero     time.Time `json:",omitzero"`
 		Quoted   *int      `json:",string"`

@@ -36,14 +36,20 @@ impl Gofmt {
         for file in &sources {
             files::update(&scratch.join(&file.name), file.text.as_bytes())?;
         }
-        let answer =
-            Command::new(&self.0).arg("-w").arg(scratch).output().context("cannot run gofmt")?;
-        let message = String::from_utf8_lossy(&answer.stderr);
-        ensure!(
-            answer.status.success(),
-            "gofmt failed on the generated code:\n{}",
-            message.trim_end()
-        );
+        // Once is not enough where it breaks up a struct type in the heading of a func literal.
+        for _ in 0..2 {
+            let answer = Command::new(&self.0)
+                .arg("-w")
+                .arg(scratch)
+                .output()
+                .context("cannot run gofmt")?;
+            let message = String::from_utf8_lossy(&answer.stderr);
+            ensure!(
+                answer.status.success(),
+                "gofmt failed on the generated code:\n{}",
+                message.trim_end()
+            );
+        }
         for file in &mut sources {
             file.text = files::read_text(&scratch.join(&file.name))?;
         }
