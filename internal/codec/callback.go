@@ -112,6 +112,9 @@ func Serve(args *[6]uint64, sleep wait.Sleeper) {
 		}
 	case numbers.CallbackRelease:
 		if dropHandle(f.handle); t.stop != nil {
+			v := lock.Visit{Goroutine: goruntime.Goroutine(), Held: f.held}
+			v.Begin()
+			defer v.End()
 			t.stop()
 		}
 	case numbers.CallbackDuplicate:

@@ -16,6 +16,8 @@ type puller[T any] struct {
 	asks    chan lock.Visit
 	answers chan pulled[T]
 	running bool
+	// stopper is the goroutine that closed asks, and waits for the sequence to end.
+	stopper uint64
 }
 
 type pulled[T any] struct {
@@ -56,6 +58,7 @@ func (p *puller[T]) next(held uint64) (item T, ok bool) {
 // stop lets the sequence run its deferred calls, and waits for them.
 func (p *puller[T]) stop() {
 	if p.running {
+		p.stopper = goruntime.Goroutine()
 		close(p.asks)
 		p.await()
 	}
@@ -75,27 +78,30 @@ func (p *puller[T]) await() (T, bool) {
 func (p *puller[T]) run() {
 	// The visit has a call from the sequence refused, if it would wait for the call that pulls.
 	var visit lock.Visit
-	wanted := false
-	begin := func() bool {
-		if visit, wanted = <-p.asks; wanted {
-			visit.Goroutine = goruntime.Goroutine()
-			visit.Begin()
+	begin := func() (wanted bool) {
+		if visit, wanted = <-p.asks; !wanted {
+			visit.Origin = p.stopper
 		}
+		visit.Goroutine = goruntime.Goroutine()
+		visit.Begin()
 		return wanted
 	}
 	last := pulled[T]{interrupted: true}
 	defer func() {
 		last.panicked = recover()
-		if wanted {
-			visit.End()
-		}
+		visit.End()
 		p.answers <- last
 	}()
 	begin()
 	for item := range p.seq {
 		visit.End()
+		// Between items the sequence may hold objects, and waits for the goroutine that pulled.
+		paused := lock.Visit{Goroutine: visit.Origin, Origin: visit.Goroutine}
+		paused.Begin()
 		p.answers <- pulled[T]{item: item, ok: true}
-		if !begin() {
+		wanted := begin()
+		paused.End()
+		if !wanted {
 			break
 		}
 	}

@@ -114,6 +114,19 @@ func TestALoopHoldsItsObject(t *testing.T) {
 	equal(t, shelf.Pulled(), 2)
 }
 
+// A sequence that Go passes runs on another goroutine, for which these calls would wait in vain.
+func TestALoopHoldsTheObjectOfASequenceThatRustPulls(t *testing.T) {
+	shelf := newShelf("a", "b")
+	for range Doubled(shelf.SignedValues()) {
+		refuses(t, "s", "in use", func() { shelf.Put("c", 0) })
+	}
+	shelf.PutFirst(func(yield func(string) bool) {
+		defer refuses(t, "s", "in use", func() { shelf.Put("c", 0) })
+		yield("d")
+	})
+	equal(t, slices.Sorted(maps.Keys(maps.Collect(shelf.All()))), []string{"a", "b", "d"})
+}
+
 // counting counts for ever, and notes how far it got once it is stopped.
 func counting(reached *int) iter.Seq[int] {
 	return func(yield func(int) bool) {

@@ -22,6 +22,8 @@ pub trait Fallback {
     const EXPORTED: bool = false;
     /// Whether it has an exported `impl` block of that rank.
     const BLOCK: bool = false;
+    /// Whether it is `Send`.
+    const SEND: bool = false;
     /// Whether it is `Sync`.
     const SYNC: bool = false;
     /// Whether it implements `Drop` itself.
@@ -58,6 +60,11 @@ impl<T: Exported> Probe<T> {
 impl<T: Block<RANK>, const RANK: u32> Probe<T, RANK> {
     /// See [`Fallback`].
     pub const BLOCK: bool = true;
+}
+
+impl<T: Send> Probe<T> {
+    /// See [`Fallback`].
+    pub const SEND: bool = true;
 }
 
 impl<T: Sync> Probe<T> {

@@ -34,6 +34,15 @@ pub fn check(exports: &Exports, problems: &mut Vec<String>) {
         if definition.body.field_types().into_iter().any(holds_borrower) {
             problems.push(format!("`{id}` {REMEDY}"));
         }
+        for method in definition.body.methods() {
+            if method.signature.types().any(holds_borrower) {
+                problems.push(format!(
+                    "`{id}::{}` takes or returns an object that borrows, which a method of a trait \
+                     cannot: use an object that owns its data",
+                    method.label.rust
+                ));
+            }
+        }
     }
     for function in &exports.functions {
         let path = function.path();

@@ -147,10 +147,11 @@ fn codec(value: &Value, cases: &[Case]) -> TokenStream {
         quote!(0)
     };
     let all: Vec<_> = cases.iter().flat_map(|case| case.fields).map(|field| &field.ty).collect();
-    // A type can hold itself only through memory that it owns or borrows.
+    // A type can hold itself only through memory that it owns or borrows. One that is not `Send`
+    // must stay on this thread, and so on this stack.
     let borrows = all.iter().any(|ty| !lifetimes(ty).is_empty());
     let recurses = quote! {
-        const { (#borrows || ::core::mem::needs_drop::<Self>()) && __rustgo::may_recurse(&[#(<#all as __rustgo::Type>::SHAPE),*]) }
+        const { __rustgo::Probe::<Self>::SEND && (#borrows || ::core::mem::needs_drop::<Self>()) && __rustgo::may_recurse(&[#(<#all as __rustgo::Type>::SHAPE),*]) }
     };
     // Runs `step` one level down, or else `again` on a new stack.
     let nested = |coder: TokenStream, again: TokenStream, step: TokenStream| {

@@ -148,7 +148,7 @@ impl Drop for Reply {
 #[inline(never)]
 pub fn release(handle: u64) {
     // SAFETY: the handle is live. A sequence may panic as it stops, which a destructor cannot pass on.
-    let _ = unsafe { ask(handle, Op::Release as u64, [0; 3], 0) };
+    let _ = unsafe { ask(handle, Op::Release as u64, [0; 3], object::held()) };
 }
 
 /// Gives Go the text of a refusal, and returns the value that stands for it.

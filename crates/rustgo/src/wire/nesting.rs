@@ -127,8 +127,8 @@ fn position() -> usize {
 
 fn on_new_stack(step: &mut dyn FnMut()) {
     struct Lent<'a>(&'a mut dyn FnMut());
-    // SAFETY: this thread does nothing until the other has ended, destructors of thread-locals
-    // included, so whatever the step reaches is never used from two threads at once.
+    // SAFETY: the macro comes here only for a value that is `Send`. This thread does nothing until
+    // the other has ended, so whatever the step reaches is never used from two threads at once.
     unsafe impl Send for Lent<'_> {}
     impl Lent<'_> {
         fn run(self) -> thread::Result<()> {

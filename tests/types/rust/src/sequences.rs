@@ -64,6 +64,14 @@ impl Shelf {
         self.entries.extend(entries);
     }
 
+    pub fn put_first(&mut self, mut keys: Box<dyn Iterator<Item = String>>) {
+        self.entries.extend(keys.next().map(|key| (key, 0)));
+    }
+
+    pub fn signed_values(&self) -> impl Iterator<Item = i32> {
+        self.entries.values().map(|&value| value as i32)
+    }
+
     pub fn pulled(&self) -> u64 {
         self.pulled.load(Ordering::Relaxed)
     }

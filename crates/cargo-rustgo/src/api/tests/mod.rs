@@ -216,6 +216,10 @@ fn a_borrowing_object_is_refused_where_rustc_cannot_check_it() {
     ] {
         refused(&[block(), record], &[], "holds an object that borrows");
     }
+    let signature = list![list!["tuple", view()], unit(), 0, 0];
+    let visit = list![label("visit"), 0, 0, list!["view"], signature];
+    let visitor = list!["trait", label("Visitor"), "display", 0, 0, list![], list![visit]];
+    refused(&[block(), visitor], &[], "takes or returns an object that borrows");
 }
 
 #[test]
