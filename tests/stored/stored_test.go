@@ -42,6 +42,8 @@ func TestStoredPackagesWork(t *testing.T) {
 			tests := filepath.Join(checkOut(t, today, format.commit), "tests")
 			generator := filepath.Join(t.TempDir(), "rustgo")
 			run(t, tests, "go", "build", "-o", generator, modulePath+"/cmd/rustgo")
+			bindings := filepath.Join(t.TempDir(), "directcgo")
+			run(t, tests, "go", "build", "-o", bindings, modulePath+"/cmd/directcgo")
 			run(t, tests, "go", "mod", "edit", "-replace="+modulePath+"="+today)
 			t.Setenv("GOFLAGS", "-mod=mod")
 
@@ -50,7 +52,7 @@ func TestStoredPackagesWork(t *testing.T) {
 			run(t, tests, generator, "generate", "--arch=amd64", "types")
 			passes(t, tests, "go", "test", "./platforms/sample", "./types")
 			passes(t, tests, "env", "GOARCH=arm64", "go", "test", "-exec=qemu-aarch64", "./platforms/sample")
-			// That commit holds what its directcgo wrote.
+			run(t, tests, bindings, "-arch=amd64", "./cptr/binding")
 			passes(t, tests, "env", "CGO_ENABLED=1", "go", "test", "./cptr")
 
 			run(t, tests, generator, "generate", "--backend=cgo", "platforms/sample")
