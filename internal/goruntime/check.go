@@ -125,10 +125,12 @@ func findPreemption(found *Offsets, m, p reflect.Type) {
 		found.Secret = secret
 	}
 	if runtime.GOOS == "windows" {
-		if found.Handle = word(m, "thread"); found.Handle == 0 {
+		system, base := member(m, "mOS")
+		handle := word(system, "thread")
+		if handle == 0 || threadWord(base+handle) == 0 {
 			return
 		}
-		found.Holder = word(p, "m")
+		found.Handle, found.Holder = base+handle, word(p, "m")
 	}
 	found.Locks, found.Current = locks, current
 }

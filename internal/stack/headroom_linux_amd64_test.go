@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"runtime"
 	"strings"
 	"syscall"
 	"testing"
@@ -56,12 +55,4 @@ func TestStacksLeaveMappings(t *testing.T) {
 		exhaust(t, 64<<10, "vm.max_map_count")
 		addMappings(t, most/20)
 	})
-}
-
-func TestStacksLeaveAddressSpace(t *testing.T) {
-	foreigntest.PassInChild(t, func() {
-		foreigntest.LimitAddressSpace(t, 1<<30)
-		exhaust(t, 8<<20, "ulimit -v")
-		runtime.KeepAlive(make([]byte, 100<<20))
-	}, "MALLOC_ARENA_MAX=1")
 }

@@ -16,6 +16,9 @@ const patience = time.Second
 // A Watch holds the panics that have begun in one call. When one begins, nobody knows whether it
 // will end the call, and so reach Go, or be caught on the way. Those that were caught are printed.
 type Watch struct {
+	// ending makes the call's End wait for the timer's, so that nothing is printed after the call.
+	ending sync.Mutex
+
 	mu    sync.Mutex
 	begun []begun
 	timer *time.Timer
@@ -54,6 +57,8 @@ func (w *Watch) Note(args *[6]uint64, awaited bool) {
 
 // End prints the panics but the one with which the call has ended, if any: a report or a token.
 func (w *Watch) End(report *rustgo.Panic, token uint64) {
+	w.ending.Lock()
+	defer w.ending.Unlock()
 	w.mu.Lock()
 	caught := w.begun
 	if w.timer != nil {

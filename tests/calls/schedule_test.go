@@ -1,6 +1,7 @@
 package calls
 
 import (
+	"os"
 	"runtime"
 	"runtime/pprof"
 	"strings"
@@ -42,7 +43,7 @@ func TestLongCallsHaveEachShape(t *testing.T) {
 }
 
 func TestCallsCanGiveWayHere(t *testing.T) {
-	if want := goruntime.Layout.Locks != 0 && !goruntime.Race; preempt.Ready() != want {
+	if want := os.Getenv("RUSTGO_DEBUG") == "" && !goruntime.Race; preempt.Ready() != want {
 		t.Errorf("want %t with %+v", want, goruntime.Layout)
 	}
 }

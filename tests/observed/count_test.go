@@ -26,13 +26,24 @@ func TestInstructionsOnArm64(t *testing.T) {
 	type count struct{ all, outsideImage int }
 	var counts []count
 	since := map[string]count{}
+	repeats := 0
 	for lines := bufio.NewScanner(trace); lines.Scan(); {
+		// A signal can stop qemu before an instruction that it has logged, which it then logs again.
+		isMark := strings.HasSuffix(lines.Text(), "main.mark")
+		if strings.HasPrefix(lines.Text(), "Stopped") {
+			if isMark {
+				repeats++
+			}
+			continue
+		}
 		thread, _, _ := strings.Cut(lines.Text(), ":")
 		c := since[thread]
 		if c.all++; !strings.HasSuffix(lines.Text(), " rust") {
 			c.outsideImage++
 		}
-		if strings.HasSuffix(lines.Text(), "main.mark") {
+		if isMark && repeats > 0 {
+			repeats, c = repeats-1, count{}
+		} else if isMark {
 			counts, c = append(counts, c), count{}
 		}
 		since[thread] = c

@@ -124,6 +124,10 @@ func TestResidentAfterABurst(t *testing.T) {
 
 		// Each stack keeps two or three pages.
 		limit := sized(peak/4+3*calls*os.Getpagesize()/1e6, 100)
+		// qemu-user keeps a record of each page that was ever mapped, and that is in this process too.
+		if strings.HasPrefix(os.Getenv("RUSTGO_TEST_EXEC"), "qemu-") {
+			limit += calls * 64 << 10 / 1e6
+		}
 		for range sized(60, 15) {
 			if time.Sleep(time.Second); !fullSize && megabytes() <= limit {
 				break

@@ -99,7 +99,13 @@ func createPair(c kernel.Call) (int64, error) {
 	if c.Int(0) != familyUnix {
 		return 0, errno.EOPNOTSUPP
 	}
-	pair, err := openPair(c.Int(1) & kindMask)
+	kind := c.Int(1) & kindMask
+	pair, err := openPair(kind)
+	// Linux has this kind, which `std` asks for before it starts a process. Windows and macOS do not.
+	const kindPackets = 5
+	if err != nil && kind == kindPackets && (errno.Of(err) == errno.ESOCKTNOSUPPORT || errno.Of(err) == errno.EPROTONOSUPPORT) {
+		return 0, errno.EOPNOTSUPP
+	}
 	if err != nil {
 		return 0, err
 	}
