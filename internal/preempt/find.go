@@ -22,8 +22,8 @@ type call struct {
 	stack, way uintptr
 
 	// back is where the thread goes once it is in its system call, and own is what it needs there.
-	back uintptr
-	own  [3]uintptr
+	back uintptr    //lint:ignore U1000 used by assembly
+	own  [3]uintptr //lint:ignore U1000 used by assembly
 }
 
 // find describes the call that a thread with the given registers is in. It reports whether there
