@@ -113,6 +113,7 @@ func BenchmarkTraitMethod(b *testing.B) { want(b, exports.RepeatMethod(uint64(b.
 
 // BenchmarkItem is the same for an iterator's item.
 func BenchmarkItem(b *testing.B) {
+	b.ReportAllocs()
 	var count uint64
 	for range exports.Upto(uint64(b.N)) {
 		count++
