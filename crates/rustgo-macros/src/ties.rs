@@ -78,7 +78,7 @@ pub fn guess(signature: &Signature, owner: Option<&Owner>) -> Vec<Tie> {
 pub fn note_loans() -> TokenStream {
     quote! {
         // SAFETY: no argument has been taken, rustc has checked the ties, and this outlives the arguments.
-        let __rustgo_loans = unsafe { __rustgo_call.note_loans(__RUSTGO_TIES) };
+        let __rustgo_loans = unsafe { __rustgo_call.note_loans::<{ __RUSTGO_TIES.matter() }>(__RUSTGO_TIES) };
         __rustgo_call.lend(&__rustgo_loans);
     }
 }

@@ -45,6 +45,11 @@ impl Ties {
         Ties { arguments, lends: holds_borrower(&[result]), takes: holds_borrower(shapes) }
     }
 
+    /// Whether the export deals with borrowing objects at all.
+    pub const fn matter(&self) -> bool {
+        self.lends || self.takes
+    }
+
     /// The number of the [`Way`] for an argument.
     pub const fn way(&self, argument: usize, pass: Pass) -> u8 {
         match matches!(pass, Pass::Object(_)) && (self.lends || self.takes) {

@@ -7,6 +7,7 @@ use crate::object::{self, CallLoans, Claim, Loans, Ties};
 use crate::types::{Access, Pass, Type};
 use crate::wire::{Decoder, Encoder, Header};
 use std::marker::PhantomData;
+use std::mem::ManuallyDrop;
 
 /// A shim's words, of which there are `W` at most, while its `N` arguments are checked.
 pub struct Arguments<S, const N: usize, const W: usize> {
@@ -25,6 +26,20 @@ pub struct Call<'a, S, const W: usize> {
     /// The loans for the borrowing objects in the result, or null.
     loans: *const Loans,
     signature: PhantomData<S>,
+}
+
+/// A call's loans, of which there are none unless `TIED`. The type then has nothing to drop, so
+/// an ordinary shim needs no frame to unwind through.
+pub struct NotedLoans<const TIED: bool>(ManuallyDrop<Option<CallLoans>>);
+
+impl<const TIED: bool> Drop for NotedLoans<TIED> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        if TIED {
+            // SAFETY: nothing uses the field after this.
+            unsafe { ManuallyDrop::drop(&mut self.0) }
+        }
+    }
 }
 
 /// A local of the shim, whose borrow limits how long an export can hold on to its arguments.
@@ -99,9 +114,9 @@ impl<S: Signature, const W: usize> Call<'_, S, W> {
     ///
     /// No argument has been taken. The result is dropped after all of them, and after `finish`.
     #[inline(always)]
-    pub unsafe fn note_loans(&self, ties: Ties) -> Option<CallLoans> {
+    pub unsafe fn note_loans<const TIED: bool>(&self, ties: Ties) -> NotedLoans<TIED> {
         let consumes = const { S::LAYOUT.consumes_objects() };
-        (ties.lends || ties.takes && consumes).then(|| {
+        let loans = (ties.lends || ties.takes && consumes).then(|| {
             let mut loans = CallLoans::default();
             for (index, (pass, tie)) in S::LAYOUT.passes.iter().zip(ties.arguments).enumerate() {
                 let word = self.words[S::LAYOUT.word_of(index)];
@@ -113,13 +128,14 @@ impl<S: Signature, const W: usize> Call<'_, S, W> {
                 }
             }
             loans
-        })
+        });
+        NotedLoans(ManuallyDrop::new(loans))
     }
 
     /// Gives `finish` the result of `note_loans`, which stays where it is until then.
     #[inline(always)]
-    pub fn lend(&mut self, loans: &Option<CallLoans>) {
-        if let Some(loans) = loans {
+    pub fn lend<const TIED: bool>(&mut self, loans: &NotedLoans<TIED>) {
+        if let Some(loans) = &*loans.0 {
             self.loans = &raw const loans.of_result;
         }
     }
