@@ -48,14 +48,6 @@ func goAddWithCallee(a, b uint64) uint64 { return goAddPair(&[2]uint64{a, b}) ^ 
 //go:noinline
 func goDigest(input []byte) uint64 { return uint64(input[0] ^ input[len(input)-1]) }
 
-//go:noinline
-func goHash(input []byte) (hash uint64) {
-	for _, b := range input {
-		hash = hash*31 ^ uint64(b)
-	}
-	return hash
-}
-
 // Each loop is written out, as a func value or b.Loop would cost as much as the call.
 // All add the numbers below n.
 var sums = []struct {
@@ -162,20 +154,6 @@ func BenchmarkSixteenBytes(b *testing.B) {
 	b.Run("rustgo", func(b *testing.B) {
 		for range b.N {
 			exports.Digest(large[:16])
-		}
-	})
-}
-
-func BenchmarkHashSixteenBytes(b *testing.B) {
-	input := make([]byte, 16)
-	b.Run("go", func(b *testing.B) {
-		for range b.N {
-			goHash(input)
-		}
-	})
-	b.Run("rustgo", func(b *testing.B) {
-		for range b.N {
-			exports.Hash(input)
 		}
 	})
 }

@@ -37,34 +37,46 @@ var none = math.NaN()
 
 type figure struct {
 	row
+	// These come from the least of each benchmark's timings, since a busy neighbour only ever adds time.
 	median, low, high    float64
 	oursValue, peerValue float64
+	// typical is the figure from the median of each benchmark's timings instead.
+	typical float64
 }
 
 func (r row) figure(runs []run) (figure, error) {
-	var figures, ours, peers []float64
+	figures, ours, peers, err := r.compareEach(runs, slices.Min)
+	if err != nil {
+		return figure{}, err
+	}
+	typical, _, _, err := r.compareEach(runs, median)
+	return figure{r, median(figures), slices.Min(figures), slices.Max(figures), median(ours), median(peers), median(typical)}, err
+}
+
+// compareEach returns each run's figure and its two sides. Of a benchmark's timings, pick chooses one.
+func (r row) compareEach(runs []run, pick func([]float64) float64) (figures, ours, peers []float64, err error) {
 	for _, results := range runs {
-		a, err := results.mean(r.ours, r.unit)
+		a, err := results.mean(r.ours, r.unit, pick)
 		b := 0.0
 		if err == nil && r.compare != alone {
-			b, err = results.mean(r.peer, r.unit)
+			b, err = results.mean(r.peer, r.unit, pick)
 		}
 		if err != nil {
-			return figure{}, err
+			return nil, nil, nil, err
 		}
 		ours, peers = append(ours, a), append(peers, b)
 		figures = append(figures, [...]float64{cost: a / b, speed: b / a, difference: (a - b) / 1e6, alone: a}[r.compare])
 	}
-	return figure{r, median(figures), slices.Min(figures), slices.Max(figures), median(ours), median(peers)}, nil
+	return figures, ours, peers, nil
 }
 
-func (results run) mean(pattern, unit string) (float64, error) {
+func (results run) mean(pattern, unit string, pick func([]float64) float64) (float64, error) {
 	pattern += " " + cmp.Or(unit, "ns/op")
 	prefix, suffix, several := strings.Cut(pattern, "*")
 	product, count := 1.0, 0.0
-	for name, value := range results {
+	for name, values := range results {
 		if name == pattern || several && strings.HasPrefix(name, prefix) && strings.HasSuffix(name, suffix) {
-			product, count = product*value, count+1
+			product, count = product*pick(values), count+1
 		}
 	}
 	if count == 0 {
@@ -105,12 +117,13 @@ func (f figure) markdown() string {
 			target += " **missed**"
 		}
 	}
-	spread, ours, peer := "", "", ""
+	typical, spread, ours, peer := "", "", "", ""
 	if f.compare != alone {
+		typical = f.format(f.typical)
 		spread = strings.TrimSuffix(f.format(f.low), "×") + " to " + f.format(f.high)
 		ours, peer = duration(f.oursValue), duration(f.peerValue)
 	}
-	return fmt.Sprintf("| %s | %s | %s | %s | %s | %s |", f.label, f.format(f.median), spread, ours, peer, target)
+	return fmt.Sprintf("| %s | %s | %s | %s | %s | %s | %s |", f.label, f.format(f.median), typical, spread, ours, peer, target)
 }
 
 func duration(nanos float64) string {

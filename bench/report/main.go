@@ -2,7 +2,8 @@
 // Markdown table. It also draws the chart in docs/.
 //
 // A figure is the median of ratios, one for each of several random link layouts.
-// Both sides of a ratio are the fastest timings of one binary.
+// Both sides of a ratio come from one binary: its fastest timings in one column,
+// and its median timings in the next.
 package main
 
 import (
@@ -45,7 +46,9 @@ func main() {
 		if all == nil {
 			fmt.Printf("%s, %d cores, %s/%s, %s\n", cpu, runtime.NumCPU(), runtime.GOOS, runtime.GOARCH, runtime.Version())
 		}
-		fmt.Printf("\n### %s\n\n| case | figure | range | ours | peer | target |\n| --- | --- | --- | --- | --- | --- |\n", s.title)
+		if s.title != "" {
+			fmt.Printf("\n### %s\n\n| case | fastest | median | range | ours | peer | target |\n| --- | --- | --- | --- | --- | --- | --- |\n", s.title)
+		}
 		for _, r := range s.rows {
 			f, err := r.figure(runs)
 			if err != nil {

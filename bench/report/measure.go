@@ -11,8 +11,8 @@ import (
 	"strings"
 )
 
-// A run holds what one binary reported, by "benchmark unit", such as "Add/go ns/op".
-type run map[string]float64
+// A run holds all that one binary reported, by "benchmark unit", such as "Add/go ns/op".
+type run map[string][]float64
 
 // measure builds all of a section's binaries, and only then runs them in turns.
 func measure(s section) (runs []run, cpu string, err error) {
@@ -67,16 +67,13 @@ var (
 	resultLine = regexp.MustCompile(`(?m)^Benchmark(\S+?)(?:-\d+)?\s+\d+\s+(.*)`)
 )
 
-// add keeps the least value of each result, since a busy neighbour only ever adds time.
 func (results run) add(text string) {
 	for _, line := range resultLine.FindAllStringSubmatch(text, -1) {
 		fields := strings.Fields(line[2])
 		for ; len(fields) >= 2; fields = fields[2:] {
 			if value, err := strconv.ParseFloat(fields[0], 64); err == nil {
 				name := line[1] + " " + fields[1]
-				if least, ok := results[name]; !ok || value < least {
-					results[name] = value
-				}
+				results[name] = append(results[name], value)
 			}
 		}
 	}

@@ -2,6 +2,7 @@ package main
 
 // A section is the figures from one package's benchmarks.
 type section struct {
+	// Without a title, its rows go on with the table before.
 	title, folder string
 	// only, if set, is the pattern of the benchmarks to run.
 	only string
@@ -15,6 +16,24 @@ type section struct {
 }
 
 var sections = []section{
+	{title: "Everyday signatures, against the same in Go", folder: "everyday", only: "Lookup|Loop|Result|Text|Struct|^BenchmarkGetter|Setter|New|Callback", rows: []row{
+		{label: "`table[index]`, which can panic", ours: "Lookup/rustgo", peer: "Lookup/go", target: 1.3},
+		{label: "a loop over 16 bytes", ours: "Loop/rustgo", peer: "Loop/go", target: 1.2},
+		{label: "a `Result<u64, String>` that is `Ok`", ours: "Result/rustgo", peer: "Result/go", target: 2.5},
+		{label: "a 19-byte `&str` result, against `strings.Clone`", ours: "Text/borrowed", peer: "Text/go", target: 1.4},
+		{label: "a 19-byte `String` result, against `strings.Clone`", ours: "Text/owned", peer: "Text/go", target: 1.4},
+		{label: "a struct with a string, there and back, against cloning the string", ours: "Struct/rustgo", peer: "Struct/go", target: 2},
+		{label: "a callback, in a loop of a million", ours: "Callback/rustgo", peer: "Callback/go", target: 10},
+		{label: "`New` and `Close`, against allocating the same", ours: "New/rustgo", peer: "New/go", target: 3},
+		{label: "a `&mut self` method, against Go with a mutex", ours: "Setter/rustgo", peer: "Setter/go", target: 1.3},
+		{label: "a `&self` getter", ours: "Getter/rustgo", peer: "Getter/go", target: 3},
+	}},
+	{folder: "everyday", only: "SharedGetter", runs: 5, repeats: 5, rows: []row{
+		{label: "that getter on two cores that share the object, against one core", ours: "SharedGetter/twoCores", peer: "SharedGetter/oneCore", target: 1},
+	}},
+	{folder: "examples/regex", only: "Sentence/./rustgo|Sentence/./native", runs: 3, repeats: 5, rows: []row{
+		{label: "the regex example on one short line, speed against native Rust", compare: speed, ours: "Sentence/*/rustgo", peer: "Sentence/*/native", target: 0.8},
+	}},
 	{title: "Calls", folder: "calls", only: "Add$|Sixteen|StackBuffer|Callback|ScalarBaseMult", rows: []row{
 		{label: "direct, `add(u64, u64)`, against a Go call", ours: "Add/direct", peer: "Add/go", target: 1.1, chart: "rustgo, direct"},
 		{label: "the same, against a Go call through a func value", ours: "Add/direct", peer: "Add/goFuncValue", target: none},
@@ -24,7 +43,6 @@ var sections = []section{
 		{label: "switched and may be long, against a Go call", ours: "Add/mayLoop", peer: "Add/go", target: 2.4, chart: "rustgo, switched and may be long"},
 		{label: "switched and may be long, against the same that cannot loop", ours: "Add/mayLoop", peer: "Add/switchedCalled", target: none},
 		{label: "the same, when the stub holds a copy of each", ours: "Add/mayLoopCopied", peer: "Add/switched", target: none},
-		{label: "a loop over 16 bytes, against the same in Go", ours: "HashSixteenBytes/rustgo", peer: "HashSixteenBytes/go", target: 1.2},
 		{label: "16 bytes to an export that also takes 100 MB, against a Go call", ours: "SixteenBytes/rustgo", peer: "SixteenBytes/go", target: 3.5},
 		{label: "blocking, against a Go call", ours: "Add/blocking", peer: "Add/go", target: none, chart: "rustgo, blocking"},
 		{label: "cgo, against a Go call", ours: "Add/cgo", peer: "Add/go", target: none, chart: "cgo"},
@@ -104,7 +122,6 @@ var sections = []section{
 		{label: "one of the ten, `\\w+`, which matches most, against `regexp`", compare: speed, ours: "Count/words/rustgo", peer: "Count/words/regexp", target: none},
 		{label: "matching the ten on one short line, against `regexp`", compare: speed, ours: "Sentence/*/rustgo", peer: "Sentence/*/regexp", target: 5, chart: "regex, one line / regexp"},
 		{label: "the same, against go-re2", compare: speed, ours: "Sentence/*/rustgo", peer: "Sentence/*/re2", target: none},
-		{label: "the same, against native Rust", compare: speed, ours: "Sentence/*/rustgo", peer: "Sentence/*/native", target: none},
 		{label: "matching a log line with a pattern that suits `regexp`, against it", compare: speed, ours: "Line/rustgo", peer: "Line/regexp", target: 5},
 		{label: "the same, against native Rust", compare: speed, ours: "Line/rustgo", peer: "Line/native", target: none},
 		{label: "that line on all cores, against `regexp`", compare: speed, ours: "LineOnAllCores/rustgo", peer: "LineOnAllCores/regexp", target: none},

@@ -48,12 +48,6 @@ pub fn add_or_call(a: u64, b: u64) -> u64 {
         .unwrap_or_else(|| add_pair(black_box(&[a, b])).checked_add(a).expect("overflow"))
 }
 
-/// Loops with no stack.
-#[rustgo::export]
-pub fn hash(input: &[u8]) -> u64 {
-    input.iter().fold(0, |hash: u64, &byte| hash.wrapping_mul(31) ^ u64::from(byte))
-}
-
 /// Has a call whose length no argument shows.
 #[derive(Default)]
 pub struct Solver {

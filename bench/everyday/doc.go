@@ -1,0 +1,2 @@
+// Package everyday measures the signatures that people write, each beside the same function in Go.
+package everyday
