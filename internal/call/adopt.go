@@ -92,7 +92,7 @@ func adopt(s *stack.Stack) {
 		host.Wake(uintptr(unsafe.Pointer(finished)), true)
 	}()
 	// What the waiting goroutine's own callers hold must be refused here too.
-	v := lock.Visit{Goroutine: goruntime.Goroutine(), Origin: s.Words[wordCaller]}
+	v := lock.Visit{Goroutine: goruntime.Goroutine(), Origin: s.Words[wordCaller], Proxy: true}
 	v.Begin()
 	defer v.End()
 	c := call{entry: (*Entry)(foreign.Pointer(s.Entry)), blocking: true, adopted: true}

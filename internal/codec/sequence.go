@@ -18,6 +18,10 @@ type puller[T any] struct {
 	running bool
 	// stopper is the goroutine that closed asks, and waits for the sequence to end.
 	stopper uint64
+	// lender is the goroutine whose call has the sequence, or 0 if Rust may keep it.
+	lender uint64
+	// holder is the goroutine that the sequence waits for between items.
+	holder uint64
 }
 
 type pulled[T any] struct {
@@ -36,6 +40,9 @@ func Sequence[T any](e *Encoder, seq iter.Seq[T], kept bool, serve func(f *Frame
 		return
 	}
 	p, held := &puller[T]{seq: seq}, uint64(0)
+	if !kept {
+		p.lender = goruntime.Goroutine()
+	}
 	next := func() (T, bool) { return p.next(held) }
 	e.goValue(kept, &target{stop: p.stop, serve: func(f *Frame) {
 		held = f.held
@@ -50,6 +57,10 @@ func (p *puller[T]) next(held uint64) (item T, ok bool) {
 	}
 	if !p.running {
 		return item, false
+	}
+	// Not always this goroutine: a call's callbacks may each run on another.
+	if p.holder = p.lender; p.holder == 0 {
+		p.holder = lock.Caller()
 	}
 	p.asks <- lock.Visit{Held: held, Origin: goruntime.Goroutine()}
 	return p.await()
@@ -77,12 +88,14 @@ func (p *puller[T]) await() (T, bool) {
 
 func (p *puller[T]) run() {
 	// The visit has a call from the sequence refused, if it would wait for the call that pulls.
+	// The loop's body may run on other goroutines, which this one then waits for.
 	var visit lock.Visit
+	self := goruntime.Goroutine()
 	begin := func() (wanted bool) {
 		if visit, wanted = <-p.asks; !wanted {
 			visit.Origin = p.stopper
 		}
-		visit.Goroutine = goruntime.Goroutine()
+		visit.Goroutine = self
 		visit.Begin()
 		return wanted
 	}
@@ -95,8 +108,8 @@ func (p *puller[T]) run() {
 	begin()
 	for item := range p.seq {
 		visit.End()
-		// Between items the sequence may hold objects, and waits for the goroutine that pulled.
-		paused := lock.Visit{Goroutine: visit.Origin, Origin: visit.Goroutine}
+		// Between items the sequence may hold objects, for which its holder would wait in vain.
+		paused := lock.Visit{Goroutine: p.holder, Origin: goruntime.Goroutine()}
 		paused.Begin()
 		p.answers <- pulled[T]{item: item, ok: true}
 		wanted := begin()

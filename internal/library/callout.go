@@ -71,7 +71,7 @@ func (l *Library) serve(job uint64) {
 // that goroutine's own callers hold is then refused here too.
 func (l *Library) callback(r *libraryJob) {
 	if l.namesCallers && r.caller != 0 {
-		v := lock.Visit{Goroutine: goruntime.Goroutine(), Origin: r.caller}
+		v := lock.Visit{Goroutine: goruntime.Goroutine(), Origin: r.caller, Proxy: true}
 		v.Begin()
 		defer v.End()
 	}

@@ -17,6 +17,8 @@ type Visit struct {
 	Held uint64
 	// Origin is the goroutine that made the call, if it waits for this one.
 	Origin uint64
+	// Proxy means that Goroutine only stands in for Origin, and may serve others afterwards.
+	Proxy bool
 }
 
 // heldLocks describes the claims of a paused call, which lie stride bytes apart.
@@ -56,6 +58,20 @@ func (v Visit) End() {
 	}
 	s.list[i], s.list = s.list[last], s.list[:last]
 	s.Unlock()
+}
+
+// Caller returns this goroutine, or the one that it stands in for.
+func Caller() uint64 {
+	self := goruntime.Goroutine()
+	s := shardOf(self)
+	s.Lock()
+	defer s.Unlock()
+	for _, v := range s.list {
+		if v.Goroutine == self && v.Proxy {
+			return v.Origin
+		}
+	}
+	return self
 }
 
 // heldByCaller reports whether a call that waits for this goroutine holds the cell's lock, and how.

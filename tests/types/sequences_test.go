@@ -127,6 +127,19 @@ func TestALoopHoldsTheObjectOfASequenceThatRustPulls(t *testing.T) {
 	equal(t, slices.Sorted(maps.Keys(maps.Collect(shelf.All()))), []string{"a", "b", "d"})
 }
 
+// The goroutine that serves the pull is not the one that then calls.
+func TestAPausedSequenceHoldsItsObjectWhoeverPulled(t *testing.T) {
+	shelf := newShelf("a", "b")
+	put := func() { refuses(t, "s", "in use", func() { shelf.Put("c", 0) }) }
+	PullOnThreadThen(shelf.SignedValues(), put)
+
+	feed := NewFeed(shelf.SignedValues())
+	equal(t, list(feed.Pull()), list(int32(0), true))
+	put()
+	feed.Close()
+	shelf.Put("c", 0)
+}
+
 // counting counts for ever, and notes how far it got once it is stopped.
 func counting(reached *int) iter.Seq[int] {
 	return func(yield func(int) bool) {

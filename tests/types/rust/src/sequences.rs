@@ -102,6 +102,28 @@ where
 }
 
 #[export]
+pub fn pull_on_thread_then(mut numbers: impl Iterator<Item = i32> + Send, then: impl FnOnce()) {
+    std::thread::scope(|scope| {
+        scope.spawn(|| numbers.next());
+    });
+    then();
+}
+
+/// Keeps a sequence between calls.
+pub struct Feed(Box<dyn Iterator<Item = i32> + Send>);
+
+#[export]
+impl Feed {
+    pub fn new(numbers: impl Iterator<Item = i32> + Send + 'static) -> Self {
+        Feed(Box::new(numbers))
+    }
+
+    pub fn pull(&mut self) -> Option<i32> {
+        self.0.next()
+    }
+}
+
+#[export]
 pub fn doubled(numbers: impl Iterator<Item = i32>) -> impl Iterator<Item = i32> {
     numbers.map(|number| 2 * number)
 }
