@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -39,6 +40,9 @@ func check(dir string) error {
 	m, err := parseManifest(string(text))
 	if err != nil {
 		return fmt.Errorf("%s is damaged: run `go generate` to write it again: %w", manifestName, err)
+	}
+	if m.dev {
+		return errors.New("the package was generated with --dev, for one machine and without full optimisation: run `go generate`")
 	}
 	changes, err := m.changes(folder)
 	if err != nil || len(changes) == 0 {

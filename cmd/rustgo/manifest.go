@@ -12,6 +12,7 @@ const manifestName = "rustgo_manifest.txt"
 // install/manifest.rs writes it, and docs/commands.md gives the format.
 type manifest struct {
 	generator       string
+	dev             bool
 	directives      []string
 	inputs, outputs []record
 }
@@ -25,6 +26,8 @@ func parseManifest(text string) (*manifest, error) {
 		kind, rest, _ := strings.Cut(line, " ")
 		state, path, pair := strings.Cut(rest, " ")
 		switch {
+		case kind == "flag" && pair && state == "dev":
+			m.dev = true
 		case kind == "", kind == "#", kind == "rustc", kind == "cc", kind == "flag" && pair:
 		case kind == "rustgo":
 			m.generator = rest

@@ -39,7 +39,13 @@ pub struct Flags {
     /// The crate's folder, from the package's [default: rust]
     #[arg(long = "crate", value_name = "DIR")]
     krate: Option<String>,
+    /// Build for this machine alone, as fast as possible. `check` rejects the output
+    #[arg(long)]
+    dev: bool,
 }
+
+/// The name of `--dev` among the [`Overrides`].
+pub const DEV: &str = "dev";
 
 /// Flags by name, as the manifest records them.
 pub type Overrides = BTreeMap<String, String>;
@@ -59,6 +65,7 @@ impl From<Flags> for Overrides {
             ("features", list(flags.features)),
             ("default-features", flags.default_features),
             ("crate", flags.krate.map(|folder| folder.replace('\\', "/"))),
+            (DEV, flags.dev.then(|| "true".to_owned())),
         ];
         given.into_iter().filter_map(|(name, value)| Some((name.to_owned(), value?))).collect()
     }
@@ -90,6 +97,8 @@ pub struct Settings {
     pub features: Vec<String>,
     /// Whether the crate's default features are on.
     pub default_features: bool,
+    /// Whether a quick build matters more than quick code.
+    pub dev: bool,
 }
 
 impl Settings {
@@ -103,12 +112,15 @@ impl Settings {
             stack: 8 << 20,
             features: Vec::new(),
             default_features: true,
+            dev: overrides.contains_key(DEV),
         };
         for (name, value) in section(cargo_toml)?.into_iter().flatten() {
             let set = text(name, value).and_then(|value| settings.set(name, &value));
             set.context("in [package.metadata.rustgo] of Cargo.toml")?;
         }
-        for (name, value) in overrides.iter().filter(|(name, _)| *name != "crate") {
+        for (name, value) in
+            overrides.iter().filter(|(name, _)| !["crate", DEV].contains(&name.as_str()))
+        {
             settings.set(name, value).with_context(|| format!("in --{name}"))?;
         }
         Ok(settings)

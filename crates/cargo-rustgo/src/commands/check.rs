@@ -10,6 +10,7 @@ use crate::go::package::Package;
 use crate::install::manifest::Manifest;
 use crate::pipeline::{self, Project};
 use crate::rust::workbench::Mode;
+use crate::settings::DEV;
 
 /// Fails if the package in `folder` is not what `generate` would write.
 pub fn run(folder: &Path, rebuild: bool) -> Result<()> {
@@ -17,6 +18,11 @@ pub fn run(folder: &Path, rebuild: bool) -> Result<()> {
     let manifest = Manifest::read(&package.folder)?.with_context(|| {
         format!("nothing has been generated in {}: run `go generate`", folder.display())
     })?;
+    ensure!(
+        !manifest.flags.contains_key(DEV),
+        "the package was generated with --dev, for one machine and without full optimisation: \
+         run `go generate`"
+    );
     let changes = manifest.changes(&package)?;
     ensure!(
         changes.is_empty(),

@@ -9,7 +9,7 @@ use crate::machine::{ExportReport, Need, Report};
 use crate::pipeline::{self, Project};
 use crate::rust::Target;
 use crate::rust::workbench::Mode;
-use crate::settings::{Flags, Overrides};
+use crate::settings::{DEV, Flags, Overrides};
 use crate::terminal;
 
 /// The most crates that the text lists. JSON has them all.
@@ -17,8 +17,9 @@ const LARGEST_CRATES: usize = 15;
 
 /// Prints what the analysis finds in the crate as it is now. The package is not written.
 pub fn run(folder: &Path, flags: Flags, json: bool) -> Result<()> {
-    // Start from the flags that the package was generated with.
+    // Start from the flags that the package was generated with, but explain the code that ships.
     let mut overrides = Manifest::read(folder).ok().flatten().unwrap_or_default().flags;
+    overrides.remove(DEV);
     overrides.extend(Overrides::from(flags));
     let project = Project::open(folder, overrides)?;
     let reports = pipeline::compile(&project, Mode::Inspect)?.generate()?.reports;

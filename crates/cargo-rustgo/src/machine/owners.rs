@@ -103,6 +103,9 @@ impl<'a> Owners<'a> {
         let mut pending = Vec::from_iter(places);
         while let Some(place) = pending.pop() {
             let Some(section) = self.section_at(place) else { continue };
+            if self.is_dormant(place) {
+                continue;
+            }
             if let Some(owner) = self.at(place, section) {
                 owners.insert(owner);
             } else if !section.object.starts_with("rustgo_os") && seen.insert(section.range.start) {
@@ -119,6 +122,13 @@ impl<'a> Owners<'a> {
         };
         let native = self.origins.of_object(&section.object).map(Owner::Crate);
         native.or_else(|| self.sources.files_at(place).into_iter().find_map(of_file))
+    }
+
+    /// Whether `place` is in `std`'s handling of stack overflows, which only a Rust `main` turns on.
+    /// LTO sees that, and leaves it out.
+    fn is_dormant(&self, place: u64) -> bool {
+        let is_it = |file: &str| file.ends_with("/std/src/sys/pal/unix/stack_overflow.rs");
+        self.sources.files_at(place).into_iter().any(is_it)
     }
 
     /// Who supplies the code at `address`, which has no Rust source.

@@ -8,6 +8,7 @@
 
 #[cfg(test)]
 mod golden;
+mod host;
 mod one_api;
 mod project;
 mod unnamed;

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use anyhow::{Result, bail};
 
+use super::host::Host;
 use crate::arch::Arch;
 use crate::cgo::Platform;
 use crate::go::{gofmt::Gofmt, module::Module, package::Package};
@@ -34,14 +35,17 @@ impl Project {
         let module = Module::find(&package.folder)?;
         let crate_folder = overrides.get("crate").map_or("rust", String::as_str);
         let krate = Crate::open(&folder.join(crate_folder))?;
-        let settings = Settings::read(&krate.manifest, &overrides)?;
+        let mut settings = Settings::read(&krate.manifest, &overrides)?;
+        let gofmt = Gofmt::find(&package.folder)?;
+        if settings.dev {
+            Host::find()?.narrow(&mut settings, overrides.contains_key("arch"))?;
+        }
         let toolchain = Toolchain::find(&krate.folder)?;
         let targets = targets(&settings, &toolchain)?;
         let platforms = platforms(&settings, &toolchain, &targets)?;
         if !targets.is_empty() {
             package.check_takes_assembly()?;
         }
-        let gofmt = Gofmt::find(&package.folder)?;
         Ok(Project {
             package,
             toolchain,
@@ -57,7 +61,7 @@ impl Project {
 
     /// Every build of the crate: those for images, then those for cgo.
     pub(super) fn recipes(&self) -> Vec<Recipe> {
-        let images = self.targets.iter().map(|target| target.recipe());
+        let images = self.targets.iter().map(|target| target.recipe(self.settings.dev));
         images
             .chain(self.platforms.iter().map(|platform| Recipe::for_cgo(&platform.triple)))
             .collect()

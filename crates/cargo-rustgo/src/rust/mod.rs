@@ -20,6 +20,7 @@ mod script;
 mod sources;
 pub mod support;
 pub mod toolchain;
+mod unmerged;
 pub mod workbench;
 pub mod wrapper;
 

@@ -5,7 +5,7 @@ use std::fmt;
 use crate::arch::Arch;
 
 /// The profile of the user's crate. Only overflow checks and debug assertions stay theirs to choose.
-pub const PROFILE: [&str; 8] = [
+const PROFILE: [&str; 8] = [
     "opt-level=3",
     // One module: `std` is compiled again with our flags, which keeps it off Go's registers.
     "lto='fat'",
@@ -17,6 +17,10 @@ pub const PROFILE: [&str; 8] = [
     "incremental=false",
 ];
 
+/// What `--dev` changes. Dependencies become machine code once, and the user's crates piece by
+/// piece. All that follows takes time by the byte, so the code is made small.
+const DEV_PROFILE: [&str; 3] = ["opt-level='s'", "lto='off'", "incremental=true"];
+
 /// How to build the crate once.
 pub struct Recipe {
     /// Names the build in messages and file names.
@@ -25,6 +29,8 @@ pub struct Recipe {
     pub triple: String,
     /// Whether the archive is linked through cgo, rather than into an image.
     pub cgo: bool,
+    /// Whether it is built without LTO, for `--dev`.
+    pub(super) dev: bool,
     pub(super) rust_flags: Vec<String>,
     pub(super) c_flags: String,
 }
@@ -35,7 +41,14 @@ impl Recipe {
         let (name, triple) = (triple.to_owned(), triple.to_owned());
         let rust_flags = vec!["-Csymbol-mangling-version=v0".to_owned()];
         // Symbols cannot be renamed in the intermediate code that `-flto` leaves.
-        Recipe { name, triple, cgo: true, rust_flags, c_flags: "-g0 -fno-lto".to_owned() }
+        let c_flags = "-g0 -fno-lto".to_owned();
+        Recipe { name, triple, cgo: true, dev: false, rust_flags, c_flags }
+    }
+
+    /// Cargo's flags for the profile. Of two for one setting, the later wins.
+    pub(super) fn profile(&self) -> impl Iterator<Item = String> {
+        let settings = PROFILE.iter().chain(DEV_PROFILE.iter().filter(|_| self.dev));
+        settings.map(|setting| format!("--config=profile.release.{setting}"))
     }
 }
 
@@ -58,12 +71,13 @@ impl Target {
     }
 
     /// The build that the image is linked from.
-    pub fn recipe(self) -> Recipe {
+    pub fn recipe(self, dev: bool) -> Recipe {
         let (rust_flags, c_flags) = (self.rust_flags(), self.c_flags());
         Recipe {
             name: self.to_string(),
             triple: self.triple().into(),
             cgo: false,
+            dev,
             rust_flags,
             c_flags,
         }
@@ -84,9 +98,10 @@ impl Target {
     }
 
     /// Flags for C and assembly that build scripts compile. Debug information would hold local
-    /// paths, and the hardening that distributions turn on reads glibc's thread block.
+    /// paths, and the hardening that distributions turn on reads glibc's thread block. Without
+    /// probes, a large frame could step over a stack's guard.
     pub(super) fn c_flags(self) -> String {
-        let common = "-g0 -fno-stack-protector -U_FORTIFY_SOURCE";
+        let common = "-g0 -fno-stack-protector -U_FORTIFY_SOURCE -fstack-clash-protection";
         match self.arch {
             Arch::Amd64 => common.into(),
             Arch::Arm64 => format!("{common} -ffixed-x18 -ffixed-x28"),

@@ -14,10 +14,10 @@ use super::krate::Crate;
 use super::metadata::{Folder, Metadata};
 use super::native::Native;
 use super::origins::Origins;
-use super::recipe::{PROFILE, Recipe};
+use super::recipe::Recipe;
 use super::sources::Sources;
 use super::toolchain::{Toolchain, not_started};
-use super::{cargo, flags, inputs, refusals, support, wrapper};
+use super::{cargo, flags, inputs, refusals, support, unmerged, wrapper};
 use crate::settings::Settings;
 use crate::{files, terminal};
 
@@ -212,7 +212,11 @@ impl<'a> Workbench<'a> {
         wrapper::run_through(&mut command, self.config.rustc_wrapper());
         command.env("RUSTGO_MAX_EXPORTS", max_exports.to_string());
         command.args(&self.options);
-        command.args(PROFILE.map(|setting| format!("--config=profile.release.{setting}")));
+        command.args(recipe.profile());
+        if recipe.dev {
+            // It outranks the profile, and sccache refuses to start if it is 1.
+            command.env_remove("CARGO_INCREMENTAL");
+        }
 
         // Archives for cgo have other targets, for which the `cc` crate makes its own choice.
         let c_compiler = match recipe.cgo {
@@ -236,7 +240,8 @@ impl<'a> Workbench<'a> {
                 _ => error,
             })?;
 
-        let native = Native::read(&built, &self.root, &self.scratch.join("native").join(name))?;
+        let objects = self.scratch.join("native").join(name);
+        let mut native = Native::read(&built, &self.root, &objects)?;
         if let Some(package) = native.foreign(triple).filter(|_| !recipe.cgo) {
             let usual = "Have its build script use the `cc` crate's compiler.".to_owned();
             let (package, remedy) = (
@@ -252,6 +257,9 @@ impl<'a> Workbench<'a> {
             }
             None => keep(&built.archive, self.scratch.join(format!("{name}.a")))?,
         };
+        if recipe.dev {
+            native.whole.extend(unmerged::objects(self.toolchain, recipe, &path, &objects)?);
+        }
         let origins = Origins::new(&self.metadata, &self.root, &native.members);
         let contents = Contents { origins, whole: native.whole, c_compiler };
         let (libraries, compilers) = (native.flags, native.compilers);

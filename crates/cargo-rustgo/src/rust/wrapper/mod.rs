@@ -60,6 +60,7 @@ pub fn run() -> Result<ExitCode> {
     // Build scripts and macros get no --target, and do not reach the image.
     if words.iter().any(|word| word == "--target") {
         make_portable(&mut words);
+        keep_increments(&mut words);
         shared_library::leave_out(&mut words)?;
     }
     // To the user these are dependencies, whose lints cargo would silence if they were not local.
@@ -80,6 +81,16 @@ fn finish(compiler: &mut Command) -> Result<ExitCode> {
     let status = status.with_context(|| format!("cannot run {program}"))?;
     let code = status.code().with_context(|| format!("{program} was stopped by {status}"))?;
     Ok(ExitCode::from(u8::try_from(code).unwrap_or(1)))
+}
+
+/// Has an incremental build work in small pieces, and keep them where `cargo clean` does not look.
+/// That runs after each edit, since cargo goes by dates. rustc goes by contents.
+fn keep_increments(words: &mut Vec<OsString>) {
+    let is_folder = |word: &&mut OsString| word.as_encoded_bytes().starts_with(b"incremental=");
+    if let Some(folder) = words.iter_mut().find(is_folder) {
+        folder.push("-kept");
+        words.push("-Ccodegen-units=256".into());
+    }
 }
 
 fn make_portable(words: &mut Vec<OsString>) {
