@@ -129,12 +129,15 @@ const (
 	ServiceIdentity     = 23 // answers pid, ppid, uid, euid, gid and egid
 	ServiceHostName     = 24 // out
 	ServiceSleep        = 25 // nanoseconds
-	ServiceSpawn        = 26 // thread
+	ServiceSpawn        = 26 // thread, whether it only lends its stack to the caller, who waits for it
 	ServiceTimeZone     = 27 // seconds, whether local, struct tm; answers 0, the zone's offset, and two words of its name
+	ServiceRealm        = 28 // answers the pid, and a number above 1 for the processes that share its numbering, or 0
+	ServiceHasEnded     = 29 // pid; answers whether that process is surely gone
+	ServiceWakeOthers   = 30 // address; wakes the native code of other processes that waits there
 
 	ServiceOpen          = 32 // at, flags, mode
 	ServiceClose         = 33 // descriptor
-	ServiceDuplicate     = 34 // descriptor
+	ServiceDuplicate     = 34 // descriptor, the least number that it may get
 	ServicePipe          = 35 // flags; answers two descriptors
 	ServiceRead          = 36 // descriptor, buffer, size, offset or -1
 	ServiceWrite         = 37 // descriptor, buffer, size, offset or -1

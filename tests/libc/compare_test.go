@@ -32,6 +32,7 @@ var cases = map[string]int32{
 	"strings": 300, "classes": 1500, "sorting": 50, "patterns": 200, "wide": 200, "locales": 50,
 	"print_integers": 500, "print_floats": 500, "parse_integers": 500, "parse_floats": 300, "scanning": 300,
 	"maths": 200, "long_doubles": 2000, "calendar": 100, "files": 10, "memory_streams": 50, "jumps": 50, "threads": 3, "fortified": 50,
+	"selecting": 30,
 }
 
 func record(arch, name string, transcript []byte) string {

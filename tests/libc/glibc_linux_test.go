@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -54,6 +55,13 @@ func TestCasesGiveWhatGlibcGives(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestGlibcSharesAMutex(t *testing.T) {
+	program := buildWithGlibc(t)
+	// An emulator keeps from the kernel the list by which that would release a dead holder's mutexes.
+	isEmulated := len(program) > 1
+	shareAMutex(t, func(*testing.T) *exec.Cmd { return exec.Command(program[0], program[1:]...) }, !isEmulated)
 }
 
 func firstDifference(got, want []byte) string {

@@ -100,15 +100,21 @@ pub enum Service {
     HostName = 24,
     /// nanoseconds
     Sleep = 25,
-    /// thread
+    /// thread, whether it only lends its stack to the caller, who waits for it
     Spawn = 26,
     /// seconds, whether local, struct tm; answers 0, the zone's offset, and two words of its name
     TimeZone = 27,
+    /// answers the pid, and a number above 1 for the processes that share its numbering, or 0
+    Realm = 28,
+    /// pid; answers whether that process is surely gone
+    HasEnded = 29,
+    /// address; wakes the native code of other processes that waits there
+    WakeOthers = 30,
     /// at, flags, mode
     Open = 32,
     /// descriptor
     Close = 33,
-    /// descriptor
+    /// descriptor, the least number that it may get
     Duplicate = 34,
     /// flags; answers two descriptors
     Pipe = 35,

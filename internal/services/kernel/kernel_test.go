@@ -1,6 +1,7 @@
 package kernel
 
 import (
+	"math/rand/v2"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -54,7 +55,7 @@ func TestAnotherPackageCanAddServicesAndDescriptors(t *testing.T) {
 		{"closing", ask(numbers.ServiceClose, number), 0},
 		{"closing again", ask(numbers.ServiceClose, number), -int64(errno.EBADF)},
 		{"reading after that", ask(numbers.ServiceRead, number), -int64(errno.EBADF)},
-		{"a real descriptor", ask(numbers.ServiceRead, 3), -int64(errno.EBADF)},
+		{"one that was never given out", ask(numbers.ServiceRead, 1<<30), -int64(errno.EBADF)},
 		{"a negative one", ask(numbers.ServiceClose, -1), -int64(errno.EBADF)},
 		{"a service that nobody provides", ask(uint64(newCounter - 1)), -int64(errno.ENOSYS)},
 		{"one beyond the table", ask(1 << 40), -int64(errno.ENOSYS)},
@@ -75,8 +76,8 @@ func TestTheLastNumberCloses(t *testing.T) {
 			t.Errorf("dup2 to %d gave %d", target, got)
 		}
 	}
-	if got := ask(numbers.ServiceDuplicateTo, second, 7); got != -int64(errno.EBADF) {
-		t.Errorf("dup2 to a real descriptor gave %d", got)
+	if got := ask(numbers.ServiceDuplicateTo, second, mostNumbers); got != -int64(errno.EBADF) {
+		t.Errorf("dup2 to too high a number gave %d", got)
 	}
 	fresh := Add(Unsupported{})
 	defer ask(numbers.ServiceClose, fresh)
@@ -87,6 +88,40 @@ func TestTheLastNumberCloses(t *testing.T) {
 	}
 	if a.closes.Load() != 1 || b.closes.Load() != 1 {
 		t.Errorf("closed %d and %d times", a.closes.Load(), b.closes.Load())
+	}
+}
+
+func TestEachNumberIsTheLowestFreeOne(t *testing.T) {
+	source := Add(Unsupported{})
+	if source != standardStreams {
+		t.Fatalf("the first number is %d", source)
+	}
+	used, random := map[int64]bool{0: true, 1: true, 2: true, source: true}, rand.New(rand.NewPCG(1, 2))
+	for range 20_000 {
+		number := source + 1 + random.Int64N(700)
+		switch action := random.IntN(8); action {
+		case 0:
+			used[ask(numbers.ServiceDuplicateTo, source, number)] = true
+		case 1, 2, 3:
+			if action > 1 {
+				number = 0
+			}
+			got := ask(numbers.ServiceDuplicate, source, number)
+			for used[number] {
+				number++
+			}
+			if used[number] = true; got != number {
+				t.Fatalf("got %d, and the lowest is %d", got, number)
+			}
+		default:
+			if closed := ask(numbers.ServiceClose, number) == 0; closed != used[number] {
+				t.Fatalf("closing %d succeeded: %v", number, closed)
+			}
+			delete(used, number)
+		}
+	}
+	for number := range used {
+		ask(numbers.ServiceClose, number)
 	}
 }
 

@@ -1,7 +1,7 @@
 package kernel
 
 import (
-	"slices"
+	"math/bits"
 	"sync"
 	"sync/atomic"
 
@@ -9,9 +9,11 @@ import (
 	"github.com/rustgo/rustgo/internal/services/errno"
 )
 
-// firstNumber is above any that a kernel gives out, so a real descriptor that finds its way into
-// Rust is an error, and never another file.
-const firstNumber = 1 << 30
+// standardStreams is how many numbers always stand for a stream, and are never given out.
+const standardStreams = 3
+
+// mostNumbers bounds the numbers that a caller can ask for, as Linux's nr_open does.
+const mostNumbers = 1 << 20
 
 // Open is a descriptor in use.
 type Open struct {
@@ -23,13 +25,17 @@ type Open struct {
 type slot = atomic.Pointer[Open]
 
 // table holds the descriptors of all images. Only changes take the lock.
+//
+// A new descriptor gets the lowest free number, as POSIX says. C relies on that: it indexes arrays
+// and the bits of an fd_set by descriptors, unchecked.
 var table struct {
 	sync.Mutex
-	// slots is replaced to grow. Slot i has the number firstNumber+i.
+	// slots is replaced to grow. Those of the standard streams hold what dup2 has put there.
 	slots atomic.Pointer[[]slot]
-	free  []int // the numbers of the empty slots
-	// redirected holds what dup2 has put in place of a standard stream.
-	redirected [3]slot
+	// taken has a bit for each slot, which is set while its number is in use.
+	taken []uint64
+	// fullWords is how many words at the start of taken are known to be all ones.
+	fullWords int
 }
 
 // Standard returns descriptor 0, 1 or 2. It is asked at each use, since tests and examples
@@ -42,46 +48,58 @@ func newOpen(d Descriptor) *Open {
 	return open
 }
 
-// slotOf returns nil for a number that has never been given out.
+// slotOf returns nil for a number beyond the table.
 func slotOf(number int) *slot {
-	if uint(number) < uint(len(table.redirected)) {
-		return &table.redirected[number]
-	}
-	if slots := table.slots.Load(); slots != nil && uint(number-firstNumber) < uint(len(*slots)) {
-		return &(*slots)[number-firstNumber]
+	if slots := table.slots.Load(); slots != nil && uint(number) < uint(len(*slots)) {
+		return &(*slots)[number]
 	}
 	return nil
 }
 
 // Add returns a new number for d.
-func Add(d Descriptor) int64 { return add(newOpen(d)) }
+func Add(d Descriptor) int64 { return add(newOpen(d), 0) }
 
-// add takes over one use of open.
-func add(open *Open) int64 {
+// add takes over one use of open, and gives it the lowest free number from least on.
+func add(open *Open, least int) int64 {
 	table.Lock()
 	defer table.Unlock()
-	if len(table.free) == 0 {
-		grow()
+	for table.fullWords < len(table.taken) && ^table.taken[table.fullWords] == 0 {
+		table.fullWords++
 	}
-	last := len(table.free) - 1
-	number := table.free[last]
-	table.free = table.free[:last]
-	slotOf(number).Store(open)
+	number := max(least, standardStreams, 64*table.fullWords)
+	for ; number/64 < len(table.taken); number = number&^63 + 64 {
+		if free := ^table.taken[number/64] >> (number % 64); free != 0 {
+			number += bits.TrailingZeros64(free)
+			break
+		}
+	}
+	put(number, open)
 	return int64(number)
 }
 
-func grow() {
-	var old []slot
-	if slots := table.slots.Load(); slots != nil {
-		old = *slots
+// put places open, which may be nil, in a number's slot, and returns what was there. It needs the lock.
+func put(number int, open *Open) (old *Open) {
+	if slotOf(number) == nil {
+		grow(number)
 	}
-	slots := make([]slot, max(16, 2*len(old)))
-	for i := range old {
-		slots[i].Store(old[i].Load())
+	word, bit := number/64, uint64(1)<<(number%64)
+	if open != nil {
+		table.taken[word] |= bit
+	} else if number >= standardStreams {
+		table.taken[word] &^= bit
+		table.fullWords = min(table.fullWords, word)
 	}
-	for i := len(slots) - 1; i >= len(old); i-- {
-		table.free = append(table.free, firstNumber+i)
+	return slotOf(number).Swap(open)
+}
+
+// grow makes room for a number.
+func grow(number int) {
+	slots := make([]slot, max(64, 1<<bits.Len(uint(number))))
+	for i := range 64 * len(table.taken) {
+		slots[i].Store(slotOf(i).Load())
 	}
+	table.taken = append(table.taken, make([]uint64, len(slots)/64-len(table.taken))...)
+	table.taken[0] |= 1<<standardStreams - 1
 	table.slots.Store(&slots)
 }
 
@@ -93,7 +111,7 @@ func Acquire(number int) (*Open, error) {
 			open = s.Load()
 		}
 		switch {
-		case open == nil && uint(number) < uint(len(table.redirected)):
+		case open == nil && uint(number) < standardStreams:
 			return newOpen(Standard(number)), nil
 		case open == nil:
 			return nil, errno.EBADF
@@ -122,60 +140,56 @@ func (open *Open) Release() error {
 	return nil
 }
 
-// replace puts open, which may be nil, in a number's slot, and returns what was there.
-func replace(number int, open *Open) (old *Open, err error) {
-	table.Lock()
-	defer table.Unlock()
-	s := slotOf(number)
-	if s == nil {
-		return nil, errno.EBADF
-	}
-	switch old = s.Swap(open); {
-	case number < firstNumber:
-	case old == nil && open == nil:
-		return nil, errno.EBADF
-	case open == nil:
-		table.free = append(table.free, number)
-	case old == nil:
-		table.free = slices.DeleteFunc(table.free, func(free int) bool { return free == number })
-	}
-	return old, nil
-}
-
 // closeNumber gives a standard stream's number back to Go's own.
 func closeNumber(c Call) (int64, error) {
-	old, err := replace(c.Int(0), nil)
-	if old != nil {
-		err = old.Release()
+	number, old := c.Int(0), (*Open)(nil)
+	table.Lock()
+	if slotOf(number) != nil {
+		old = put(number, nil)
 	}
-	return 0, err
+	table.Unlock()
+	switch {
+	case old != nil:
+		return 0, old.Release()
+	case uint(number) < standardStreams:
+		return 0, nil
+	}
+	return 0, errno.EBADF
 }
 
-// duplicate shares the descriptor, and so its position and locks, as dup does.
+// duplicate shares the descriptor, and so its position and locks, as F_DUPFD does.
 func duplicate(c Call) (int64, error) {
 	open, err := Acquire(c.Int(0))
 	if err != nil {
 		return 0, err
 	}
-	return add(open), nil
+	if uint(c.Int(1)) >= mostNumbers {
+		open.Release()
+		return 0, errno.EINVAL
+	}
+	return add(open, c.Int(1)), nil
 }
 
 // duplicateTo is dup2.
 func duplicateTo(c Call) (int64, error) {
+	number := c.Int(1)
+	if uint(number) >= mostNumbers {
+		return 0, errno.EBADF
+	}
 	open, err := Acquire(c.Int(0))
 	if err != nil {
 		return 0, err
 	}
-	old, err := open, error(nil)
-	if c.Int(0) != c.Int(1) {
-		if old, err = replace(c.Int(1), open); err != nil {
-			old = open
-		}
+	unused := open
+	if number != c.Int(0) {
+		table.Lock()
+		unused = put(number, open)
+		table.Unlock()
 	}
-	if old != nil {
-		old.Release()
+	if unused != nil {
+		unused.Release()
 	}
-	return int64(c.Int(1)), err
+	return int64(number), nil
 }
 
 func init() {

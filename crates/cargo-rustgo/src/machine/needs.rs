@@ -23,7 +23,7 @@ pub struct Need {
     pub krate: String,
     /// The dependencies and features that lead to the crate. `std` and rustgo have none.
     pub chain: Option<String>,
-    /// The C functions through which it asks.
+    /// The C functions through which it asks, such as `open` or `syscall(425)`.
     pub functions: Vec<String>,
 }
 
@@ -58,6 +58,29 @@ const HARMLESS: &str = "copy_file_range mremap renameat2 sendfile splice sync_fi
     posix_fadvise sched_getcpu posix_spawn_file_actions_ posix_spawnattr_ dlclose \
     freeifaddrs res_init __res_init pause";
 
+/// The numbers that `syscall` can be given without a note, on amd64 and on arm64. The OS layer
+/// serves the first group. Callers do without the others, as with those that are [`HARMLESS`].
+const QUIET_NUMBERS: [(u64, u64); 13] = [
+    (202, 98),  // futex
+    (318, 278), // getrandom
+    (186, 178), // gettid
+    (39, 172),  // getpid
+    (24, 124),  // sched_yield
+    (228, 113), // clock_gettime
+    //
+    (326, 285), // copy_file_range
+    (309, 168), // getcpu
+    (324, 283), // membarrier
+    (316, 276), // renameat2
+    (275, 76),  // splice
+    (332, 291), // statx
+    (434, 434), // pidfd_open, which `std` tries on its way to starting a process
+];
+
+fn quiet_numbers(arch: Arch) -> impl Iterator<Item = u64> {
+    QUIET_NUMBERS.iter().map(move |both| if arch == Arch::Amd64 { both.0 } else { both.1 })
+}
+
 /// The OS layer's section for the functions that only fail.
 const UNSUPPORTED: &str = ".text.unsupported";
 
@@ -71,8 +94,14 @@ pub fn list(image: &Image, owners: &Owners) -> Vec<Need> {
         // A crate may have its own function of such a name.
         let section = target.and_then(|target| owners.section_at(target));
         let Some(section) = section.filter(|s| s.object.starts_with("rustgo_os")) else { continue };
-        let mut add =
-            |kind, supported| places.entry((kind, supported, name)).or_default().push(place);
+        let number = (name == "syscall").then(|| constant_argument(image, place, 0)).flatten();
+        let label = number.map_or(name.to_owned(), |number| format!("{name}({number})"));
+        let mut add = |kind, supported| {
+            places.entry((kind, supported, label.clone())).or_default().push(place);
+        };
+        if number.is_some_and(|number| !quiet_numbers(image.arch).any(|quiet| quiet == number)) {
+            add("other system calls", false);
+        }
         if section.name != UNSUPPORTED {
             kinds.get(name).into_iter().for_each(|kind| add(*kind, true));
         } else if !HARMLESS.split(' ').any(|start| name.starts_with(start)) {
@@ -80,7 +109,7 @@ pub fn list(image: &Image, owners: &Owners) -> Vec<Need> {
         }
         let is_executable = |protection| protection & 4 != 0;
         if matches!(name, "mmap" | "mprotect")
-            && third_argument(image, place).is_some_and(is_executable)
+            && constant_argument(image, place, 2).is_some_and(is_executable)
         {
             add("executable memory", false);
         }
@@ -89,7 +118,7 @@ pub fn list(image: &Image, owners: &Owners) -> Vec<Need> {
     let mut needs = BTreeMap::<_, Vec<String>>::new();
     for ((kind, supported, name), places) in places {
         for owner in owners.behind(places) {
-            needs.entry((!supported, kind, owner)).or_default().push(name.to_owned());
+            needs.entry((!supported, kind, owner)).or_default().push(name.clone());
         }
     }
     let need = |((unsupported, kind, owner), functions): ((bool, _, _), _)| {
@@ -103,16 +132,17 @@ pub fn list(image: &Image, owners: &Owners) -> Vec<Need> {
     needs.into_iter().map(need).collect()
 }
 
-/// The constant that a call at `place` passes third, if the code just before it shows one.
-fn third_argument(image: &Image, place: u64) -> Option<u64> {
+/// The constant that a call at `place` passes at `index`, if the code just before it shows one.
+fn constant_argument(image: &Image, place: u64, index: u32) -> Option<u64> {
     let start = image.function_at(place)?.range.start;
     let code = &image.text_from(start)[..(place - start) as usize];
     let mut constant = None;
     match image.arch {
         // The call itself is cut short, and so is not valid.
         Arch::Amd64 => {
+            let register = [Register::RDI, Register::RSI, Register::RDX][index as usize];
             for next in Decoder::new(64, code, DecoderOptions::NONE).iter() {
-                if next.op0_register().full_register() == Register::RDX {
+                if next.op0_register().full_register() == register {
                     constant =
                         next.try_immediate(1).ok().filter(|_| next.mnemonic() == Mnemonic::Mov);
                 } else if next.flow_control() != FlowControl::Next && !next.is_invalid() {
@@ -123,9 +153,9 @@ fn third_argument(image: &Image, place: u64) -> Option<u64> {
         Arch::Arm64 => {
             for word in code.as_chunks().0.iter().map(|bytes| u32::from_le_bytes(*bytes)) {
                 let is_branch = word >> 26 & 7 == 5;
-                if word & 31 == 2 || is_branch {
-                    let is_mov_w2 = word & 0xffe0_001f == 0x5280_0002;
-                    constant = is_mov_w2.then_some(u64::from(word >> 5 & 0xffff));
+                if word & 31 == index || is_branch {
+                    let is_mov = word & 0x7fe0_001f == 0x5280_0000 | index;
+                    constant = is_mov.then_some(u64::from(word >> 5 & 0xffff));
                 }
             }
         }

@@ -7,6 +7,7 @@ pub mod futex;
 mod mapping;
 mod poll;
 pub mod process;
+mod select;
 mod socket;
 mod syscall;
 mod unsupported;

@@ -1,4 +1,5 @@
 //! The system calls that `std` and crates make by number, because glibc has or had no wrapper.
+//! The generator has the same list, and notes a crate that asks for another number.
 
 use core::ffi::c_long;
 

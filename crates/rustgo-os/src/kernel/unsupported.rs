@@ -16,9 +16,9 @@ macro_rules! constant {
     )*};
 }
 
-// The network's rarer calls, and other ways to wait. No descriptor of ours fits in an `fd_set`.
+// The network's rarer calls, and other ways to wait.
 constant! { isize = errno::fail(libc::ENOSYS);
-    __res_init res_init getifaddrs select timerfd_create inotify_init1
+    __res_init res_init getifaddrs timerfd_create inotify_init1
 }
 
 // Processes and signals, which belong to Go.

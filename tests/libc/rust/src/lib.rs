@@ -6,6 +6,8 @@ use std::ffi::{CStr, CString, c_char, c_int, c_void};
 
 unsafe extern "C" {
     fn run_case(name: *const c_char, seed: u64, rounds: c_int) -> *mut c_char;
+    #[link_name = "share"]
+    fn share_in_c(command: *const c_char) -> i64;
     fn stop(how: *const c_char, path: *const c_char);
     fn keeps_rounding_upwards(call: extern "C" fn(*const c_void), body: *const c_void) -> c_int;
     fn getenv(name: *const c_char) -> *const c_char;
@@ -31,6 +33,14 @@ pub fn transcript(name: &str, seed: u64, rounds: i32) -> Vec<u8> {
         free(text.cast());
         bytes
     }
+}
+
+/// Carries out a command of `c/compared/sharing.c`. The first must map the file.
+#[rustgo::export]
+pub fn share(command: &str) -> i64 {
+    let command = CString::new(command).unwrap();
+    // SAFETY: it is a string.
+    unsafe { share_in_c(command.as_ptr()) }
 }
 
 /// Ends the program in one of C's ways, which may write to the file at `path`.

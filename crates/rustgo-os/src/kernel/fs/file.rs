@@ -93,7 +93,9 @@ unsafe extern "C" fn isatty(fd: c_int) -> c_int {
 unsafe extern "C" fn fcntl(fd: c_int, command: c_int, argument: usize) -> c_int {
     let flags = || Service::OpenFlags.call(words![fd]);
     match command {
-        libc::F_DUPFD | libc::F_DUPFD_CLOEXEC => dup(fd),
+        libc::F_DUPFD | libc::F_DUPFD_CLOEXEC => {
+            errno::int(Service::Duplicate.call(words![fd, argument]))
+        }
         // Go opens every file close-on-exec.
         libc::F_GETFD => errno::int(flags().map(|_| libc::FD_CLOEXEC as usize)),
         libc::F_SETFD => errno::int(flags().map(|_| 0)),

@@ -29,7 +29,7 @@ unsafe extern "C" fn __wrap_rust_psm_on_stack(
 ) {
     let mut job = Job { callback, arguments: [data, result], offered_top, state: state().read() };
     let thread = Thread::new(Some(work), (&raw mut job).cast());
-    if Service::Spawn.call(words![thread]).is_err() {
+    if Service::Spawn.call(words![thread, true]).is_err() {
         abort::stop(format_args!("Rust cannot have another stack to grow into"));
     }
     pthread_join(thread, null_mut());

@@ -5,6 +5,7 @@ use core::ffi::c_int;
 use core::sync::atomic::{AtomicI32, AtomicU32, Ordering::*};
 
 use super::gettid;
+use super::shared::{self, ROBUST, SHARED};
 use crate::kernel::clock;
 use crate::kernel::futex;
 
@@ -26,12 +27,31 @@ struct Mutex {
 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn pthread_mutex_init(mutex: *mut Mutex, kind: Option<&c_int>) -> c_int {
-    mutex.write(Mutex { kind: kind.copied().unwrap_or(0), ..Mutex::default() });
+    let kind = kind.copied().unwrap_or(0);
+    // Only a process can be told from another, or be seen to have ended: not one of its threads.
+    if kind & !TYPE != 0 && kind & !ROBUST != SHARED {
+        return libc::ENOTSUP;
+    }
+    mutex.write(Mutex { kind, ..Mutex::default() });
     0
+}
+
+/// The bits of a mutex's kind that say whether it is recursive or checks for errors.
+const TYPE: c_int = 0xf;
+
+impl Mutex {
+    /// Its other form, if it is shared with other processes.
+    fn shared(&self) -> Option<&shared::Mutex> {
+        // SAFETY: both describe a `pthread_mutex_t`, and one of this kind is only used as that.
+        (self.kind & SHARED != 0).then(|| unsafe { &*core::ptr::from_ref(self).cast() })
+    }
 }
 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn pthread_mutex_trylock(mutex: &Mutex) -> c_int {
+    if let Some(mutex) = mutex.shared() {
+        return mutex.try_lock();
+    }
     if mutex.state.compare_exchange(OPEN, HELD, Acquire, Relaxed).is_ok() {
         mutex.owner.store(gettid(), Relaxed);
     } else if mutex.kind == libc::PTHREAD_MUTEX_RECURSIVE && mutex.owner.load(Relaxed) == gettid() {
@@ -44,6 +64,9 @@ unsafe extern "C" fn pthread_mutex_trylock(mutex: &Mutex) -> c_int {
 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn pthread_mutex_lock(mutex: &Mutex) -> c_int {
+    if let Some(mutex) = mutex.shared() {
+        return mutex.lock(None);
+    }
     if pthread_mutex_trylock(mutex) == 0 {
         return 0;
     }
@@ -59,6 +82,9 @@ unsafe extern "C" fn pthread_mutex_lock(mutex: &Mutex) -> c_int {
 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn pthread_mutex_timedlock(mutex: &Mutex, deadline: &libc::timespec) -> c_int {
+    if let Some(mutex) = mutex.shared() {
+        return mutex.lock(Some(deadline));
+    }
     if pthread_mutex_trylock(mutex) == 0 {
         return 0;
     }
@@ -80,6 +106,9 @@ unsafe extern "C" fn pthread_mutex_timedlock(mutex: &Mutex, deadline: &libc::tim
 /// The next owner may free the mutex before this returns, so it takes no reference.
 #[unsafe(no_mangle)]
 unsafe extern "C" fn pthread_mutex_unlock(mutex: *const Mutex) -> c_int {
+    if (*mutex).kind & SHARED != 0 {
+        return shared::unlock(mutex.cast());
+    }
     if (*mutex).kind != libc::PTHREAD_MUTEX_NORMAL && (*mutex).owner.load(Relaxed) != gettid() {
         return libc::EPERM;
     }
@@ -90,6 +119,11 @@ unsafe extern "C" fn pthread_mutex_unlock(mutex: *const Mutex) -> c_int {
         }
     }
     0
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn pthread_mutex_consistent(mutex: &Mutex) -> c_int {
+    mutex.shared().map_or(libc::EINVAL, shared::Mutex::make_consistent)
 }
 
 #[repr(C)]
@@ -134,8 +168,10 @@ unsafe extern "C" fn pthread_cond_timedwait(
     if condition.waiters.fetch_sub(1, Release) == DESTROYING + 1 {
         futex::wake(waiters, futex::ALL);
     }
-    pthread_mutex_lock(mutex);
-    if !signalled && left() == 0 { libc::ETIMEDOUT } else { 0 }
+    match pthread_mutex_lock(mutex) {
+        0 if !signalled && left() == 0 => libc::ETIMEDOUT,
+        outcome => outcome,
+    }
 }
 
 #[unsafe(no_mangle)]
@@ -192,26 +228,42 @@ unsafe extern "C" fn pthread_once(state: &AtomicU32, body: unsafe extern "C" fn(
 
 /// Each kind of attribute object is one `int`: a mutex's kind, or a condition's clock.
 #[unsafe(no_mangle)]
-unsafe extern "C" fn pthread_mutexattr_settype(attribute: *mut c_int, value: c_int) -> c_int {
-    *attribute = value;
-    0
-}
-
-#[unsafe(no_mangle)]
-unsafe extern "C" fn pthread_mutexattr_gettype(attribute: &c_int, out: *mut c_int) -> c_int {
-    *out = *attribute;
-    0
-}
-
-/// Accepts only 0, the default: private to the process, with no protocol, and not robust.
-#[unsafe(no_mangle)]
-extern "C" fn pthread_mutexattr_setpshared(_: *mut c_int, value: c_int) -> c_int {
-    if value == 0 { 0 } else { libc::ENOTSUP }
-}
-
-#[unsafe(no_mangle)]
 unsafe extern "C" fn pthread_mutexattr_init(attribute: *mut c_int) -> c_int {
-    pthread_mutexattr_settype(attribute, 0)
+    *attribute = 0;
+    0
+}
+
+/// Defines the setter and the getter of each part of an attribute object.
+macro_rules! parts {
+    ($($set:ident, $get:ident: $bits:expr;)*) => {$(
+        #[unsafe(no_mangle)]
+        extern "C" fn $set(attribute: &mut c_int, value: c_int) -> c_int {
+            if !(0..=$bits >> $bits.trailing_zeros()).contains(&value) {
+                return libc::EINVAL;
+            }
+            *attribute = *attribute & !$bits | value << $bits.trailing_zeros();
+            0
+        }
+
+        #[unsafe(no_mangle)]
+        unsafe extern "C" fn $get(attribute: &c_int, out: *mut c_int) -> c_int {
+            *out = (attribute & $bits) >> $bits.trailing_zeros();
+            0
+        }
+    )*};
+}
+
+parts! {
+    pthread_mutexattr_settype, pthread_mutexattr_gettype: TYPE;
+    pthread_mutexattr_setpshared, pthread_mutexattr_getpshared: SHARED;
+    pthread_mutexattr_setrobust, pthread_mutexattr_getrobust: ROBUST;
+    pthread_condattr_setclock, pthread_condattr_getclock: TYPE;
+}
+
+/// Accepts only 0, the default: private to the process, or with no protocol.
+#[unsafe(no_mangle)]
+extern "C" fn pthread_condattr_setpshared(_: *mut c_int, value: c_int) -> c_int {
+    if value == 0 { 0 } else { libc::ENOTSUP }
 }
 
 #[unsafe(no_mangle)]
@@ -221,11 +273,7 @@ extern "C" fn pthread_mutex_destroy() -> c_int {
 
 aliases! {
     pthread_condattr_init = pthread_mutexattr_init(attribute: *mut c_int) -> c_int;
-    pthread_condattr_setclock = pthread_mutexattr_settype(attribute: *mut c_int, clock: c_int) -> c_int;
-    pthread_condattr_getclock = pthread_mutexattr_gettype(attribute: &c_int, out: *mut c_int) -> c_int;
-    pthread_condattr_setpshared = pthread_mutexattr_setpshared(attribute: *mut c_int, value: c_int) -> c_int;
-    pthread_mutexattr_setprotocol = pthread_mutexattr_setpshared(attribute: *mut c_int, value: c_int) -> c_int;
-    pthread_mutexattr_setrobust = pthread_mutexattr_setpshared(attribute: *mut c_int, value: c_int) -> c_int;
+    pthread_mutexattr_setprotocol = pthread_condattr_setpshared(attribute: *mut c_int, value: c_int) -> c_int;
     pthread_condattr_destroy = pthread_mutex_destroy() -> c_int;
     pthread_mutexattr_destroy = pthread_mutex_destroy() -> c_int;
 }

@@ -6,6 +6,7 @@ mod growth;
 mod keys;
 mod locals;
 mod locks;
+mod shared;
 
 use core::ffi::{CStr, c_char, c_int, c_void};
 use core::ptr::null_mut;

@@ -13,7 +13,8 @@
 #define CASES(each) \
 	each(strings) each(classes) each(sorting) each(patterns) each(wide) each(locales) \
 	each(print_integers) each(print_floats) each(parse_integers) each(parse_floats) each(scanning) \
-	each(maths) each(long_doubles) each(calendar) each(files) each(memory_streams) each(jumps) each(threads) each(fortified)
+	each(maths) each(long_doubles) each(calendar) each(files) each(memory_streams) each(jumps) each(threads) each(fortified) \
+	each(selecting)
 
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 #define PICK(...) ((const char *[]){__VA_ARGS__})[below(COUNT(((const char *[]){__VA_ARGS__})))]
@@ -30,3 +31,5 @@ double draw_double(void);
 char *draw_text(char *out, int longest, const char *alphabet);
 
 char *run_case(const char *name, uint64_t seed, int rounds);
+
+long share(const char *command);

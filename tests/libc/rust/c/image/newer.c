@@ -36,5 +36,9 @@ int c23_failure(void) {
 	// Unlike glibc's, these locks cannot be shared with another process.
 	CHECK(sem_init(&(sem_t){0}, 1, 0) == -1 && errno == ENOSYS);
 	CHECK(pthread_rwlockattr_setpshared(&(pthread_rwlockattr_t){0}, PTHREAD_PROCESS_SHARED) == ENOTSUP);
+	pthread_mutexattr_t kind;
+	pthread_mutexattr_init(&kind), pthread_mutexattr_setpshared(&kind, PTHREAD_PROCESS_SHARED);
+	pthread_mutexattr_settype(&kind, PTHREAD_MUTEX_RECURSIVE);
+	CHECK(pthread_mutex_init(&(pthread_mutex_t){0}, &kind) == ENOTSUP);
 	return 0;
 }
