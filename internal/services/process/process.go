@@ -6,7 +6,6 @@ package process
 
 import (
 	"os"
-	"path/filepath"
 	"runtime"
 
 	"github.com/rustgo/rustgo/internal/numbers"
@@ -31,15 +30,7 @@ func getEnv(name string) (string, error) {
 	if value, ok := os.LookupEnv(name); ok {
 		return value, nil
 	}
-	// std looks for these two by their Unix names.
-	switch {
-	case runtime.GOOS == "windows" && name == "TMPDIR":
-		return filepath.ToSlash(os.TempDir()), nil
-	case runtime.GOOS == "windows" && name == "HOME":
-		home, err := os.UserHomeDir()
-		return filepath.ToSlash(home), err
-	}
-	return "", errno.ENOENT
+	return unsetVariable(name)
 }
 
 func setEnv(c kernel.Call) (int64, error) {
