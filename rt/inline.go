@@ -4,7 +4,7 @@ package rt
 // on another package's function for inlining only if it has inlined that function here.
 //
 //lint:ignore U1000 it is there to be compiled
-func offerBodies(e *Encoder, d *Decoder, f *Frame) {
+func offerBodies(e *Encoder, d *Decoder, f *Frame, t *Task) {
 	e.Argument(0, "")
 	e.Bytes("")
 	e.Callback(false, nil)
@@ -25,5 +25,6 @@ func offerBodies(e *Encoder, d *Decoder, f *Frame) {
 	f.ReturnWord(f.Word(0))
 	f.ReturnWordError(0, nil)
 	d.Close(nil)
+	t.Again(nil, nil)
 	Get[int](d)
 }

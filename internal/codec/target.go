@@ -88,3 +88,8 @@ func dropHandle(handle uint64) *target {
 	handles.free = append(handles.free, uint32(handle))
 	return t
 }
+
+// Give returns the handle of a func that is no argument, and that Rust owns. stop runs when Rust drops it.
+func Give(stop func(), serve func(*Frame)) uint64 {
+	return newHandle(&target{serve: serve, stop: stop})
+}

@@ -18,7 +18,7 @@ const (
 
 // closeBorrowers closes the objects that borrow from a cell, for its Close. It returns as Await does.
 func (w *Waiter) closeBorrowers(cell uint64) (refused uint64) {
-	for unknown := 0; object.Lent(cell); {
+	for unknown := 0; object.Lent(cell) && !w.cancelled(); {
 		borrowers := object.Borrowers(cell)
 		for _, b := range borrowers {
 			if held, _ := heldByCaller(b.Cell()); held {
@@ -36,7 +36,7 @@ func (w *Waiter) closeBorrowers(cell uint64) (refused uint64) {
 			break
 		}
 		// Await refuses an object that is closed already, and so is being dropped.
-		if (&Waiter{Sleep: w.Sleep}).Await(stuck, status.WaitExclusive) != 0 {
+		if (&Waiter{Sleep: w.Sleep, ctx: w.ctx}).Await(stuck, status.WaitExclusive) != 0 {
 			time.Sleep(poll)
 		} else if object.Lent(stuck) {
 			if unknown++; unknown == maxUnknownPolls {

@@ -4,6 +4,7 @@ package lock
 
 import (
 	"cmp"
+	"context"
 	"runtime"
 	"slices"
 	"sync"
@@ -34,6 +35,8 @@ const firstPatience = time.Millisecond
 type Waiter struct {
 	wanted []wantedLock // in order of address
 	Sleep  wait.Sleeper
+	// ctx is nil unless the call is async.
+	ctx context.Context
 }
 
 type wantedLock struct {
@@ -91,7 +94,7 @@ func (w *Waiter) Await(address, word uint64) (refused uint64) {
 	if !known {
 		w.wanted = slices.Insert(w.wanted, at, lock)
 	}
-	for patience := firstPatience; !w.takeTurn(patience); {
+	for patience := firstPatience; !w.takeTurn(patience) && !w.cancelled(); {
 		patience *= 2
 	}
 	return 0
@@ -103,7 +106,16 @@ func (w *Waiter) Await(address, word uint64) (refused uint64) {
 // may depend on one that is not.
 func (w *Waiter) takeTurn(patience time.Duration) bool {
 	for _, lock := range w.wanted {
-		defer joinQueue(lock.address).leave(lock.address)
+		q := joinQueue(lock.address)
+		defer q.leave(lock.address)
+		if w.ctx == nil {
+			q.head.Lock()
+			defer q.head.Unlock()
+		} else if q.asyncHead.enter(w.ctx) {
+			defer q.asyncHead.leave()
+		} else {
+			return false
+		}
 	}
 	if w.sleepUntilFree(patience) {
 		return true
@@ -124,7 +136,7 @@ func (w *Waiter) sleepUntilFree(limit time.Duration) bool {
 			continue
 		}
 		left := deadline - goruntime.Nanotime()
-		if left <= 0 {
+		if left <= 0 || w.cancelled() {
 			return false
 		}
 		// Rust closes the object and then looks for a sleeper, so one of us sees the other.
@@ -139,8 +151,10 @@ func (w *Waiter) sleepUntilFree(limit time.Duration) bool {
 // A lockQueue lets the waiters for one lock take turns.
 type lockQueue struct {
 	// head is no channel, which would belong to the first waiter's synctest bubble.
-	head    sync.Mutex
-	members int
+	head sync.Mutex
+	// asyncHead is the same for async calls, which queue among themselves.
+	asyncHead turnstile
+	members   int
 }
 
 var lockQueues struct {
@@ -148,7 +162,7 @@ var lockQueues struct {
 	byAddress map[uintptr]*lockQueue
 }
 
-// joinQueue returns once the caller is at the head.
+// joinQueue returns a lock's queue, which lasts until leave.
 func joinQueue(address uintptr) *lockQueue {
 	lockQueues.Lock()
 	q := lockQueues.byAddress[address]
@@ -161,12 +175,10 @@ func joinQueue(address uintptr) *lockQueue {
 	}
 	q.members++
 	lockQueues.Unlock()
-	q.head.Lock()
 	return q
 }
 
 func (q *lockQueue) leave(address uintptr) {
-	q.head.Unlock()
 	lockQueues.Lock()
 	defer lockQueues.Unlock()
 	if q.members--; q.members == 0 {

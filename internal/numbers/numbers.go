@@ -50,6 +50,21 @@ const (
 	CallbackComplain  = 6 // Needs no handle: answer with the value for a refusal that has this text.
 )
 
+// What the shim of an async export asks of Go, in the low bits of its failure word.
+const (
+	SignalPending = 2  // Wait until the task at this address is woken, and call again with that.
+	SignalBusy    = 4  // Wait for an object, as the status in the message at this address says.
+	SignalStay    = 6  // Call again with the handle of a func that waits, as the future is not `Send`.
+	SignalDropped = 14 // The future is dropped, so return the context's error.
+)
+
+// The states of an async call, in the word that its task starts with.
+const (
+	TaskPolling = 0 // Rust is in a poll.
+	TaskAsleep  = 1 // Go waits, or is about to.
+	TaskWoken   = 2 // It must be polled again.
+)
+
 // The methods of a stream. They answer with a count or a position, and an error.
 const (
 	StreamRead  = 1 // buffer, its size

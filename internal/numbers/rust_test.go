@@ -25,6 +25,8 @@ var crates = map[string][]enum{
 		{group: "Status", name: "StatusKind"},
 		{group: "Reason", name: "Reason"},
 		{group: "Callback", name: "CallbackOp"},
+		{group: "Signal", name: "Signal"},
+		{group: "Task", name: "TaskState"},
 		{group: "Stream", name: "StreamMethod"},
 		{group: "Dynamic", name: "DynamicKind", received: true},
 		{group: "Library", name: "LibraryOp", received: true},

@@ -34,11 +34,14 @@ const letters = 256
 var (
 	box     mailbox
 	tickets atomic.Uint32
+	// posting reports that an image has started. The cgo backend posts no letters.
+	posting atomic.Bool
 )
 
 // Functions returns the host table's "wake" and "awaited", given the system's own wake. Call it once.
 func Functions(wakeThreads uintptr) (wake, awaited uintptr) {
 	box.wakeThreads = wakeThreads
+	posting.Store(true)
 	return functions.post, functions.awaited
 }
 

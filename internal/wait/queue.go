@@ -44,30 +44,42 @@ var spare = sync.Pool{New: func() any { return &waiter{ready: make(chan struct{}
 // Park is Sleep for a word whose wakers all call Wake. The caller must be outside any synctest
 // bubble, to which the pooled channel and timer would belong.
 func Park(address uintptr, value uint32, nanos int64) (expired bool) {
+	return park(address, value, nanos, nil)
+}
+
+// park also ends when done is closed.
+func park(address uintptr, value uint32, nanos int64, done <-chan struct{}) (expired bool) {
 	w := spare.Get().(*waiter)
 	defer spare.Put(w)
 	if !w.enqueue(address, value) {
 		return false
 	}
-	if nanos < 0 {
+	if nanos < 0 && done == nil {
 		<-w.ready
 		return false
 	}
-	if w.timer == nil {
-		w.timer = time.NewTimer(time.Duration(nanos))
-	} else {
-		w.timer.Reset(time.Duration(nanos))
+	var limit <-chan time.Time
+	if nanos >= 0 {
+		if w.timer == nil {
+			w.timer = time.NewTimer(time.Duration(nanos))
+		} else {
+			w.timer.Reset(time.Duration(nanos))
+		}
+		defer w.timer.Stop()
+		limit = w.timer.C
 	}
 	select {
 	case <-w.ready:
-		w.timer.Stop()
-	case <-w.timer.C:
-		if w.withdraw() {
-			return true
-		}
-		<-w.ready
+		return false
+	case <-limit:
+		expired = true
+	case <-done:
 	}
-	return false
+	if !w.withdraw() {
+		<-w.ready
+		return false
+	}
+	return expired
 }
 
 // enqueue reports false, and does nothing, if the word no longer has the value.

@@ -17,22 +17,30 @@ type Sleeper func(address uintptr, value uint32, nanos int64) (expired bool)
 // nanos nanoseconds unless that is negative. It may return early.
 func Sleep(address uintptr, value uint32, nanos int64) (expired bool) {
 	if goruntime.InBubble() {
-		return sleepOnThread(address, value, nanos)
+		return sleepOnThread(address, value, nanos, nil)
 	}
+	needCourier()
+	expired = Park(address, value, nanos)
+	dismissCourier()
+	return expired
+}
+
+func needCourier() {
 	if parked.Add(1) == 1 && courier.CompareAndSwap(absent, lingering) {
 		go deliverWhileNeeded()
 	}
-	expired = Park(address, value, nanos)
+}
+
+func dismissCourier() {
 	if parked.Add(-1) == 0 && courier.Load() == resting {
 		ring()
 	}
-	return expired
 }
 
 // SleepInGo is Sleep for a word on Go's heap, whose wakers all call Wake.
 func SleepInGo(word *atomic.Uint32, value uint32, nanos int64) {
 	if address := uintptr(unsafe.Pointer(word)); goruntime.InBubble() {
-		sleepOnThread(address, value, nanos)
+		sleepOnThread(address, value, nanos, nil)
 	} else {
 		Park(address, value, nanos)
 	}
@@ -73,13 +81,17 @@ func deliverWhileNeeded() {
 
 // sleepOnThread is Sleep in a synctest bubble. Timers there follow a false clock, channels cannot be
 // reached from outside, and a courier that started there would keep the bubble from ending.
-func sleepOnThread(address uintptr, value uint32, nanos int64) (expired bool) {
+// Whoever closes done must ring afterwards.
+func sleepOnThread(address uintptr, value uint32, nanos int64, done <-chan struct{}) (expired bool) {
 	w, start := new(waiter), goruntime.Nanotime()
 	if !w.enqueue(address, value) {
 		return false
 	}
 	for left := nanos; !w.woken.Load(); {
-		listen(left, w.woken.Load)
+		if listen(left, func() bool { return w.woken.Load() || closed(done) }); closed(done) {
+			w.withdraw()
+			break
+		}
 		if nanos >= 0 {
 			if left = nanos - (goruntime.Nanotime() - start); left <= 0 {
 				return w.withdraw()

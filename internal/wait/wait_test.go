@@ -59,7 +59,9 @@ func crowd(t *testing.T, i, count int, sleep Sleeper) {
 	until(t, "the crowd", func() bool { return asleep(i) == count })
 }
 
-var sleepers = map[string]Sleeper{"parked": Sleep, "on a thread": sleepOnThread}
+var sleepers = map[string]Sleeper{"parked": Sleep, "on a thread": func(address uintptr, value uint32, nanos int64) bool {
+	return sleepOnThread(address, value, nanos, nil)
+}}
 
 func TestWakesTakeTheirNumber(t *testing.T) {
 	for name, sleep := range sleepers {

@@ -6,7 +6,7 @@ use crate::one_way::{self, Way};
 use crate::sequence::Sequence;
 use crate::shim::{Shim, shim_with, symbol};
 use crate::spelling::{Owner, bare, find_impl, mentions, respell};
-use crate::ties;
+use crate::{awaited, ties};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote};
 use syn::ext::IdentExt;
@@ -44,12 +44,16 @@ pub fn expand(
         ReturnType::Type(_, written) if !diverges => respell(written, owner),
         _ => parse_quote!(()),
     };
+    let output = awaited::output(&result).filter(|_| signature.asyncness.is_none());
+    let is_future = signature.asyncness.is_some() || output.is_some();
+    let result = output.unwrap_or(result);
     let sequence = Sequence::find(&result);
+    let awaits = is_future || sequence.as_ref().is_some_and(|it| it.poll.is_some());
     let mut result = sequence.as_ref().map_or(result, Sequence::result);
     if let Some(opaque) = find_impl(&result) {
         return Err(Error::new_spanned(
             opaque,
-            "no Go type for this: return an `impl Iterator`, a named type such as a `Vec`, or an object that holds it",
+            "no Go type for this: return an `impl Iterator`, `Stream` or `Future`, a named type such as a `Vec`, or an object that holds it",
         ));
     }
 
@@ -61,6 +65,7 @@ pub fn expand(
     let by_value =
         |receiver: &syn::Receiver| receiver.reference.is_none() && receiver.colon_token.is_none();
     let mut call = quote!(#callee(#(#passed),*));
+    call.extend(is_future.then(|| quote!(.await)));
     call = one_way::adapt(&mut result, Way::ToGo, &call).unwrap_or(call);
     let role = options.role.unwrap_or("written");
     let mut role = quote!(__rustgo::Node::Text(#role));
@@ -73,6 +78,11 @@ pub fn expand(
         }
         (call, role) = (sequence.run(&call, &funcs), sequence.role());
     }
+    let own = arguments.len();
+    if awaits {
+        let (taken, passed) = (parse_quote!(u64), TokenStream::new());
+        arguments.push(Argument { name: String::new(), taken, passed, adapted: true });
+    }
     let parts = Shim {
         symbol: &symbol,
         taken: arguments.iter().map(|argument| argument.taken.clone()).collect(),
@@ -81,21 +91,24 @@ pub fn expand(
         result: &result,
         closes: name == "close" && signature.receiver().is_some_and(by_value),
     };
-    let shim = shim_with(&parts, &ties::note_loans());
-    let proof = ties::proof(&ties::guess(signature, owner), &parts.taken, &parts.call, &result);
+    let shim = shim_with(&parts, &ties::note_loans(), awaits);
+    let proof =
+        ties::proof(&ties::guess(signature, owner), &parts.taken, &parts.call, &result, awaits);
 
     let label = label(&name.unraw().to_string(), options, attributes);
     let schedule = options.schedule.map_or("", |(word, _)| word);
     let owner = Owner::shape(owner);
-    let described = arguments.iter().enumerate().map(|(index, Argument { name, taken, .. })| {
-        quote! {
-            __rustgo::Node::List(&[
-                __rustgo::Node::Text(#name),
-                <#taken as __rustgo::Type>::SHAPE,
-                __RUSTGO_LAYOUT.describe_argument(#index),
-            ])
-        }
-    });
+    let task = awaits.then(|| quote!(__rustgo::Node::Text("task")));
+    let described =
+        arguments[..own].iter().enumerate().map(|(index, Argument { name, taken, .. })| {
+            quote! {
+                __rustgo::Node::List(&[
+                    __rustgo::Node::Text(#name),
+                    <#taken as __rustgo::Type>::SHAPE,
+                    __RUSTGO_LAYOUT.describe_argument(#index),
+                ])
+            }
+        });
     Ok(crate::anonymous(quote! {
         #shim
         #proof
@@ -103,7 +116,7 @@ pub fn expand(
             __rustgo::Node::Text("function"),
             #label,
             __rustgo::Node::Text(#symbol),
-            __rustgo::Node::List(&[__rustgo::Node::Text(#schedule), __rustgo::Node::List(&[#role])]),
+            __rustgo::Node::List(&[__rustgo::Node::Text(#schedule), __rustgo::Node::List(&[#role]), #task]),
             #owner,
             __rustgo::Node::List(&[#(#described),*]),
             <#result as __rustgo::Outcome>::SHAPE,
@@ -136,12 +149,6 @@ fn check_generics(signature: &Signature, arguments: &[Argument]) -> syn::Result<
 
 pub fn check(signature: &Signature) -> syn::Result<()> {
     let refuse = |at: &dyn ToTokens, message: &str| Err(Error::new_spanned(at, message));
-    if let Some(word) = &signature.asyncness {
-        return refuse(
-            word,
-            "an `async` function cannot be exported: export one that blocks, and call it from a goroutine",
-        );
-    }
     if let Some(word) = &signature.unsafety {
         return refuse(
             word,

@@ -155,7 +155,7 @@ fn fault(signature: &Signature) -> Option<Error> {
                 .any(|it| matches!(it, FnArg::Typed(it) if find_impl(&it.ty).is_some()));
     let message = "a method of an exported trait takes `&self` or `&mut self`, and is not generic: \
                    change this one, or give it a default body";
-    (!is_borrowed || is_generic)
+    (!is_borrowed || is_generic || signature.asyncness.is_some())
         .then(|| Error::new_spanned(&signature.ident, message))
         .or(function::check(signature).err())
 }

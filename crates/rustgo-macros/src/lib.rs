@@ -6,6 +6,7 @@
 #![warn(missing_docs)]
 
 mod attributes;
+mod awaited;
 mod block;
 mod callback;
 mod conditions;

@@ -1,4 +1,4 @@
-//! Results that are iterators. The shim runs the loop, and gives each item to a Go func.
+//! Results that are iterators or streams. The shim runs the loop, and gives each item to a Go func.
 
 use crate::shim::error_ways;
 use crate::spelling::{bare, first_argument};
@@ -11,6 +11,8 @@ pub struct Sequence {
     item: Type,
     /// That `Result`, with `()` in the iterator's place.
     outer: Option<Type>,
+    /// For a stream, a closure that polls it.
+    pub poll: Option<TokenStream>,
 }
 
 /// The `T` of `Iterator<Item = T>`, or of a trait that implies it.
@@ -37,11 +39,14 @@ fn item(written: &Type) -> Option<Type> {
 impl Sequence {
     pub fn find(result: &Type) -> Option<Sequence> {
         let mut outer = result.clone();
-        let Some(inner) = first_argument(&mut outer, "Result") else {
-            return Some(Sequence { item: item(result)?, outer: None });
+        let (inner, outer) = match first_argument(&mut outer, "Result") {
+            Some(inner) => (std::mem::replace(inner, parse_quote!(())), Some(outer)),
+            None => (result.clone(), None),
         };
-        let item = item(&std::mem::replace(inner, parse_quote!(())))?;
-        Some(Sequence { item, outer: Some(outer) })
+        Some(match crate::awaited::stream(&inner) {
+            Some((item, poll)) => Sequence { item, outer, poll: Some(poll) },
+            None => Sequence { item: item(&inner)?, outer, poll: None },
+        })
     }
 
     /// The names and types of the arguments that the shim takes after the export's own.
@@ -63,9 +68,27 @@ impl Sequence {
     pub fn run(&self, call: &TokenStream, arguments: &[TokenStream]) -> TokenStream {
         let item = &self.item;
         let ways = error_ways(&quote!(#item));
-        let drain = |items| quote!(__rustgo::drain::<#item>(::core::iter::IntoIterator::into_iter(#items), #(#arguments,)* #ways));
+        let drain = |items| match &self.poll {
+            Some(poll) => {
+                quote!(__rustgo::Drain::<_, #item>::new(#items, #poll, #(#arguments,)* #ways).await)
+            }
+            None => {
+                quote!(__rustgo::drain::<#item>(::core::iter::IntoIterator::into_iter(#items), #(#arguments,)* #ways))
+            }
+        };
         if self.outer.is_some() {
             let drain = drain(quote!(__rustgo_items));
+            if self.poll.is_some() {
+                // The `Result` is gone before the wait, as its error need not be `Send`.
+                return quote!('__rustgo_loop: {
+                    let __rustgo_items = match #call {
+                        ::core::result::Result::Ok(__rustgo_items) => __rustgo_items,
+                        ::core::result::Result::Err(__rustgo_error) => break '__rustgo_loop ::core::result::Result::Err(__rustgo_error),
+                    };
+                    #drain;
+                    ::core::result::Result::Ok(())
+                });
+            }
             return quote!(#call.map(|__rustgo_items| #drain));
         }
         let drain = drain(call.clone());

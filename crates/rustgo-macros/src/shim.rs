@@ -63,11 +63,12 @@ pub fn error_ways(result: &TokenStream) -> TokenStream {
 }
 
 pub fn shim(parts: &Shim) -> TokenStream {
-    shim_with(parts, &TokenStream::new())
+    shim_with(parts, &TokenStream::new(), false)
 }
 
-/// `prelude` is statements that run before any argument is taken.
-pub fn shim_with(parts: &Shim, prelude: &TokenStream) -> TokenStream {
+/// `prelude` is statements that run before any argument is taken. If it `awaits`, the call is async,
+/// and the last argument is its task word.
+pub fn shim_with(parts: &Shim, prelude: &TokenStream, awaits: bool) -> TokenStream {
     let Shim { symbol, taken: written, call, result, closes } = parts;
     let outcome = quote!(<#result as __rustgo::Outcome>);
     let (types, result): (Vec<_>, _) = (written.iter().map(supported).collect(), supported(result));
@@ -79,12 +80,43 @@ pub fn shim_with(parts: &Shim, prelude: &TokenStream) -> TokenStream {
     let words: Vec<_> =
         word_indices.iter().map(|index| format_ident!("__rustgo_word{index}")).collect();
     let (count, word_count) = (types.len(), words.len());
+    let taking = quote! {
+        #prelude
+        let __rustgo_this_call = __rustgo::Scope;
+        // SAFETY: each argument is taken once, in order, as the type that was checked.
+        #(let #values = unsafe { __rustgo_call.take_early::<#types, #indices>(&__rustgo_this_call) };)*
+        #(let #values = match #values {
+            ::core::option::Option::Some(__rustgo_taken) => __rustgo_taken,
+            // SAFETY: it has not been taken, and is in no message.
+            ::core::option::Option::None => unsafe { __rustgo_call.take::<#types, #indices>(&__rustgo_this_call) },
+        };)*
+    };
+    // The export is called outside any `unsafe` block, so rustc still checks that it is safe.
+    let calling = quote! {
+        let __rustgo_result: #result = #call;
+        // SAFETY: the layout was made for this result. Only it can still borrow from the
+        // arguments, and `finish` consumes it before they are given back.
+        unsafe {
+            let __rustgo_status = __rustgo_call.finish::<#result>(__rustgo_result, #ways);
+            #(__rustgo_call.give_back::<#types, #indices>();)*
+            __rustgo_status
+        }
+    };
+    let given = quote!([#(__rustgo::WordValue::value(#words)),*]);
+    let run = match awaits {
+        true => crate::awaited::run(&taking, &calling, &given, word_count),
+        false => quote! {
+            let __rustgo_body = __rustgo::body::<__RustgoSignature, #word_count, _>(#[inline(always)] |__rustgo_call| { #taking #calling });
+            // SAFETY: Go's side is generated from the same types, and `check` covers every argument.
+            unsafe { __rustgo::run(#given, __rustgo_check, __rustgo_body) }
+        },
+    };
     quote! {
         const __RUSTGO_LAYOUT: __rustgo::Layout = __rustgo::Layout::new(
             &[#(<#written as __rustgo::Type>::PASS),*],
             #outcome::LEAVES,
             #outcome::OPTIONAL,
-            #outcome::FALLIBLE,
+            #outcome::FALLIBLE | #awaits,
             #closes,
         );
         struct __RustgoSignature;
@@ -100,28 +132,7 @@ pub fn shim_with(parts: &Shim, prelude: &TokenStream) -> TokenStream {
                     #(unsafe { __rustgo_arguments.check::<#types, #indices>() }?;)*
                     ::core::result::Result::Ok(())
                 });
-                // The export is called outside any `unsafe` block, so rustc still checks that it is safe.
-                let __rustgo_body = __rustgo::body::<__RustgoSignature, #word_count, _>(#[inline(always)] |__rustgo_call| {
-                    #prelude
-                    let __rustgo_this_call = __rustgo::Scope;
-                    // SAFETY: each argument is taken once, in order, as the type that was checked.
-                    #(let #values = unsafe { __rustgo_call.take_early::<#types, #indices>(&__rustgo_this_call) };)*
-                    #(let #values = match #values {
-                        ::core::option::Option::Some(__rustgo_taken) => __rustgo_taken,
-                        // SAFETY: it has not been taken, and is in no message.
-                        ::core::option::Option::None => unsafe { __rustgo_call.take::<#types, #indices>(&__rustgo_this_call) },
-                    };)*
-                    let __rustgo_result: #result = #call;
-                    // SAFETY: the layout was made for this result. Only it can still borrow from the
-                    // arguments, and `finish` consumes it before they are given back.
-                    unsafe {
-                        let __rustgo_status = __rustgo_call.finish::<#result>(__rustgo_result, #ways);
-                        #(__rustgo_call.give_back::<#types, #indices>();)*
-                        __rustgo_status
-                    }
-                });
-                // SAFETY: Go's side is generated from the same types, and `check` covers every argument.
-                unsafe { __rustgo::run([#(__rustgo::WordValue::value(#words)),*], __rustgo_check, __rustgo_body) }
+                #run
             }
         }
         // Marks the export as used, also in a build that gives the shim no symbol.

@@ -84,7 +84,14 @@ pub fn note_loans() -> TokenStream {
 }
 
 /// The items that describe the ties, and have rustc check them. The rest is as for a `Shim`.
-pub fn proof(ties: &[Tie], taken: &[Type], call: &TokenStream, result: &Type) -> TokenStream {
+pub fn proof(
+    ties: &[Tie],
+    taken: &[Type],
+    call: &TokenStream,
+    result: &Type,
+    awaits: bool,
+) -> TokenStream {
+    let asyncness = awaits.then(|| quote!(async));
     // A function without a result has none, nor have the arguments that the macro adds.
     let ties: Vec<_> =
         (0..taken.len()).map(|at| ties.get(at).copied().unwrap_or_default()).collect();
@@ -109,7 +116,7 @@ pub fn proof(ties: &[Tie], taken: &[Type], call: &TokenStream, result: &Type) ->
             &[#(<#types as __rustgo::Type>::SHAPE),*],
             <#result as __rustgo::Outcome>::SHAPE,
         );
-        fn __rustgo_proof<'result, #(#declared),*>(_: &'result ()) {
+        #asyncness fn __rustgo_proof<'result, #(#declared),*>(_: &'result ()) {
             let __rustgo_this_call = __rustgo::Scope;
             #(#arguments)*
             let __rustgo_result: #result = #call;

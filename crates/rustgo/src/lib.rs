@@ -31,6 +31,7 @@ mod numbers;
 mod object;
 mod probe;
 mod record;
+mod runtime;
 mod shim;
 mod types;
 mod wire;

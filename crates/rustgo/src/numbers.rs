@@ -78,6 +78,30 @@ pub enum CallbackOp {
     Complain = 6,
 }
 
+/// What the shim of an async export asks of Go, in the low bits of its failure word.
+#[derive(Clone, Copy)]
+pub enum Signal {
+    /// Wait until the task at this address is woken, and call again with that.
+    Pending = 2,
+    /// Wait for an object, as the status in the message at this address says.
+    Busy = 4,
+    /// Call again with the handle of a func that waits, as the future is not `Send`.
+    Stay = 6,
+    /// The future is dropped, so return the context's error.
+    Dropped = 14,
+}
+
+/// The states of an async call, in the word that its task starts with.
+#[derive(Clone, Copy)]
+pub enum TaskState {
+    /// Rust is in a poll.
+    Polling = 0,
+    /// Go waits, or is about to.
+    Asleep = 1,
+    /// It must be polled again.
+    Woken = 2,
+}
+
 /// The methods of a stream. They answer with a count or a position, and an error.
 #[derive(Clone, Copy)]
 pub enum StreamMethod {

@@ -38,6 +38,8 @@ pub struct Function {
     pub symbol: String,
     pub schedule: Schedule,
     pub role: Role,
+    /// Whether it is async. Its entry then takes a task's word after the arguments.
+    pub awaits: bool,
     /// The type whose `impl` block it is in.
     pub owner: Option<Id>,
     /// Whether it is a Go method, whose receiver is the first argument.

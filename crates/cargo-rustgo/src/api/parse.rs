@@ -183,10 +183,11 @@ fn function(label: Label, rest: &[Node]) -> Result<Function> {
     let [symbol, manner, owner, arguments, result, leaves, words, error] = rest else {
         bail!(DAMAGED)
     };
-    let [schedule, role] = manner.items()?;
+    let [schedule, role, task @ ..] = manner.list()? else { bail!(DAMAGED) };
     let layout = layout(leaves, words)?;
     let result = Outcome::new(Type::parse(result)?, layout.failure.is_some());
     ensure!(layout.leaves.len() == result.values.len(), DAMAGED);
+    ensure!(task.is_empty() || result.fallible, DAMAGED);
     ensure!(layout.some.is_some() == result.optional, DAMAGED);
     let arguments = arguments.each(argument)?;
     ensure!(layout.reply.is_some() || arguments.iter().all(|it| it.param.is_some()), DAMAGED);
@@ -210,6 +211,7 @@ fn function(label: Label, rest: &[Node]) -> Result<Function> {
             }
             _ => bail!(DAMAGED),
         },
+        awaits: !task.is_empty(),
         owner: optional_id(owner)?,
         is_method: false,
         arguments,

@@ -1,5 +1,6 @@
 //! Calls from Rust back into Go: see "Callbacks" in `docs/wire.md`.
 
+mod drain;
 mod func;
 mod lent;
 mod request;
@@ -8,6 +9,7 @@ mod signature;
 mod stream;
 mod value;
 
+pub use drain::Drain;
 pub use func::Func;
 pub use lent::Lent;
 #[cfg(feature = "serde")]

@@ -52,16 +52,26 @@ pub fn drain<T: Outcome<Value: Type<'static>>>(
     ways: ErrorWays<T::Error>,
 ) {
     for item in items {
-        // SAFETY: Go made each func from the shape of its type.
-        let goes_on: bool = unsafe {
-            match (item.into_result(), &failed) {
-                (Ok(value), _) => body.0.call(0, (value,)),
-                (Err(error), Some(failed)) => failed.0.call(0, (error_message(error, &ways),)),
-                (Err(_), None) => unreachable!("Go takes the errors of items that can have them"),
-            }
-        };
-        if !goes_on {
+        if !offer(item, &body, &failed, &ways) {
             break;
+        }
+    }
+}
+
+/// Gives the loop one item, and returns whether it goes on.
+#[inline(always)]
+pub(super) fn offer<T: Outcome<Value: Type<'static>>>(
+    item: T,
+    body: &Yield<T>,
+    failed: &YieldFailure,
+    ways: &ErrorWays<T::Error>,
+) -> bool {
+    // SAFETY: Go made each func from the shape of its type.
+    unsafe {
+        match (item.into_result(), failed) {
+            (Ok(value), _) => body.0.call(0, (value,)),
+            (Err(error), Some(failed)) => failed.0.call(0, (error_message(error, ways),)),
+            (Err(_), None) => unreachable!("Go takes the errors of items that can have them"),
         }
     }
 }

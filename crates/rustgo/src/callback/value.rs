@@ -36,6 +36,13 @@ impl GoValue {
         GoValue { handle, kept: false, held: object::held() }
     }
 
+    /// # Safety
+    ///
+    /// Go has given `handle` to Rust.
+    pub(crate) unsafe fn owning(handle: u64) -> GoValue {
+        GoValue { handle, kept: true, held: 0 }
+    }
+
     /// Calls Go. If that panics or exits its goroutine, this unwinds.
     ///
     /// # Safety

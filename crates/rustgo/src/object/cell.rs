@@ -220,6 +220,7 @@ impl Cell {
     /// Nothing else uses the value.
     #[cfg_attr(not(feature = "image"), expect(dead_code, reason = "only Go closes objects"))]
     pub unsafe fn close(&self) {
+        crate::runtime::enter();
         // SAFETY: the value is taken out before its destructor, which may panic, runs.
         unsafe {
             let value = self.detach();

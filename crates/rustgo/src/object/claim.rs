@@ -1,5 +1,7 @@
 //! Takes all of a call's locks or none, so that calls never deadlock on their order.
 
+pub(super) mod lasting;
+
 use super::lock::{Busy, Slot};
 use super::{Cell, loan};
 use crate::shim::{Reason, Status};

@@ -1,5 +1,7 @@
 //! The steps of one call.
 
+pub(super) mod task;
+
 use super::layout::MAX_RESULT_POINTERS;
 use super::overlap::{self, Span};
 use super::{ErrorWays, GoWord, Outcome, Output, Signature, Status, catch, failure, late};
@@ -292,6 +294,7 @@ pub unsafe fn run<S: Signature, const N: usize, const W: usize>(
     catch(
         #[inline(always)]
         || {
+            crate::runtime::enter();
             // SAFETY: the caller's promise.
             let outcome = unsafe { attempt(words, check, body) };
             match if const { S::LAYOUT.closes } {

@@ -11,7 +11,9 @@ mod output;
 mod overlap;
 mod panic;
 mod status;
+mod waker;
 
+pub use call::task::{Awaiting, Immobile, Mobility, run_task};
 pub use call::{Arguments, Call, Scope, body, checker, run};
 pub(crate) use failure::error_message;
 pub use failure::{ErrorWays, Outcome};

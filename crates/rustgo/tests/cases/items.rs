@@ -10,9 +10,6 @@ pub fn both() {}
 pub static COUNT: u8 = 0;
 
 #[rustgo::export]
-pub async fn later() {} //~ call it from a goroutine
-
-#[rustgo::export]
 pub unsafe fn risky() {} //~ Go cannot keep its contract
 
 #[rustgo::export]

@@ -11,7 +11,8 @@ use crate::go::code::{Code, RT, UNSAFE, go};
 impl Wrapper<'_, '_> {
     /// Passes `pointer`. For a slice it is the address of `value`'s elements.
     pub(super) fn pass_pointer(&mut self, param: Param, pointer: &Code, value: &Code) {
-        if self.holds.has(Properties::CALLS_GO) {
+        // A future keeps its arguments while the goroutine's stack moves. Results come after those.
+        if self.holds.has(Properties::CALLS_GO) || self.function.awaits && self.task.is_none() {
             self.body += go!("{RT}.Escape({pointer})\n");
         }
         let mut words = go!("uintptr({UNSAFE}.Pointer({pointer}))");

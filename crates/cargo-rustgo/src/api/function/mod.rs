@@ -7,6 +7,7 @@ mod inlining;
 mod results;
 mod sequence;
 mod signature;
+mod task;
 
 use super::codec::Codec;
 use super::file::Writer;
@@ -38,6 +39,8 @@ struct Wrapper<'a, 'b> {
     scope: Scope,
     /// The encoder, if some argument travels by wire.
     encoder: Option<Codec>,
+    /// Its names for an async call.
+    task: Option<task::Task>,
     /// The entry's parameters, and the expression for each.
     passed: Vec<(Param, Code)>,
     /// What passing the arguments adds to Go's estimate of its size.
@@ -65,6 +68,7 @@ impl Writer<'_> {
             parameters: Vec::new(),
             scope: Scope::default(),
             encoder: None,
+            task: None,
             passed: Vec::new(),
             cost: 0,
             body,
@@ -75,6 +79,9 @@ impl Writer<'_> {
             wrapper.body += go!("defer {RT}.Closed({receiver})\n");
         }
         wrapper.pass_arguments();
+        if function.awaits {
+            wrapper.pass_task();
+        }
         let forwarded = wrapper.is_too_costly().then(|| wrapper.variable("entry"));
         wrapper.call(forwarded.as_ref().map_or(&variable, Code::text));
         let entry = wrapper.entry(variable);

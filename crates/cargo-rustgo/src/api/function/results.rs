@@ -88,11 +88,14 @@ impl Wrapper<'_, '_> {
         for (at, name) in [(layout.some, &ok), (reply_at, &reply), (layout.failure, &failure)] {
             at.into_iter().for_each(|at| words[at] = Some(name.clone()));
         }
-        if words.iter().any(Option::is_some) {
+        if let Some(task) = self.task.clone() {
+            self.poll(&task, &words, &failure, &call);
+        } else if words.iter().any(Option::is_some) {
             let names = words.iter().map(|word| word.as_ref().map_or("_", Code::text));
-            self.body += go!("{} := ", Code::list(names));
+            self.body += go!("{} := {call}\n", Code::list(names));
+        } else {
+            self.body += go!("{call}\n");
         }
-        self.body += go!("{call}\n");
         if reads_reply {
             let free = self.writer.free();
             self.body += go!("{d:#} := {RT}.Open({reply})\ndefer {d:#}.Close({free})\n");

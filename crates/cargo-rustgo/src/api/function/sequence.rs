@@ -6,7 +6,7 @@
 use super::Wrapper;
 use crate::api::identifiers::{self, PREFIX};
 use crate::api::types::{Named, Type};
-use crate::go::code::{Code, ITER, go};
+use crate::go::code::{Code, ITER, RT, go};
 
 impl Wrapper<'_, '_> {
     /// The results and body of the function that users call. `typed` are the entry's parameters.
@@ -18,7 +18,9 @@ impl Wrapper<'_, '_> {
     ) -> Code {
         let (exports, function) = (self.writer.exports, self.function);
         let [own @ .., (yields, _), _] = typed else { unreachable!("`parse` found two funcs") };
-        let Type::GoValue(body) = &function.arguments[own.len()].ty else { unreachable!() };
+        let Type::GoValue(body) = &function.arguments[function.arguments.len() - 2].ty else {
+            unreachable!()
+        };
         let item = body.yielded().expect("`parse` found that it takes an item");
         let (ty, zero) = (item.go(exports), item.zero_value(exports));
         let [value, failed, err] = ["item", "failed", "err"].map(|stem| self.variable(stem));
@@ -38,7 +40,10 @@ impl Wrapper<'_, '_> {
                         go!("func({failed} uint64) bool {{\nreturn {yields}({zero}, {made})\n}}");
                 }
                 let call = run(each(go!("{value}, nil")), fail);
-                let code = go!("{err} := {call}\nif {err} != nil {{\n{yields}({zero}, {err})\n}}");
+                let code = match self.task {
+                    Some(_) => go!("return {call}"),
+                    None => go!("{err} := {call}\nif {err} != nil {{\n{yields}({zero}, {err})\n}}"),
+                };
                 (vec![ty.clone(), go!("error")], code)
             }
             [key, element] => {
@@ -52,8 +57,11 @@ impl Wrapper<'_, '_> {
         self.writer.forwarders +=
             go!("func {declared}({}){results} {{\n{}}}\n\n", Code::parameters(typed), self.body);
         let (seq, types) = (if types.len() == 2 { "Seq2" } else { "Seq" }, Code::list(types));
-        go!(
-            " {ITER}.{seq}[{types}] {{\nreturn func({yields} func({types}) bool) {{\n{code}\n}}\n}}\n\n"
-        )
+        let heading = go!("func({yields} func({types}) bool)");
+        let made = match &self.task {
+            Some(task) => go!("{RT}.Stream({}, {heading} error {{\n{code}\n}})", task.context),
+            None => go!("{heading} {{\n{code}\n}}"),
+        };
+        go!(" {ITER}.{seq}[{types}] {{\nreturn {made}\n}}\n\n")
     }
 }

@@ -30,7 +30,9 @@ impl Wrapper<'_, '_> {
         let is_natural = |Argument { name, ty, .. }: &Argument| {
             identifiers::camel(name) != CONTEXT.name || matches!(ty, Type::Text(_))
         };
-        !self.holds.has(Properties::CONTEXT) && self.function.arguments.iter().all(is_natural)
+        !self.holds.has(Properties::CONTEXT)
+            && !self.function.awaits
+            && self.function.arguments.iter().all(is_natural)
     }
 
     pub(super) fn name_parameters(&mut self, owner: &str) {
@@ -70,7 +72,7 @@ impl Wrapper<'_, '_> {
         let counts = result.fallible
             && !result.optional
             && matches!(&result.values[..], [count] if count.is_number(Number::USIZE));
-        *is_method && label.rust == name && takes_bytes && counts
+        *is_method && !self.function.awaits && label.rust == name && takes_bytes && counts
     }
 
     /// What the doc comment must add: that the objects which Rust takes by value are closed.
@@ -95,8 +97,9 @@ impl Wrapper<'_, '_> {
     pub(super) fn declare(mut self, owner: &str) -> Code {
         let (exports, Function { label, is_method, result, .. }) =
             (self.writer.exports, self.function);
-        let typed: Vec<_> =
+        let mut typed: Vec<_> =
             self.parameters.iter().map(|it| (it.name.clone(), it.ty.go(exports))).collect();
+        self.with_context(&mut typed);
         let (receiver, list) = typed.split_at((*is_method).into());
         let receiver: Code = receiver.iter().map(|(name, ty)| go!("({name} {ty}) ")).collect();
         let name = match is_method {

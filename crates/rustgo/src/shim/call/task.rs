@@ -1,0 +1,398 @@
+//! The steps of an async call: see "Tasks" in `docs/wire.md`.
+//!
+//! Go calls the shim once for each poll, with the same arguments. All that the call needs in between
+//! lies in its *task*, on the heap.
+
+use super::{Arguments, Call, deliver};
+use crate::callback::GoValue;
+use crate::numbers::Signal;
+use crate::object::{self, Claim, LastingLocks};
+use crate::shim::overlap::{self, Span};
+use crate::shim::waker::{self, Alarm};
+use crate::shim::{Signature, Status, catch, failure, late};
+use crate::types::Pass;
+use crate::wire::{Decoder, Header};
+use std::marker::PhantomData;
+use std::ops::{Deref, DerefMut};
+use std::pin::Pin;
+use std::ptr;
+use std::task::{Context, Poll};
+
+/// Set in the task word, the shim's last argument, once the context has ended.
+const CANCEL: u64 = 1;
+
+#[repr(C)]
+struct Task<S: 'static, const N: usize, const W: usize, F> {
+    alarm: Alarm,
+    call: Call<'static, S, W>,
+    lent: Lent<N>,
+    future: F,
+}
+
+/// What the future borrows, in the order in which it is dropped.
+struct Lent<const N: usize> {
+    decoder: Decoder,
+    locks: LastingLocks<N>,
+    /// Stand for the inputs that overlap a `&mut`. Go's own copies would last for one poll.
+    _copies: Vec<Vec<u64>>,
+}
+
+/// The [`Call`] in a task, as its future has it.
+pub struct Awaiting<S: 'static, const W: usize>(*mut Call<'static, S, W>);
+
+// SAFETY: the call goes wherever its future does, and what it keeps for the future is plain data.
+unsafe impl<S, const W: usize> Send for Awaiting<S, W> {}
+
+impl<S, const W: usize> Deref for Awaiting<S, W> {
+    type Target = Call<'static, S, W>;
+
+    #[inline(always)]
+    fn deref(&self) -> &Self::Target {
+        // SAFETY: the call outlives the future, and nothing else uses it during a poll.
+        unsafe { &*self.0 }
+    }
+}
+
+impl<S, const W: usize> DerefMut for Awaiting<S, W> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        // SAFETY: as above.
+        unsafe { &mut *self.0 }
+    }
+}
+
+impl<S: Signature, const W: usize> Awaiting<S, W> {
+    /// What to return instead of calling the export, if the context had ended before the call.
+    #[inline(always)]
+    pub fn unwanted(&self) -> Option<Status> {
+        // SAFETY: these are the words of this poll.
+        (task_word::<S>(&self.words) == CANCEL)
+            .then(|| unsafe { signal::<S>(&self.words, Signal::Dropped, 0) })
+    }
+}
+
+/// Asks whether the future `F` is `Send`, as a [`Probe`](crate::probe::Probe) would.
+pub struct Mobility<F>(PhantomData<F>);
+
+impl<F> Mobility<F> {
+    /// Asks about the futures that a function makes.
+    #[inline(always)]
+    pub fn of<A>(_: impl FnOnce(A) -> F) -> Self {
+        Mobility(PhantomData)
+    }
+}
+
+impl<F: Send> Mobility<F> {
+    /// Hides [`Immobile::is_send`].
+    #[inline(always)]
+    pub fn is_send(&self) -> bool {
+        true
+    }
+}
+
+/// The answer for any other future.
+pub trait Immobile {
+    /// It is not.
+    #[inline(always)]
+    fn is_send(&self) -> bool {
+        false
+    }
+}
+
+impl<F> Immobile for Mobility<F> {}
+
+#[inline(always)]
+fn task_word<S: Signature>(words: &[u64]) -> u64 {
+    words[const { S::LAYOUT.first_result_pointer() } - 1]
+}
+
+/// # Safety
+///
+/// `words` are those that Go passed.
+#[inline(always)]
+unsafe fn signal<S: Signature>(words: &[u64], signal: Signal, address: u64) -> Status {
+    // SAFETY: the caller's promise.
+    unsafe { deliver::<S>(words, [0; 8], address | signal as u64) }
+}
+
+/// Runs the shim of an async export, whose future `body` makes.
+///
+/// # Safety
+///
+/// As for [`run`](super::run). `is_send` is true only if `F` is `Send`. Go keeps to the protocol,
+/// and keeps what the arguments point to in place until the task has ended.
+#[inline(always)]
+pub unsafe fn run_task<S: Signature, const N: usize, const W: usize, F: Future<Output = Status>>(
+    words: [u64; W],
+    check: impl FnOnce(&mut Arguments<S, N, W>) -> Result<(), Status> + Copy,
+    body: impl FnOnce(Awaiting<S, W>) -> F,
+    is_send: bool,
+) -> Status
+where
+    S: 'static,
+{
+    // SAFETY: the caller's promise.
+    catch(
+        #[inline(always)]
+        || unsafe {
+            crate::runtime::enter();
+            let mut status = match step(&words, check, body, is_send) {
+                Ok(status) => return status,
+                Err(status) => status,
+            };
+            if const { S::LAYOUT.closes } {
+                status = object::closing(status);
+            }
+            match status.kind() {
+                Status::WAIT => signal::<S>(&words, Signal::Busy, failure::refusal(status)),
+                _ => deliver::<S>(&words, [0; 8], failure::refusal(status)),
+            }
+        },
+    )
+}
+
+/// Does what the task word asks. The error is a refusal or a wait.
+///
+/// # Safety
+///
+/// As for [`run_task`].
+#[inline(always)]
+unsafe fn step<S: Signature + 'static, const N: usize, const W: usize, F>(
+    words: &[u64; W],
+    check: impl FnOnce(&mut Arguments<S, N, W>) -> Result<(), Status> + Copy,
+    body: impl FnOnce(Awaiting<S, W>) -> F,
+    is_send: bool,
+) -> Result<Status, Status>
+where
+    F: Future<Output = Status>,
+{
+    let word = task_word::<S>(words);
+    // SAFETY: the word is 0, `CANCEL`, or what the last signal asked for.
+    unsafe {
+        // A future that is not `Send` must stay on this Rust thread, so Go waits in a callback.
+        let mut sleeper = None;
+        let task = match word {
+            0 if !is_send => return Ok(signal::<S>(words, Signal::Stay, 0)),
+            2.. if is_send => Owned::<S, N, W, F>::resume(word & !CANCEL, words),
+            _ => {
+                sleeper = (word > CANCEL).then(|| GoValue::owning(word));
+                Owned::start(words, check, body)?
+            }
+        };
+        let (locks, cancelled) =
+            (&raw const (*task.0).lent.locks, is_send && word > CANCEL && word & CANCEL != 0);
+        let poll = {
+            #[inline(always)]
+            move || match cancelled {
+                true => Ok(task.cancel(words)),
+                false => task.poll(words, sleeper),
+            }
+        };
+        if const { S::LAYOUT.has_objects || S::LAYOUT.takes_message } {
+            LastingLocks::holding(locks, poll)
+        } else {
+            poll()
+        }
+    }
+}
+
+/// A task, which ends when this is dropped.
+struct Owned<S: 'static, const N: usize, const W: usize, F>(*mut Task<S, N, W, F>);
+
+/// The same without its future.
+struct Remains<const N: usize>(*mut Alarm, *mut Lent<N>);
+
+impl<const N: usize> Drop for Remains<N> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        struct Release(*mut Alarm);
+        impl Drop for Release {
+            #[inline(always)]
+            fn drop(&mut self) {
+                // SAFETY: the call is an owner, and has finished with the memory.
+                unsafe { waker::release(self.0.cast()) }
+            }
+        }
+
+        let _release = Release(self.0);
+        // SAFETY: nothing borrows from it any more.
+        unsafe { self.1.drop_in_place() }
+    }
+}
+
+impl<S, const N: usize, const W: usize, F> Drop for Owned<S, N, W, F> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        // SAFETY: the task is whole. The rest of it goes even if the future's destructor panics.
+        unsafe {
+            let _remains = Remains(self.0.cast(), &raw mut (*self.0).lent);
+            (&raw mut (*self.0).future).drop_in_place();
+        }
+    }
+}
+
+impl<S: Signature, const N: usize, const W: usize, F: Future<Output = Status>> Owned<S, N, W, F> {
+    /// Checks the arguments, and takes the locks. Nothing is changed if that fails.
+    ///
+    /// # Safety
+    ///
+    /// As for [`run_task`].
+    #[inline(always)]
+    unsafe fn start(
+        words: &[u64; W],
+        check: impl FnOnce(&mut Arguments<S, N, W>) -> Result<(), Status> + Copy,
+        body: impl FnOnce(Awaiting<S, W>) -> F,
+    ) -> Result<Self, Status> {
+        let (mut words, mut copies) = (*words, Vec::new());
+        let claims = loop {
+            let (spans, claims) = ([Span::default(); N], [Claim::NONE; N]);
+            let mut arguments = Arguments { words, spans, claims, signature: PhantomData };
+            let mut checked = check(&mut arguments);
+            if const { S::LAYOUT.has_exclusive_memory } {
+                checked = checked.and_then(|()| overlap::check(&arguments.spans));
+            }
+            match checked {
+                Ok(()) => break arguments.claims,
+                Err(status) if status.kind() != Status::OVERLAP => return Err(status),
+                // SAFETY: the status names an input that has been checked.
+                Err(status) => copies.push(unsafe { separate::<S>(&mut words, status) }),
+            }
+        };
+
+        let (message, mut all_claims) = (message::<S>(&words), Vec::new());
+        // SAFETY: Go wrote the message, which starts with a header and ends with its objects. The
+        // task's fields are written before they are used, and stay where they are.
+        unsafe {
+            if const { S::LAYOUT.takes_message } {
+                let Header { status, value, objects, .. } = message.read_unaligned();
+                if status != 0 {
+                    return Err(Status { value, status });
+                }
+                if objects != 0 {
+                    let length = words[const { S::LAYOUT.message_word() } + 1] as usize;
+                    all_claims =
+                        Claim::read(&claims, message.byte_add(length).cast(), objects as usize);
+                }
+            }
+            let has_objects = const { S::LAYOUT.has_objects } || !all_claims.is_empty();
+            let task = Alarm::allocate::<Task<S, N, W, F>>();
+            let lent = &raw mut (*task).lent;
+            lent.write(Lent {
+                decoder: Decoder::new(message.cast()),
+                locks: LastingLocks::new(claims, all_claims),
+                _copies: copies,
+            });
+            let remains = Remains(task.cast(), lent);
+            if has_objects {
+                (*lent).locks.lock(const { S::LAYOUT.only_object() })?;
+            }
+            if const { S::LAYOUT.takes_message } {
+                (&raw mut (*message).accepted).write_unaligned(1);
+            }
+            let (call, decoder) = (&raw mut (*task).call, &mut (*lent).decoder);
+            call.write(Call {
+                words,
+                decoder,
+                receiver: 0,
+                loans: ptr::null(),
+                signature: PhantomData,
+            });
+            (&raw mut (*task).future).write(body(Awaiting(call)));
+            std::mem::forget(remains);
+            Ok(Owned(task))
+        }
+    }
+
+    /// # Safety
+    ///
+    /// `address` is that of this shim's pending task, and `words` are this poll's.
+    #[inline(always)]
+    unsafe fn resume(address: u64, words: &[u64; W]) -> Self {
+        let task = ptr::with_exposed_provenance_mut::<Task<S, N, W, F>>(address as usize);
+        // The places for results may have moved with the goroutine's stack.
+        let places = const { S::LAYOUT.first_result_pointer() };
+        // SAFETY: the caller's promise.
+        unsafe {
+            (&mut (*task).call.words)[places..].copy_from_slice(&words[places..]);
+            (*task).alarm.reset();
+        }
+        Owned(task)
+    }
+
+    /// # Safety
+    ///
+    /// `words` are this poll's.
+    #[inline(always)]
+    unsafe fn cancel(self, words: &[u64; W]) -> Status {
+        drop(self);
+        // SAFETY: the caller's promise.
+        unsafe { signal::<S>(words, Signal::Dropped, 0) }
+    }
+
+    /// Polls once, or with a `sleeper` until the task ends.
+    ///
+    /// # Safety
+    ///
+    /// `words` are this poll's, and the sleeper is Go's answer to `Signal::Stay`.
+    #[inline(always)]
+    unsafe fn poll(self, words: &[u64; W], sleeper: Option<GoValue>) -> Result<Status, Status> {
+        let (task, address) = (self.0, self.0.expose_provenance() as u64);
+        // SAFETY: the call owns the alarm, and the future never moves.
+        unsafe {
+            let waker = Alarm::lend_waker(task.cast());
+            loop {
+                let polled = late::catch_refusal(|| {
+                    Pin::new_unchecked(&mut (*task).future).poll(&mut Context::from_waker(&waker))
+                });
+                match polled {
+                    Ok(Poll::Ready(status)) => return Ok(status),
+                    Ok(Poll::Pending) => (*task).alarm.set(),
+                    Err(refusal @ Status { value, status }) => {
+                        // Go must release the values that Rust did not come to.
+                        let header = Header { status, value, objects: 0, accepted: 0 };
+                        message::<S>(words).write_unaligned(header);
+                        return Err(refusal);
+                    }
+                }
+                let Some(sleeper) = &sleeper else {
+                    std::mem::forget(self);
+                    return Ok(signal::<S>(words, Signal::Pending, address));
+                };
+                if !sleeper.call::<(u64,), bool>(0, (address,)) {
+                    return Ok(self.cancel(words));
+                }
+                (*task).alarm.reset();
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn message<S: Signature>(words: &[u64]) -> *mut Header {
+    ptr::with_exposed_provenance_mut(words[const { S::LAYOUT.message_word() }] as usize)
+}
+
+/// Points the input that `status` names at a copy, and returns that.
+///
+/// # Safety
+///
+/// It is a pointer or a slice, among the words that Go passed.
+#[cold]
+unsafe fn separate<S: Signature>(words: &mut [u64], status: Status) -> Vec<u64> {
+    let direct =
+        S::LAYOUT.passes.iter().enumerate().filter(|(_, pass)| !matches!(pass, Pass::Wire));
+    let (argument, pass) =
+        { direct }.nth((status.status >> 32) as usize).expect("it is a parameter");
+    let first = S::LAYOUT.word_of(argument);
+    let size = match *pass {
+        Pass::Slice(size, _) => size * words[first + 1] as usize,
+        Pass::Pointer(size, _) => size,
+        _ => unreachable!("only memory can overlap"),
+    };
+    let mut copy = vec![0u64; size.div_ceil(8)];
+    let (from, to) = (ptr::with_exposed_provenance(words[first] as usize), copy.as_mut_ptr());
+    // SAFETY: the input has that size.
+    unsafe { to.cast::<u8>().copy_from_nonoverlapping(from, size) };
+    words[first] = to.expose_provenance() as u64;
+    copy
+}

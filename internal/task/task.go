@@ -1,0 +1,141 @@
+// Package task is Go's side of an async call. The goroutine polls the future by calling its entry
+// again and again, and sleeps in between. See "Tasks" in docs/wire.md.
+package task
+
+import (
+	"context"
+	"iter"
+	"runtime"
+	"sync/atomic"
+
+	"github.com/rustgo/rustgo/internal/codec"
+	"github.com/rustgo/rustgo/internal/foreign"
+	"github.com/rustgo/rustgo/internal/goruntime"
+	"github.com/rustgo/rustgo/internal/lock"
+	"github.com/rustgo/rustgo/internal/numbers"
+	"github.com/rustgo/rustgo/internal/status"
+	"github.com/rustgo/rustgo/internal/wait"
+)
+
+const (
+	// cancel is set in a task's word once the context has ended.
+	cancel = 1
+	// signalBits are not all 0 in a failure word that is a signal. The rest may be an address.
+	signalBits = 6
+)
+
+// A Task is one async call. It lives on the goroutine's stack.
+type Task struct {
+	// Word is the entry's last argument.
+	Word uint64
+	// Err is set if the context has ended the call, or was nil.
+	Err error
+
+	ctx    context.Context
+	waiter *lock.Waiter
+}
+
+// Start reports whether to call the entry. The names are for a refusal.
+func (t *Task) Start(ctx context.Context, function, argument string) bool {
+	if t.ctx = ctx; ctx == nil {
+		t.Err = status.Refusal([]string{argument}, function, status.Refuse(numbers.ReasonNil, 0), 0)
+		return false
+	}
+	if ctx.Err() != nil {
+		t.Word = cancel
+	}
+	return true
+}
+
+// Again reports whether to call the entry once more, and waits until it is time. It may put a
+// refusal in place of the entry's failure word.
+func (t *Task) Again(failure *uint64, free codec.Free) bool {
+	return *failure&signalBits != 0 && t.obey(failure, free)
+}
+
+func (t *Task) obey(failure *uint64, free codec.Free) bool {
+	switch signal := *failure; {
+	case signal&signalBits == numbers.SignalPending:
+		if t.Word = signal &^ signalBits; !sleep(t.ctx, t.Word) {
+			t.Word |= cancel
+		}
+	case signal&signalBits == numbers.SignalBusy:
+		*failure = t.awaitObjects(signal&^signalBits, free)
+		return *failure == 0 && t.Err == nil
+	case signal == numbers.SignalStay:
+		t.Word = newSleeper(t.ctx)
+	default:
+		t.Err = t.ctx.Err()
+		return false
+	}
+	return true
+}
+
+// sleep waits until the task at address is woken, and reports false if ctx has ended.
+func sleep(ctx context.Context, address uint64) bool {
+	state := (*atomic.Uint32)(foreign.Pointer(uintptr(address)))
+	if state.Load() != numbers.TaskAsleep {
+		// A future that wakes itself means to let others run.
+		runtime.Gosched()
+		return ctx.Err() == nil
+	}
+	for wait.SleepUnless(ctx, uintptr(address), numbers.TaskAsleep, -1) {
+		if state.Load() != numbers.TaskAsleep {
+			return true
+		}
+	}
+	return false
+}
+
+// awaitObjects waits as the status in a message says. It returns a refusal's status, or 0.
+func (t *Task) awaitObjects(message uint64, free codec.Free) (refused uint64) {
+	d := codec.Open(message)
+	word, cell := codec.Get[uint64](&d), codec.Get[uint64](&d)
+	d.Close(free)
+	if t.waiter == nil {
+		t.waiter = lock.NewCancellable(t.ctx)
+	}
+	if refused = t.waiter.Await(cell, word); refused == 0 {
+		t.Word, t.Err = 0, t.ctx.Err()
+	}
+	return refused
+}
+
+// newSleeper returns the handle of a func that does sleep for Rust, which owns it.
+func newSleeper(ctx context.Context) uint64 {
+	stop := func() {}
+	if goruntime.InBubble() {
+		// The cgo backend serves callbacks outside the bubble, where its channels cannot be used.
+		mirror, end := context.WithCancel(context.Background())
+		forget := context.AfterFunc(ctx, end)
+		ctx, stop = mirror, func() { forget() }
+	}
+	return codec.Give(stop, func(f *codec.Frame) {
+		var woken uint64
+		if sleep(ctx, f.Word(0)) {
+			woken = 1
+		}
+		f.ReturnWord(woken)
+	})
+}
+
+// Stream returns the sequence that run yields, which ends with run's error or with ctx's.
+func Stream[T any](ctx context.Context, run func(yield func(T, error) bool) error) iter.Seq2[T, error] {
+	return func(yield func(T, error) bool) {
+		wanted, ended := true, error(nil)
+		err := run(func(item T, err error) bool {
+			// A stream that is always ready never comes to wait.
+			if wanted = yield(item, err); wanted {
+				ended = ctx.Err()
+			}
+			return wanted && ended == nil
+		})
+		if err == nil {
+			err = ended
+		}
+		if err != nil && wanted {
+			var zero T
+			yield(zero, err)
+		}
+	}
+}

@@ -1,0 +1,8 @@
+//! Async exports of every kind.
+
+#![forbid(unsafe_code)]
+
+pub mod calls;
+pub mod gate;
+pub mod objects;
+pub mod streams;
