@@ -2,6 +2,7 @@
 
 use rustgo::export;
 
+pub mod futures;
 pub mod waits;
 
 pub struct Counter(u64);

@@ -13,6 +13,7 @@ use crate::shim::{Signature, Status, catch, failure, late};
 use crate::types::Pass;
 use crate::wire::{Decoder, Header};
 use std::marker::PhantomData;
+use std::mem::MaybeUninit;
 use std::ops::{Deref, DerefMut};
 use std::pin::Pin;
 use std::ptr;
@@ -22,23 +23,32 @@ use std::task::{Context, Poll};
 const CANCEL: u64 = 1;
 
 #[repr(C)]
-struct Task<S: 'static, const N: usize, const W: usize, F> {
+struct Task<S, const N: usize, const W: usize, F> {
     alarm: Alarm,
     call: Call<'static, S, W>,
     lent: Lent<N>,
     future: F,
 }
 
-/// What the future borrows, in the order in which it is dropped.
+/// What the future borrows. The locks and copies are set only if the signature can need them.
 struct Lent<const N: usize> {
-    decoder: Decoder,
-    locks: LastingLocks<N>,
+    decoder: MaybeUninit<Decoder>,
+    locks: MaybeUninit<LastingLocks<N>>,
     /// Stand for the inputs that overlap a `&mut`. Go's own copies would last for one poll.
-    _copies: Vec<Vec<u64>>,
+    copies: MaybeUninit<Vec<Vec<u64>>>,
+}
+
+const fn locks<S: Signature>() -> bool {
+    S::LAYOUT.has_objects || S::LAYOUT.takes_message
+}
+
+/// On 32-bit targets an input may also be copied to align it.
+const fn copies<S: Signature>() -> bool {
+    S::LAYOUT.has_exclusive_memory || size_of::<usize>() < 8
 }
 
 /// The [`Call`] in a task, as its future has it.
-pub struct Awaiting<S: 'static, const W: usize>(*mut Call<'static, S, W>);
+pub struct Awaiting<S, const W: usize>(*mut Call<'static, S, W>);
 
 // SAFETY: the call goes wherever its future does, and what it keeps for the future is plain data.
 unsafe impl<S, const W: usize> Send for Awaiting<S, W> {}
@@ -127,10 +137,7 @@ pub unsafe fn run_task<S: Signature, const N: usize, const W: usize, F: Future<O
     check: impl FnOnce(&mut Arguments<S, N, W>) -> Result<(), Status> + Copy,
     body: impl FnOnce(Awaiting<S, W>) -> F,
     is_send: bool,
-) -> Status
-where
-    S: 'static,
-{
+) -> Status {
     // SAFETY: the caller's promise.
     catch(
         #[inline(always)]
@@ -157,7 +164,7 @@ where
 ///
 /// As for [`run_task`].
 #[inline(always)]
-unsafe fn step<S: Signature + 'static, const N: usize, const W: usize, F>(
+unsafe fn step<S: Signature, const N: usize, const W: usize, F>(
     words: &[u64; W],
     check: impl FnOnce(&mut Arguments<S, N, W>) -> Result<(), Status> + Copy,
     body: impl FnOnce(Awaiting<S, W>) -> F,
@@ -179,7 +186,7 @@ where
                 Owned::start(words, check, body)?
             }
         };
-        let (locks, cancelled) =
+        let (held, cancelled) =
             (&raw const (*task.0).lent.locks, is_send && word > CANCEL && word & CANCEL != 0);
         let poll = {
             #[inline(always)]
@@ -188,46 +195,58 @@ where
                 false => task.poll(words, sleeper),
             }
         };
-        if const { S::LAYOUT.has_objects || S::LAYOUT.takes_message } {
-            LastingLocks::holding(locks, poll)
-        } else {
-            poll()
-        }
+        if const { locks::<S>() } { LastingLocks::<N>::holding(held.cast(), poll) } else { poll() }
     }
 }
 
 /// A task, which ends when this is dropped.
-struct Owned<S: 'static, const N: usize, const W: usize, F>(*mut Task<S, N, W, F>);
+struct Owned<S: Signature, const N: usize, const W: usize, F>(*mut Task<S, N, W, F>);
 
 /// The same without its future.
-struct Remains<const N: usize>(*mut Alarm, *mut Lent<N>);
+struct Remains<S: Signature, const N: usize, const W: usize, F>(*mut Task<S, N, W, F>);
 
-impl<const N: usize> Drop for Remains<N> {
+/// Runs a closure when it is dropped, also while a panic unwinds.
+struct Finally<F: FnMut()>(F);
+
+impl<F: FnMut()> Drop for Finally<F> {
     #[inline(always)]
     fn drop(&mut self) {
-        struct Release(*mut Alarm);
-        impl Drop for Release {
-            #[inline(always)]
-            fn drop(&mut self) {
-                // SAFETY: the call is an owner, and has finished with the memory.
-                unsafe { waker::release(self.0.cast()) }
-            }
-        }
-
-        let _release = Release(self.0);
-        // SAFETY: nothing borrows from it any more.
-        unsafe { self.1.drop_in_place() }
+        self.0()
     }
 }
 
-impl<S, const N: usize, const W: usize, F> Drop for Owned<S, N, W, F> {
+impl<S: Signature, const N: usize, const W: usize, F> Drop for Remains<S, N, W, F> {
     #[inline(always)]
     fn drop(&mut self) {
-        // SAFETY: the task is whole. The rest of it goes even if the future's destructor panics.
+        // SAFETY: these parts are set, and nothing borrows them any more. Of their destructors only
+        // the decoder's runs the crate's own code. The call is an owner of the alarm until here.
         unsafe {
-            let _remains = Remains(self.0.cast(), &raw mut (*self.0).lent);
-            (&raw mut (*self.0).future).drop_in_place();
+            let (task, lent) = (self.0, &raw mut (*self.0).lent);
+            let _finally = Finally(
+                #[inline(always)]
+                || {
+                    if const { locks::<S>() } {
+                        (*lent).locks.assume_init_drop();
+                    }
+                    if const { copies::<S>() } {
+                        (*lent).copies.assume_init_drop();
+                    }
+                    waker::release(task.cast());
+                },
+            );
+            if const { S::LAYOUT.takes_message } {
+                (*lent).decoder.assume_init_drop();
+            }
         }
+    }
+}
+
+impl<S: Signature, const N: usize, const W: usize, F> Drop for Owned<S, N, W, F> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        let _remains = Remains(self.0);
+        // SAFETY: the task is whole. The rest of it goes even if the future's destructor panics.
+        unsafe { (&raw mut (*self.0).future).drop_in_place() }
     }
 }
 
@@ -243,7 +262,7 @@ impl<S: Signature, const N: usize, const W: usize, F: Future<Output = Status>> O
         check: impl FnOnce(&mut Arguments<S, N, W>) -> Result<(), Status> + Copy,
         body: impl FnOnce(Awaiting<S, W>) -> F,
     ) -> Result<Self, Status> {
-        let (mut words, mut copies) = (*words, Vec::new());
+        let (mut words, mut copied) = (*words, Vec::new());
         let claims = loop {
             let (spans, claims) = ([Span::default(); N], [Claim::NONE; N]);
             let mut arguments = Arguments { words, spans, claims, signature: PhantomData };
@@ -255,7 +274,7 @@ impl<S: Signature, const N: usize, const W: usize, F: Future<Output = Status>> O
                 Ok(()) => break arguments.claims,
                 Err(status) if status.kind() != Status::OVERLAP => return Err(status),
                 // SAFETY: the status names an input that has been checked.
-                Err(status) => copies.push(unsafe { separate::<S>(&mut words, status) }),
+                Err(status) => copied.push(unsafe { separate::<S>(&mut words, status) }),
             }
         };
 
@@ -277,19 +296,21 @@ impl<S: Signature, const N: usize, const W: usize, F: Future<Output = Status>> O
             let has_objects = const { S::LAYOUT.has_objects } || !all_claims.is_empty();
             let task = Alarm::allocate::<Task<S, N, W, F>>();
             let lent = &raw mut (*task).lent;
-            lent.write(Lent {
-                decoder: Decoder::new(message.cast()),
-                locks: LastingLocks::new(claims, all_claims),
-                _copies: copies,
-            });
-            let remains = Remains(task.cast(), lent);
+            let decoder = (*lent).decoder.write(Decoder::new(message.cast()));
+            if const { locks::<S>() } {
+                (*lent).locks.write(LastingLocks::new(claims, all_claims));
+            }
+            if const { copies::<S>() } {
+                (*lent).copies.write(copied);
+            }
+            let remains = Remains(task);
             if has_objects {
-                (*lent).locks.lock(const { S::LAYOUT.only_object() })?;
+                (*lent).locks.assume_init_mut().lock(const { S::LAYOUT.only_object() })?;
             }
             if const { S::LAYOUT.takes_message } {
                 (&raw mut (*message).accepted).write_unaligned(1);
             }
-            let (call, decoder) = (&raw mut (*task).call, &mut (*lent).decoder);
+            let call = &raw mut (*task).call;
             call.write(Call {
                 words,
                 decoder,

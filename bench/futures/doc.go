@@ -1,0 +1,2 @@
+// Package futures measures async calls.
+package futures
