@@ -46,6 +46,9 @@ func Sequence[T any](e *Encoder, seq iter.Seq[T], kept bool, serve func(f *Frame
 	codec.Sequence(e, seq, kept, serve)
 }
 
+// Predicate writes a func from an integer to a bool. If kept, Rust may call it until it drops it.
+func Predicate[T codec.Integer](e *Encoder, f func(T) bool, kept bool) { codec.Predicate(e, f, kept) }
+
 // Visit refuses a cycle through n values at first.
 func Visit[T any](e *Encoder, first *T, n int) { codec.Visit(e, first, n) }
 

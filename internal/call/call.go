@@ -6,6 +6,7 @@ import (
 	"runtime"
 	"unsafe"
 
+	"github.com/rustgo/rustgo/internal/codec"
 	"github.com/rustgo/rustgo/internal/foreign"
 	"github.com/rustgo/rustgo/internal/goruntime"
 	"github.com/rustgo/rustgo/internal/stack"
@@ -30,6 +31,8 @@ type call struct {
 	spare unsafe.Pointer
 	// panics is nil unless a panic has begun in Rust.
 	panics *unwind.Watch
+	// shortcut is the way to the callback that Rust called last, if relay may take it.
+	shortcut codec.Shortcut
 
 	blocking bool
 	// copied reports that Rust has copies of the buffers on the goroutine's stack.

@@ -18,25 +18,81 @@ import (
 // drive answers call-outs until the shim on s has returned. Rust holds no
 // pointer into this goroutine's stack, so ordinary Go code can run meanwhile.
 func (c *call) drive(s *stack.Stack) {
-	for !c.done && s.Request != 0 {
+	if !c.done && s.Request != 0 {
 		c.paused = true
-		makeRoom()
-		r := (*services.Request)(foreign.Pointer(s.Request))
-		if r.Service == numbers.ServiceCallback && hasRelay && !c.blocking && markOffset != 0 && !goruntime.Race {
-			relay(c, s)
-			continue
-		}
-		if r.Service != numbers.ServiceCallback {
-			c.serve(r)
-		} else if finished := c.callback(s, r); finished {
-			return
-		}
-		c.blocking = c.blocking || c.entry.mustBlock()
-		c.advance(s, 0)
+		c.answerAll(s)
 	}
 	if c.panics != nil {
 		c.printCaught(s)
 	}
+}
+
+//go:nosplit
+func pending(s *stack.Stack) *services.Request {
+	return (*services.Request)(foreign.Pointer(s.Request))
+}
+
+// answerAll is drive's loop. If a callback panics or exits its goroutine, the Rust frames must unwind
+// before the Go frames above them do, so a deferred function then sees the call through.
+func (c *call) answerAll(s *stack.Stack) {
+	returned := false
+	defer func() {
+		if returned {
+			return
+		}
+		r := pending(s)
+		if r.Service != numbers.ServiceCallback {
+			// Rust cannot unwind from any other service. Under go test, os.Exit(0) panics.
+			stack.Fatal(c.entry.spec.Name + " cannot go on: " + fmt.Sprint(recover()))
+		}
+		if r.Unwind == 0 {
+			r.Unwind = unwind.Token(recover())
+		}
+		c.unwinding, c.shortcut = true, codec.Shortcut{}
+		makeRoom()
+		c.advance(s, 0)
+		if c.drive(s); !c.done && !c.adopted {
+			c.conclude(s)
+		}
+	}()
+	for !c.done && s.Request != 0 {
+		makeRoom()
+		if hasRelay && !c.blocking && markOffset != 0 && !goruntime.Race {
+			if relay(c, s); s.Request == 0 {
+				break
+			}
+		} else {
+			c.answer(s)
+		}
+		c.advance(s, 0)
+	}
+	returned = true
+}
+
+// answer serves the request on s, and reports whether Rust may go on without blocking. It cannot be
+// preempted after its last call, so the P that it notes is the one that Rust then has.
+//
+//go:nosplit
+func (c *call) answer(s *stack.Stack) bool {
+	r := pending(s)
+	// A thread that waits must not keep a callback alive.
+	c.shortcut = codec.Shortcut{}
+	switch {
+	case r.Service >= numbers.FirstSystemService && c.panics == nil:
+		// After a system call the CPU mispredicts every return, so this way has the fewest frames.
+		services.Serve(guest{c.entry.image}, r)
+	case r.Service != numbers.ServiceCallback:
+		c.serve(r)
+	case c.unwinding:
+		// Panicking again from the deferred function keeps the callback's frames in the crash
+		// report. That nests, so it is not worth it once Rust has swallowed a panic.
+		serveCatching(r)
+	default:
+		c.shortcut = codec.Serve(&r.Args, wait.Sleep)
+	}
+	c.blocking = c.blocking || c.entry.mustBlock()
+	goruntime.NoteProcessor()
+	return !c.blocking
 }
 
 func (c *call) serve(r *services.Request) {
@@ -57,51 +113,10 @@ func (c *call) serve(r *services.Request) {
 	case r.Service == numbers.ServiceYield:
 		runtime.Gosched()
 	case r.Service >= numbers.FirstSystemService:
-		c.serveSystem(r)
+		services.Serve(guest{c.entry.image}, r)
 	default:
 		stack.Fatal(c.entry.spec.Name + " asked for the unknown service " + strconv.FormatUint(r.Service, 10))
 	}
-}
-
-// serveSystem answers one of the operating system's services. Rust cannot unwind from those,
-// so no panic may get past its frames. os.Exit(0) is one, under go test.
-func (c *call) serveSystem(r *services.Request) {
-	defer func() {
-		if value := recover(); value != nil {
-			stack.Fatal(c.entry.spec.Name + " cannot go on: " + fmt.Sprint(value))
-		}
-	}()
-	services.Serve(guest{c.entry.image}, r)
-}
-
-// callback runs Go code for Rust. If that panics or exits its goroutine, the
-// Rust frames must unwind before the Go frames above them do: callback then sees
-// the call through from a deferred function, and reports that it has finished.
-func (c *call) callback(s *stack.Stack, r *services.Request) (finished bool) {
-	returned := false
-	defer func() {
-		if returned {
-			return
-		}
-		if r.Unwind == 0 {
-			r.Unwind = unwind.Token(recover())
-		}
-		c.unwinding, finished = true, true
-		makeRoom()
-		c.advance(s, 0)
-		if c.drive(s); !c.done && !c.adopted {
-			c.conclude(s)
-		}
-	}()
-	// Panicking again from the deferred function keeps the callback's frames in the crash
-	// report. That nests, so it is not worth it once Rust has swallowed a panic.
-	if c.unwinding {
-		serveCatching(r)
-	} else {
-		codec.Serve(&r.Args, wait.Sleep)
-	}
-	returned = true
-	return false
 }
 
 // serveCatching turns a callback's panic into its answer. A Goexit gets one too, but goes on.

@@ -13,6 +13,23 @@
 #define mark_sp 0
 #define mark_pc 8
 
+// MARK and UNMARK take the m of the goroutine in R14, and a register with markOffset, which they may change.
+#ifdef GOOS_windows
+#define MARK(m, offset, pc, sp) \
+	MOVQ pc, mark_pc(m)(offset*1); MOVQ sp, mark_sp(m)(offset*1); MOVQ ·libcallOffset(SB), offset; \
+	MOVQ R14, 16(m)(offset*1); MOVQ pc, (m)(offset*1); MOVQ sp, 8(m)(offset*1)
+#define UNMARK(m, offset) MOVQ $0, mark_sp(m)(offset*1); MOVQ ·libcallOffset(SB), offset; MOVQ $0, 8(m)(offset*1)
+#else
+#define MARK(m, offset, pc, sp) MOVQ pc, mark_pc(m)(offset*1); MOVQ sp, mark_sp(m)(offset*1)
+#define UNMARK(m, offset) MOVQ $0, mark_sp(m)(offset*1)
+#endif
+
+// While a call is paused the CPU expects the next return to be Rust's, and relay keeps it so.
+#define RETURN_BY_JUMP MOVQ (SP), AX; ADDQ $8, SP; JMP AX
+
+// RESTORE_RUST loads what pause saved at the address in r.
+#define RESTORE_RUST(r) MOVQ (r), BX; MOVQ 8(r), BP; MOVQ 16(r), R12; MOVQ 24(r), R13; MOVQ 32(r), R14; MOVQ 40(r), R15
+
 // slow is called as a Go func whose closure, in DX, is an Entry.
 TEXT slow<>(SB), NOSPLIT|NOFRAME, $0
 	XORL R12, R12
@@ -94,6 +111,7 @@ TEXT regained<>(SB), NOSPLIT|NOFRAME, $0
 	CMPL stackHeader_Blocking(R13), $const_gaveWayInStub
 	MOVL $0, stackHeader_Blocking(R13)
 	JEQ  stub
+	MOVQ stackHeader_Request(R13), SI
 	RET
 
 stub:
@@ -130,15 +148,7 @@ TEXT ·switchTo(SB), NOSPLIT|NOFRAME, $0-16
 mark:
 	MOVQ (SP), DX
 	LEAQ s+0(FP), SI
-	MOVQ DX, mark_pc(CX)(BX*1)
-	MOVQ SI, mark_sp(CX)(BX*1)
-
-#ifdef GOOS_windows
-	MOVQ ·libcallOffset(SB), BX
-	MOVQ R14, 16(CX)(BX*1)
-	MOVQ DX, (CX)(BX*1)
-	MOVQ SI, 8(CX)(BX*1)
-#endif
+	MARK(CX, BX, DX, SI)
 
 switch:
 #ifdef GOOS_windows
@@ -159,17 +169,13 @@ switch:
 	JMP   finish<>(SB)
 
 resume:
-	MOVQ (R11), BX
-	MOVQ 8(R11), BP
-	MOVQ 16(R11), R12
-	MOVQ 24(R11), R13
-	MOVQ 32(R11), R14
-	MOVQ 40(R11), R15
+	RESTORE_RUST(R11)
 	RET
 
 // pause is void pause(top, request), called by Rust. It saves what a C function
-// must keep in the red zone, which signal handlers leave alone.
-TEXT pause<>(SB), NOSPLIT|NOFRAME|TOPFRAME, $0
+// must keep in the red zone, which signal handlers leave alone. The rest is leave,
+// in a straight line for the usual case: a marked call that Go code made.
+TEXT pause<>(SB), NOSPLIT|NOFRAME|TOPFRAME, $NO_FRAME
 	LEAQ -48(SP), AX
 	MOVQ BX, (AX)
 	MOVQ BP, 8(AX)
@@ -180,7 +186,23 @@ TEXT pause<>(SB), NOSPLIT|NOFRAME|TOPFRAME, $0
 	LEAQ -const_headerOffset(DI), R13
 	MOVQ AX, stackHeader_ForeignSP(R13)
 	MOVQ SI, stackHeader_Request(R13)
-	JMP  leave<>(SB)
+	MOVQ stackHeader_GoSP(R13), SP
+	MOVQ stackHeader_GoBP(R13), BP
+	MOVQ ·markOffset(SB), BX
+	TESTQ BX, BX
+	JZ   unusual
+	CMPL stackHeader_Blocking(R13), $0
+	JNE  unusual
+	CMPL stackHeader_Busy(R13), $1
+	JNE  unusual
+	MOVQ (TLS), R14
+	XORPS X15, X15
+	MOVQ g_m(R14), CX
+	UNMARK(CX, BX)
+	RETURN_BY_JUMP
+
+unusual:
+	JMP leave<>(SB)
 
 // finish takes over when a shim has returned AX and DX on the stack in R13.
 TEXT finish<>(SB), NOSPLIT|NOFRAME|TOPFRAME, $0
@@ -190,9 +212,9 @@ TEXT finish<>(SB), NOSPLIT|NOFRAME|TOPFRAME, $0
 	JMP  leave<>(SB)
 
 // leave goes from the Rust stack in R13 back to the goroutine that switched to
-// it, on the same thread. If switchTo did, it returns for that. If a stub did,
-// it claims the stack and enters the slow path in the stub's place. The call can
-// give way until the first instruction is done.
+// it, on the same thread. If switchTo did, it returns for that, with R13 as it
+// was and the request in SI. If a stub did, it claims the stack and enters the slow
+// path in the stub's place. The call can give way until the first instruction is done.
 TEXT leave<>(SB), NOSPLIT|NOFRAME|TOPFRAME, $NO_FRAME
 	MOVQ  stackHeader_GoSP(R13), SP
 	MOVQ  stackHeader_GoBP(R13), BP
@@ -211,15 +233,13 @@ TEXT leave<>(SB), NOSPLIT|NOFRAME|TOPFRAME, $NO_FRAME
 	DECL  (CX)(BX*1)
 
 return:
-	CMPQ stackHeader_Request(R13), $0
-	JNE  jump
+	MOVQ  stackHeader_Request(R13), SI
+	TESTQ SI, SI
+	JNE   jump
 	RET
 
 jump:
-	// The CPU expects the next return to be Rust's, and relay keeps it so.
-	MOVQ (SP), AX
-	ADDQ $8, SP
-	JMP  AX
+	RETURN_BY_JUMP
 
 gaveWay:
 	LEAQ regained<>(SB), R12
@@ -227,47 +247,12 @@ gaveWay:
 	JMP  BX
 
 unmark:
-	MOVQ $0, mark_sp(CX)(BX*1)
-
-#ifdef GOOS_windows
-	MOVQ ·libcallOffset(SB), BX
-	MOVQ $0, 8(CX)(BX*1)
-#endif
-
+	UNMARK(CX, BX)
 	CMPL stackHeader_Busy(R13), $1
 	JEQ  return
 	MOVL $1, stackHeader_Busy(R13)
 	MOVQ R13, R12
 	JMP  enter<>(SB)
-
-// relay is drive's loop for callbacks, arranged so that the CPU predicts every
-// return: it enters switchTo by a jump, as leave comes back by one.
-TEXT ·relay(SB), NOSPLIT, $16-16
-	NO_LOCAL_POINTERS
-
-answer:
-	MOVQ  (TLS), R14
-	XORPS X15, X15
-	MOVQ  c+0(FP), AX
-	MOVQ  s+8(FP), BX
-	MOVQ  ·answerFunc(SB), DX
-	MOVQ  (DX), R12
-	CALL  R12
-	TESTB AX, AX
-	JZ    done
-	MOVQ  s+8(FP), BX
-	MOVQ  BX, 0(SP)
-	MOVQ  $0, 8(SP)
-
-	// Push the address after the jump: LEAQ 6(PC), AX and PUSHQ AX, unseen by the assembler.
-	LONG $0x06058d48; LONG $0x50000000
-	JMP  ·switchTo(SB)
-	MOVQ s+8(FP), BX
-	CMPQ stackHeader_Request(BX), $0
-	JNE  answer
-
-done:
-	RET
 
 // Linux's x87 control word. With Windows', which rounds to 53 bits, printf and strtod go wrong.
 // It is left set: Go does not use that unit.
@@ -282,3 +267,4 @@ DATA ·routines+32(SB)/8, $rejoin<>(SB)
 GLOBL ·routines(SB), NOPTR, $40
 
 #include "blocking_amd64.h"
+#include "relay_amd64.h"

@@ -80,11 +80,11 @@ func Keep(name string, serve func(*Frame)) uint64 {
 }
 
 // Serve answers the service "callback". A panic of the user's passes through.
-func Serve(args *[6]uint64, sleep wait.Sleeper) {
+func Serve(args *[6]uint64, sleep wait.Sleeper) (again Shortcut) {
 	f := (*Frame)(unsafe.Pointer(args))
 	if f.op == numbers.CallbackComplain {
 		f.words[0] = status.Describe(errors.New(string(foreign.Slice[byte](f.words[0], f.words[1]))))
-		return
+		return again
 	}
 	t := lookUp(f.handle)
 	switch op := f.op & 0xff; op {
@@ -99,10 +99,12 @@ func Serve(args *[6]uint64, sleep wait.Sleeper) {
 		}
 		if op == numbers.CallbackSettle {
 			t.settle(f.words[0], f.words[1], sleep)
-			return
+			return again
 		}
 		t.serve(f)
-		if t.scope != nil {
+		if v.Origin == 0 && (t.scope == nil || len(t.scope.watches) == 0) {
+			again = Shortcut{t.handle, t.serve, t.predicate}
+		} else {
 			for _, w := range t.scope.watches {
 				// Another goroutine than the caller's may be outside its bubble.
 				if !w.bubbled || v.Origin == 0 {
@@ -127,6 +129,7 @@ func Serve(args *[6]uint64, sleep wait.Sleeper) {
 		e.Bytes(t.err.Error())
 		f.Return(&e)
 	}
+	return again
 }
 
 // settle waits for an object that a callback returned, or refuses it.

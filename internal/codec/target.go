@@ -3,6 +3,7 @@ package codec
 import (
 	"sync"
 	"sync/atomic"
+	"unsafe"
 
 	"github.com/rustgo/rustgo/internal/stack"
 )
@@ -14,6 +15,8 @@ type target struct {
 	handle uint64
 
 	serve func(*Frame)
+	// predicate, if set, is the func value that serve calls: see Shortcut.
+	predicate unsafe.Pointer
 	// stop, if set, ends a sequence that Rust has finished with.
 	stop func()
 	// function and name are the export and the argument that serve came from.

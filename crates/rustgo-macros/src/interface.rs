@@ -254,6 +254,7 @@ fn pointers(rust: &str, bounds: &TokenStream, ways: &TokenStream) -> TokenStream
             unsafe impl<'__rustgo: '__rustgo_a, '__rustgo_a> __rustgo::Type<'__rustgo> for &'__rustgo_a #mutability (dyn #bounds + '__rustgo_a) {
                 const SHAPE: __rustgo::Node = __rustgo::trait_shape!(#hold, dyn #bounds, HAS_OBJECTS);
 
+                #[inline(always)]
                 unsafe fn decode(__rustgo_decoder: &mut __rustgo::Decoder) -> Self {
                     // SAFETY: the caller's promise.
                     unsafe { &#mutability *__rustgo::pointers::decode_reference::<dyn #bounds>(__rustgo_decoder, #exclusive) }
@@ -276,8 +277,9 @@ fn pointers(rust: &str, bounds: &TokenStream, ways: &TokenStream) -> TokenStream
                 __RustgoProxy(__rustgo_value)
             }
 
-            fn erase(__rustgo_proxy: __RustgoProxy) -> __rustgo::Box<Self> {
-                __rustgo::Box::new(__rustgo_proxy)
+            #[inline(always)]
+            fn erase(__rustgo_proxy: *mut __RustgoProxy) -> *mut Self {
+                __rustgo_proxy
             }
 
             #ways

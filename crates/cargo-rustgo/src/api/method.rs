@@ -4,10 +4,10 @@ use anyhow::Result;
 
 use super::codec::Codec;
 use super::file::Writer;
-use super::model::Outcome;
+use super::model::{Exports, Outcome};
 use super::properties::{Known, Properties};
 use super::record::{DAMAGED, Node};
-use super::types::{Inner, Type};
+use super::types::{Inner, Type, Word};
 use crate::go::code::{Code, RT, go};
 
 /// The signature of a func, or of one method.
@@ -30,6 +30,17 @@ impl Method {
     /// The types of its arguments and results.
     pub fn types(&self) -> impl Iterator<Item = &Type> {
         self.arguments.iter().chain(&self.result.values)
+    }
+
+    /// Whether it is from one integer to a plain `bool`, as the body of a loop over integers is.
+    pub fn is_predicate(&self, exports: &Exports) -> bool {
+        let ([argument], [result]) = (&self.arguments[..], &self.result.values[..]) else {
+            return false;
+        };
+        self.by_word
+            && !self.result.fallible
+            && argument.word(exports) == Some(Word::Integer)
+            && result.go(exports) == go!("bool")
     }
 
     /// Why Go cannot serve it.

@@ -91,7 +91,13 @@ impl GoValue {
 
     #[inline(always)]
     fn held(&self) -> u64 {
-        if self.kept { object::held() } else { self.held }
+        let mut held = self.held;
+        if self.kept {
+            // Without this LLVM finds the thread-local first, in case it is needed, and that is a call.
+            std::hint::black_box(());
+            held = object::held();
+        }
+        held
     }
 
     #[inline(always)]

@@ -18,8 +18,8 @@ const COUNTED: u8 = 2;
 ///
 /// # Safety
 ///
-/// If `HAS_OBJECTS`, the trait is `Send`, and `give` makes an object whose value has the layout of
-/// a [`Held`]. If `HAS_COUNTED`, it is `Sync` too.
+/// `erase` only coerces. If `HAS_OBJECTS`, the trait is `Send`, and `give` makes an object whose
+/// value has the layout of a [`Held`]. If `HAS_COUNTED`, it is `Sync` too.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be passed between Go and Rust",
     label = "no Go type for this",
@@ -39,7 +39,7 @@ pub unsafe trait Interface: 'static {
     fn proxy(value: Implementor) -> Self::Proxy;
 
     /// Erases its type.
-    fn erase(proxy: Self::Proxy) -> Box<Self>;
+    fn erase(proxy: *mut Self::Proxy) -> *mut Self;
 
     /// Implements the trait by calling what is held.
     fn forward(_: Held<Self>) -> Box<Self> {
@@ -64,6 +64,7 @@ impl Implementor {
     /// # Safety
     ///
     /// As for [`GoValue::decode`], and the bits come first.
+    #[inline(always)]
     unsafe fn decode(decoder: &mut Decoder, kept: bool) -> Self {
         // SAFETY: the caller's promise.
         unsafe { Implementor { optional: decoder.read(), value: GoValue::decode(decoder, kept) } }
@@ -124,7 +125,10 @@ unsafe fn decode_owned<D: Interface + ?Sized>(decoder: &mut Decoder) -> Holder<D
     // SAFETY: the caller's promise. Go has claimed a boxed object alone, and a counted one shared.
     unsafe {
         match decoder.read() {
-            FROM_GO => Holder::Boxed(D::erase(D::proxy(Implementor::decode(decoder, true)))),
+            FROM_GO => {
+                let proxy = Box::new(D::proxy(Implementor::decode(decoder, true)));
+                Holder::Boxed(Box::from_raw(D::erase(Box::into_raw(proxy))))
+            }
             BOXED => Cell::at(decoder.read()).take::<Held<D>>().0,
             _ => match &(*Cell::at(decoder.read()).value::<Held<D>>()).0 {
                 Holder::Counted(value) => Holder::Counted(value.clone()),
@@ -160,15 +164,17 @@ pub mod pointers {
     /// # Safety
     ///
     /// See [`Type::decode`]. The reference is a `&mut` if it is `exclusive`.
+    #[inline(always)]
     pub unsafe fn decode_reference<D: Interface + ?Sized>(
         decoder: &mut Decoder,
         exclusive: bool,
     ) -> *mut D {
         // SAFETY: a proxy lasts as long as the decoder, and an object is locked for this use.
         unsafe {
-            if decoder.read::<u8>() == FROM_GO {
-                let proxy = D::erase(D::proxy(Implementor::decode(decoder, false)));
-                return &raw mut **decoder.keep(proxy, None);
+            // Where only a proxy can come, LLVM knows the vtable, and inlines its methods.
+            if decoder.read::<u8>() == FROM_GO || !D::HAS_OBJECTS {
+                let proxy = D::proxy(Implementor::decode(decoder, false));
+                return D::erase(decoder.keep(proxy, None));
             }
             let held = Cell::at(decoder.read()).value::<Held<D>>();
             if exclusive {

@@ -125,6 +125,9 @@ impl Family for GoValue {
 
     fn put(&self, writer: &mut Writer, e: &Codec, value: &Code) -> Code {
         match &self.methods {
+            Methods::Func(method) if method.is_predicate(writer.exports) => {
+                go!("{RT}.Predicate({e}, {value}, {})\n", self.kept())
+            }
             Methods::Func(method) => {
                 let method = method.clone();
                 writer.put_by(self, e, value, move |func, writer, locals| {

@@ -61,19 +61,22 @@ impl Interface {
         let exports = writer.exports;
         let [frame, has, ok] = ["frame", "has", "ok"].map(|stem| writer.local(stem));
         let (mut asks, mut cases) = (Code::default(), Code::default());
-        for method @ TraitMethod { label, number, .. } in &self.definition(exports).methods {
+        let methods = &self.definition(exports).methods;
+        for method @ TraitMethod { label, number, .. } in methods {
             let mut value = v.clone();
             if method.optional {
                 value = go!("{v}.(interface{{ {} }})", method.declaration(exports));
                 asks += go!("if _, {ok} := {value}; {ok} {{\n{has} |= 1 << {number}\n}}\n");
             }
             let serve = method.signature.serve(writer, &frame, &go!("{value}.{}", label.go));
-            cases += go!("case {number}:\n{serve}");
+            cases += if methods.len() == 1 { serve } else { go!("case {number}:\n{serve}") };
+        }
+        if methods.len() != 1 {
+            cases = go!("switch {frame}.Method() {{\n{cases}}}\n");
         }
         let kept = Code::boolean(self.hold == Hold::Owned);
         go!("var {has} uint64\n{asks}{RT}.Put({e}, uint8({FROM_GO}))\n{RT}.Put({e}, {has})\n")
-            + go!("{e}.Callback({kept}, func({frame} *{RT}.Frame) {{\n")
-            + go!("switch {frame}.Method() {{\n{cases}}}\n}})\n")
+            + go!("{e}.Callback({kept}, func({frame} *{RT}.Frame) {{\n{cases}}})\n")
     }
 
     fn get_body(&self, writer: &mut Writer, Locals { d, v, i, .. }: &Locals) -> Code {

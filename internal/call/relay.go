@@ -1,0 +1,50 @@
+//go:build amd64 && (linux || darwin || windows || freebsd)
+
+package call
+
+import (
+	"unsafe"
+
+	"github.com/rustgo/rustgo/internal/codec"
+	"github.com/rustgo/rustgo/internal/numbers"
+	"github.com/rustgo/rustgo/internal/services"
+	"github.com/rustgo/rustgo/internal/stack"
+)
+
+const hasRelay = true
+
+// relay answers call-outs and resumes Rust, until the shim has returned or must block. In that case
+// the last request has its answer. It needs the profiler's mark, and the room of makeRoom.
+//
+//go:noescape
+func relay(c *call, s *stack.Stack)
+
+// answerFunc lets assembly call answer with arguments in registers.
+//
+//lint:ignore U1000 used by assembly
+var answerFunc func(c *call, s *stack.Stack) bool
+
+func init() { answerFunc = (*call).answer }
+
+// These make layouts known to assembly.
+//
+//lint:ignore U1000 used by assembly
+type (
+	request  services.Request
+	shortcut codec.Shortcut
+)
+
+//lint:ignore U1000 used by assembly
+const (
+	serviceCallback = numbers.ServiceCallback
+	// The last words of a stack's header hold a copy of the call's shortcut, which is then one load nearer.
+	shortcutCopy = unsafe.Offsetof(stack.Stack{}.Words) + unsafe.Sizeof(stack.Stack{}.Words) - unsafe.Sizeof(shortcut{})
+
+	frameHandle = unsafe.Offsetof(request{}.Args) + codec.FrameHandle
+	frameOp     = unsafe.Offsetof(request{}.Args) + codec.FrameOp
+	frameWord   = unsafe.Offsetof(request{}.Args) + codec.FrameWord
+	frameHeld   = unsafe.Offsetof(request{}.Args) + codec.FrameHeld
+)
+
+// relay knows a call by an operation whose low byte is 0.
+var _ = [1]int{}[numbers.CallbackCall]
