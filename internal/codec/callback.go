@@ -86,6 +86,12 @@ func Serve(args *[6]uint64, sleep wait.Sleeper) (again Shortcut) {
 		f.words[0] = status.Describe(errors.New(string(foreign.Slice[byte](f.words[0], f.words[1]))))
 		return again
 	}
+	if f.op == numbers.CallbackEnter {
+		if !lock.MayEnter(f.words[0], f.words[1], f.words[2] != 0, sleep) {
+			f.words[0] = 0
+		}
+		return
+	}
 	t := lookUp(f.handle)
 	switch op := f.op & 0xff; op {
 	case numbers.CallbackCall, numbers.CallbackSettle:

@@ -18,6 +18,8 @@ const (
 
 // closeBorrowers closes the objects that borrow from a cell, for its Close. It returns as Await does.
 func (w *Waiter) closeBorrowers(cell uint64) (refused uint64) {
+	atHome := Waiter{Sleep: w.Sleep, ctx: w.ctx}
+	atCell := atHome
 	for unknown := 0; object.Lent(cell) && !w.cancelled(); {
 		borrowers := object.Borrowers(cell)
 		for _, b := range borrowers {
@@ -25,6 +27,7 @@ func (w *Waiter) closeBorrowers(cell uint64) (refused uint64) {
 				return status.Refuse(numbers.ReasonReentry, 0)
 			}
 		}
+		object.StopLending(cell)
 		stuck := cell
 		for _, b := range borrowers {
 			if !b.TryClose() {
@@ -35,8 +38,15 @@ func (w *Waiter) closeBorrowers(cell uint64) (refused uint64) {
 		if !object.Lent(cell) {
 			break
 		}
+		// Only their patience lasts, since the borrowers that they waited for may be gone.
+		atHome.wanted, atCell.wanted = nil, nil
+		if home := object.Home(stuck); home != 0 && stuck != cell {
+			if refused := atHome.Await(home, status.WaitExclusive); refused != 0 {
+				return refused
+			}
+		}
 		// Await refuses an object that is closed already, and so is being dropped.
-		if (&Waiter{Sleep: w.Sleep, ctx: w.ctx}).Await(stuck, status.WaitExclusive) != 0 {
+		if atCell.Await(stuck, status.WaitExclusive) != 0 {
 			time.Sleep(poll)
 		} else if object.Lent(stuck) {
 			if unknown++; unknown == maxUnknownPolls {

@@ -21,8 +21,9 @@ type Visit struct {
 	Proxy bool
 }
 
-// heldLocks describes the claims of a paused call, which lie stride bytes apart.
-type heldLocks struct{ first, count, stride uint64 }
+// heldLocks describes the claims of a paused call, which lie stride bytes apart, and the home
+// that it is in, or 0.
+type heldLocks struct{ first, count, stride, home uint64 }
 
 type heldClaim struct {
 	cell      uint64
@@ -76,23 +77,32 @@ func Caller() uint64 {
 
 // heldByCaller reports whether a call that waits for this goroutine holds the cell's lock, and how.
 func heldByCaller(cell uint64) (held, exclusive bool) {
+	anyCaller(func(v Visit) bool {
+		held, exclusive = v.holds(cell)
+		return held
+	})
+	return held, exclusive
+}
+
+// anyCaller reports whether one of the visits that wait for this goroutine matches.
+func anyCaller(matches func(Visit) bool) (found bool) {
 	waiting := append(make([]uint64, 0, 4), goruntime.Goroutine())
-	for i := 0; i < len(waiting) && !held; i++ {
+	for i := 0; i < len(waiting) && !found; i++ {
 		// The lock keeps the visits from ending, and so their claims in place.
 		s := shardOf(waiting[i])
 		s.Lock()
 		for _, v := range s.list {
-			if v.Goroutine != waiting[i] || held {
+			if v.Goroutine != waiting[i] || found {
 				continue
 			}
-			held, exclusive = v.holds(cell)
+			found = matches(v)
 			if v.Origin != 0 && !slices.Contains(waiting, v.Origin) {
 				waiting = append(waiting, v.Origin)
 			}
 		}
 		s.Unlock()
 	}
-	return held, exclusive
+	return found
 }
 
 func (v Visit) holds(cell uint64) (held, exclusive bool) {
@@ -100,6 +110,9 @@ func (v Visit) holds(cell uint64) (held, exclusive bool) {
 		return false, false
 	}
 	locks := (*heldLocks)(foreign.Pointer(uintptr(v.Held)))
+	if locks.home == cell {
+		return true, true
+	}
 	for i := range locks.count {
 		if c := (*heldClaim)(foreign.Pointer(uintptr(locks.first + i*locks.stride))); c.cell == cell {
 			return true, c.exclusive

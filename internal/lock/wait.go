@@ -37,6 +37,8 @@ type Waiter struct {
 	Sleep  wait.Sleeper
 	// ctx is nil unless the call is async.
 	ctx context.Context
+
+	patience time.Duration
 }
 
 type wantedLock struct {
@@ -64,6 +66,9 @@ func (l wantedLock) admits(state uint32) bool {
 func (w *Waiter) Await(address, word uint64) (refused uint64) {
 	if word&status.WaitBorrowers != 0 {
 		return w.closeBorrowers(address)
+	}
+	if word&status.WaitNothing != 0 {
+		return 0
 	}
 	lock := wantedLock{uintptr(address), word&status.WaitExclusive != 0}
 	if lock.closed() {
@@ -94,8 +99,9 @@ func (w *Waiter) Await(address, word uint64) (refused uint64) {
 	if !known {
 		w.wanted = slices.Insert(w.wanted, at, lock)
 	}
-	for patience := firstPatience; !w.takeTurn(patience) && !w.cancelled(); {
-		patience *= 2
+	// The call tries again after each turn, as a home may have passed to other objects meanwhile.
+	if w.patience = max(w.patience, firstPatience); !w.takeTurn(w.patience) {
+		w.patience *= 2
 	}
 	return 0
 }

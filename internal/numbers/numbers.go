@@ -37,17 +37,19 @@ const (
 	ReasonZero       = 14 // Zero, for a `NonZero`.
 	ReasonComplaint  = 15 // The value stands for Rust's text of why, and can be looked up once.
 	ReasonBorrowed   = 16 // Another object borrows the one whose cell is the value.
+	ReasonThread     = 17 // The object is bound to another Rust thread than the call.
 )
 
 // What Rust can ask of a Go handle. A call has its method in the bits above the low byte.
 const (
-	CallbackCall      = 0 // Call it.
-	CallbackRelease   = 1 // Drop it.
-	CallbackDuplicate = 2 // Answer with another handle to the same error.
-	CallbackDescribe  = 3 // Reply with the error's kind and text.
-	CallbackSettle    = 4 // Wait for an object in a reply, or panic with the reply's refusal.
-	CallbackRefuse    = 5 // Answer with an error for the reply's refusal.
-	CallbackComplain  = 6 // Needs no handle: answer with the value for a refusal that has this text.
+	CallbackCall      = 0  // Call it.
+	CallbackRelease   = 1  // Drop it.
+	CallbackDuplicate = 2  // Answer with another handle to the same error.
+	CallbackDescribe  = 3  // Reply with the error's kind and text.
+	CallbackSettle    = 4  // Wait for an object in a reply, or panic with the reply's refusal.
+	CallbackRefuse    = 5  // Answer with an error for the reply's refusal.
+	CallbackComplain  = 6  // Needs no handle: answer with the value for a refusal that has this text.
+	CallbackEnter     = 16 // Needs no handle: answer whether the caller may visit a paused home.
 )
 
 // What the shim of an async export asks of Go, in the low bits of its failure word.

@@ -24,6 +24,9 @@ var drops struct {
 	sync.Mutex
 	first, last *record
 	workers     int
+	// atHome has an entry for each home where a worker is dropping, with the records that are left
+	// to it. So a home that stays busy holds up one worker.
+	atHome map[uint64]*record
 	// watched reports that the foreman is due, and seen is what started was when it last ran.
 	watched bool
 	seen    uint64
@@ -36,6 +39,7 @@ var drops struct {
 var foreman *time.Timer
 
 func init() {
+	drops.atHome = map[uint64]*record{}
 	foreman = time.AfterFunc(time.Hour, addWorker)
 	foreman.Stop()
 }
@@ -63,7 +67,7 @@ func (r *record) queue() {
 	drops.queued.Add(1)
 	if drops.workers == 0 {
 		drops.workers++
-		go work()
+		go work(0)
 	}
 	if !drops.watched {
 		drops.watched = true
@@ -81,39 +85,52 @@ func addWorker() {
 	started := drops.started.Load()
 	if started == drops.seen || drops.workers < runtime.GOMAXPROCS(0) {
 		drops.workers++
-		go work()
+		go work(0)
 	}
 	drops.seen = started
 	foreman.Reset(tick)
 }
 
-func work() {
+// work drops until the queue is empty, and first what is left at home, unless that is 0.
+func work(home uint64) {
 	emptied := false
 	defer func() {
 		// A callback of the drop has called runtime.Goexit.
 		if !emptied {
-			go work()
+			go work(home)
 		}
 	}()
-	for r := nextDrop(); r != nil; r = nextDrop() {
+	for r := nextDrop(&home); r != nil; r = nextDrop(&home) {
 		r.drop()
 	}
 	emptied = true
 }
 
-// nextDrop takes the first record, or dismisses the worker.
-func nextDrop() *record {
+// nextDrop takes a worker's next record and updates its home, or dismisses it.
+func nextDrop(home *uint64) *record {
 	drops.Lock()
 	defer drops.Unlock()
-	r := drops.first
-	if r == nil {
-		drops.workers--
-		drops.last = nil
-		return nil
+	if r := drops.atHome[*home]; r != nil {
+		drops.atHome[*home], r.next = r.next, nil
+		return r
 	}
-	drops.first, r.next = r.next, nil
-	drops.started.Add(1)
-	return r
+	delete(drops.atHome, *home)
+	for drops.first != nil {
+		r := drops.first
+		drops.first, r.next = r.next, nil
+		drops.started.Add(1)
+		*home = uint64(atomic.LoadUintptr(&r.cell.home))
+		if left, isTaken := drops.atHome[*home]; isTaken {
+			drops.atHome[*home], r.next = r, left
+			continue
+		} else if *home != 0 {
+			drops.atHome[*home] = nil
+		}
+		return r
+	}
+	drops.workers--
+	drops.last = nil
+	return nil
 }
 
 func (r *record) drop() {

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
-	"unsafe"
 
 	"github.com/rustgo/rustgo/internal/foreign"
 )
@@ -35,11 +34,7 @@ func init() { loans.borrowers, loans.orphans = map[*record]map[*record]bool{}, m
 // recordAt returns the record whose cell is at an address. Something else must be keeping it alive.
 func recordAt(cell uint64) *record { return (*record)(foreign.Pointer(uintptr(cell))) }
 
-// lent reads the cell's count of loans, which follows the lock and two pointers.
-func (r *record) lent() bool {
-	count := (*uint32)(unsafe.Add(unsafe.Pointer(&r.cell), 8+2*unsafe.Sizeof(uintptr(0))))
-	return atomic.LoadUint32(count) != 0
-}
+func (r *record) lent() bool { return atomic.LoadUint32(&r.cell.loans) != 0 }
 
 // borrowFrom takes note of a new borrower. list is the address of two words: where the addresses
 // of its lenders' cells are, and their number.
@@ -59,6 +54,7 @@ func (r *record) borrowFrom(list uint64) {
 			loans.borrowers[lender] = map[*record]bool{}
 		}
 		loans.borrowers[lender][r] = true
+		r.cell.closing |= atomic.LoadUint32(&lender.cell.closing)
 	}
 }
 
@@ -97,14 +93,31 @@ func (r *record) orphaned() bool {
 // Lent reports whether the object with this cell, which the caller keeps alive, is borrowed.
 func Lent(cell uint64) bool { return recordAt(cell).lent() }
 
+// Home returns the address of the lock of the Rust thread to which a live cell is bound, or 0.
+func Home(cell uint64) uint64 { return uint64(atomic.LoadUintptr(&recordAt(cell).cell.home)) }
+
+// StopLending has Rust refuse new borrowers of a live cell, and of all that borrow from it.
+func StopLending(cell uint64) {
+	loans.Lock()
+	defer loans.Unlock()
+	atomic.StoreUint32(&recordAt(cell).cell.closing, 1)
+	for _, b := range borrowersOf(cell) {
+		atomic.StoreUint32(&b.record.cell.closing, 1)
+	}
+}
+
 // A Borrower is an object that borrows another. It keeps its cell alive.
 type Borrower struct{ record *record }
 
 // Borrowers returns those that Go knows to borrow from a cell, directly or not. Each comes before
 // its own lenders.
-func Borrowers(cell uint64) (all []Borrower) {
+func Borrowers(cell uint64) []Borrower {
 	loans.Lock()
 	defer loans.Unlock()
+	return borrowersOf(cell)
+}
+
+func borrowersOf(cell uint64) (all []Borrower) {
 	seen := map[*record]bool{}
 	for i, lender := 0, recordAt(cell); ; i++ {
 		for r := range loans.borrowers[lender] {

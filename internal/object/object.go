@@ -31,7 +31,7 @@ type owner struct {
 type record struct {
 	// cell is here rather than in Rust's heap so that it lasts while any call can reach it, and
 	// needs no cleanup once it is closed. Rust writes no Go pointer to it.
-	cell [4]uint64
+	cell cell
 	// inRust is the address of the cell of a package of contract 1 or 2, which release frees.
 	inRust  uint64
 	release func(cell uint64)
@@ -41,9 +41,27 @@ type record struct {
 	borrowing *borrowing
 }
 
+// A cell is Rust's record of an object. Go reads and writes only the fields that have names, atomically.
+type cell struct {
+	_    [0]atomic.Uint64
+	lock uint32
+	_    uint32
+	// value is 0 once the object is closed.
+	value uintptr
+	_     uintptr
+	// loans is 0 unless it is borrowed, and closing until a Close begins to close it or its borrowers.
+	loans, closing uint32
+	// home is the address of the lock of the Rust thread that it is bound to, or 0.
+	home uintptr
+	_    [32 - 3*unsafe.Sizeof(uintptr(0))]byte
+}
+
+// words is for copying, which need not keep fields that have no name.
+func (c *cell) words() *[6]uint64 { return (*[6]uint64)(unsafe.Pointer(c)) }
+
 // A seed is what Rust gives for a new object.
 type seed struct {
-	cell [4]uint64
+	cell cell
 	// lenders is 0 unless its type borrows: see borrowFrom.
 	lenders uint64
 }
@@ -58,11 +76,11 @@ func (r *record) address() uint64 {
 	return uint64(uintptr(unsafe.Pointer(&r.cell)))
 }
 
-// finished reports that nothing is left to release. The second word is the value's address.
+// finished reports that nothing is left to release.
 func (r *record) finished() bool {
-	closed := r.inRust == 0 && atomic.LoadUintptr((*uintptr)(unsafe.Pointer(&r.cell[1]))) == 0
+	closed := r.inRust == 0 && atomic.LoadUintptr(&r.cell.value) == 0
 	// The call that closed it needs the cell, and its loans, until it clears the lock's lowest bit.
-	return closed && atomic.LoadUint32((*uint32)(unsafe.Pointer(&r.cell)))&1 == 0
+	return closed && atomic.LoadUint32(&r.cell.lock)&1 == 0
 }
 
 // New returns the object for a word from Rust. T's only field is a
@@ -75,7 +93,7 @@ func newOwner(word uint64, release func(cell uint64)) *owner {
 	r := &record{release: release}
 	if word&seedBit != 0 {
 		seed := (*seed)(foreign.Pointer(uintptr(word &^ seedBit)))
-		if r.cell = seed.cell; seed.lenders != 0 {
+		if *r.cell.words() = *seed.cell.words(); seed.lenders != 0 {
 			r.borrowFrom(seed.lenders)
 		}
 	} else {

@@ -18,7 +18,7 @@ const mebibyte = 1 << 20
 // These tests stand in for Rust: inUse is its heap, and open a new object.
 var (
 	inUse atomic.Int64
-	open  = seed{cell: [4]uint64{1: 0xffffffff}}
+	open  = seed{cell: cell{value: 0xffffffff}}
 )
 
 func init() {
@@ -31,7 +31,7 @@ type thing struct{ _ Handle[thing] }
 func newThing(release func(uint64)) *thing {
 	return New[thing](uint64(uintptr(unsafe.Pointer(&open)))|seedBit, func(cell uint64) {
 		release(cell)
-		atomic.StoreUint64(&recordAt(cell).cell[1], 0)
+		atomic.StoreUintptr(&recordAt(cell).cell.value, 0)
 	})
 }
 
@@ -45,7 +45,7 @@ func newWeighty(size int64) *thing {
 
 // closeThing does to the cell what Rust's Close does.
 func closeThing(t *thing) {
-	(*owner)(unsafe.Add(unsafe.Pointer(Cell(t)), -int(unsafe.Offsetof(owner{}.address)))).record.cell[1] = 0
+	(*owner)(unsafe.Add(unsafe.Pointer(Cell(t)), -int(unsafe.Offsetof(owner{}.address)))).record.cell.value = 0
 }
 
 func eventually(t *testing.T, what string, done func() bool) {

@@ -61,6 +61,8 @@ func Explain(status, value uint64, other string) error {
 		return errors.New("not one of the enum's variant structs, passed by value")
 	case numbers.ReasonBorrowed:
 		return rustgo.ErrBorrowed
+	case numbers.ReasonThread:
+		return errors.New("the object is bound to another Rust thread than the call's others: make them all from one object")
 	case numbers.ReasonZero:
 		return errors.New("zero where Rust needs another number")
 	case numbers.ReasonComplaint:

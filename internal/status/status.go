@@ -19,4 +19,5 @@ const (
 	WaitExclusive = 1 << 8
 	WaitFallible  = 2 << 8
 	WaitBorrowers = 4 << 8
+	WaitNothing   = 8 << 8
 )

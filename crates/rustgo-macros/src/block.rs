@@ -1,6 +1,7 @@
 //! Exports an `impl` block, and makes its type an object unless it is already something else.
 
 use crate::attributes::{Options, label, take_options};
+use crate::shim::threads;
 use crate::spelling::{Owner, bare, lifetimes, respell, with_lifetime};
 use crate::{constant, function, standard};
 use proc_macro2::TokenStream;
@@ -135,7 +136,9 @@ fn object(name: &str, written: &Type, borrows: bool) -> TokenStream {
     };
     let lower = 0..full_rank;
     let this = quote_spanned!(written.span()=> __RustgoObject<#life>);
-    let arguments = quote!(__rustgo_value, __rustgo::Probe::<#this>::SYNC);
+    let arguments =
+        quote!(__rustgo_value, __rustgo::Probe::<#this>::SEND, __rustgo::Probe::<#this>::SYNC);
+    let threads = threads(ty);
     let create = match borrows {
         true => {
             let create =
@@ -143,7 +146,11 @@ fn object(name: &str, written: &Type, borrows: bool) -> TokenStream {
             // SAFETY: only `give` and `put` call this, with their own encoder.
             quote!(unsafe { #create(#arguments, __rustgo_encoder) })
         }
-        false => quote_spanned!(written.span()=> __rustgo::object::create::<#this>(#arguments)),
+        false => {
+            let create = quote_spanned!(written.span()=> __rustgo::object::create::<#this>);
+            // SAFETY: rustc has answered for this very type.
+            quote!(unsafe { #create(#arguments) })
+        }
     };
     let (unused_life, outlives) = match borrows {
         true => (quote!('__rustgo), quote!(: '__rustgo)),
@@ -175,6 +182,7 @@ fn object(name: &str, written: &Type, borrows: bool) -> TokenStream {
             const SHAPE: __rustgo::Node = __rustgo::Node::List(&[
                 __rustgo::Node::Text(#tag),
                 __rustgo::Node::Text(::core::concat!(::core::module_path!(), "::", #id)),
+                #threads,
             ]);
             const OBJECT: bool = true;
             const PASS: __rustgo::Pass = __rustgo::Pass::Object(__rustgo::Access::Copied);

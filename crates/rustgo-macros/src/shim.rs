@@ -51,6 +51,11 @@ pub fn supported(ty: &Type) -> TokenStream {
     quote!(__rustgo::Supported<{ __RUSTGO_LAYOUT.words }, #ty>)
 }
 
+/// The end of a shape, which says on which Rust threads its type can be used.
+pub fn threads(ty: &Type) -> TokenStream {
+    quote!(__rustgo::object::Threads::describe(__rustgo::Probe::<#ty>::SEND, __rustgo::Probe::<#ty>::SYNC))
+}
+
 /// An `ErrorWays` for the error type of `result`.
 pub fn error_ways(result: &TokenStream) -> TokenStream {
     let probe = quote!(__rustgo::Probe::<#result>);
@@ -122,6 +127,11 @@ pub fn shim_with(parts: &Shim, prelude: &TokenStream, awaits: bool) -> TokenStre
         struct __RustgoSignature;
         impl __rustgo::Signature for __RustgoSignature {
             const LAYOUT: __rustgo::Layout = __RUSTGO_LAYOUT;
+            const SHAPES: &'static [__rustgo::Node] = &[
+                <#result as __rustgo::Outcome>::SHAPE,
+                __rustgo::Probe::<#result>::ERROR,
+                #(<#types as __rustgo::Type>::SHAPE),*
+            ];
         }
 
         __rustgo::shim! {

@@ -6,6 +6,7 @@
 
 use crate::host::Request;
 use crate::numbers::LibraryOp;
+use crate::object::home::worker;
 use crate::shim::Status;
 use std::collections::VecDeque;
 use std::ptr;
@@ -24,8 +25,34 @@ struct Job {
     request: Request,
     /// The goroutine whose call this thread is in, or 0.
     caller: u64,
-    answered: AtomicBool,
+    answered: Signal,
+}
+
+/// Tells the thread that made it that something is done.
+pub struct Signal {
+    given: AtomicBool,
     thread: Thread,
+}
+
+impl Signal {
+    pub fn new() -> Signal {
+        Signal { given: AtomicBool::new(false), thread: thread::current() }
+    }
+
+    pub fn wait(&self) {
+        wait_until(|| self.given.load(Acquire));
+    }
+
+    /// # Safety
+    ///
+    /// It lasts until it is given.
+    pub unsafe fn give(signal: *const Signal) {
+        // SAFETY: it is not touched after `given` is set.
+        let thread = unsafe { (*signal).thread.clone() };
+        // SAFETY: as above.
+        unsafe { (*signal).given.store(true, Release) };
+        thread.unpark();
+    }
 }
 
 struct Queue {
@@ -48,12 +75,37 @@ static STACK_SIZE: AtomicUsize = AtomicUsize::new(0);
 static WAITERS: Mutex<()> = Mutex::new(());
 static WOKEN: Condvar = Condvar::new();
 
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn poll(ready: impl Fn() -> bool) {
     (0..POLLS).take_while(|_| !ready()).for_each(|_| thread::yield_now());
+}
+
+/// Whoever makes it `ready` unparks this thread.
+pub fn wait_until(ready: impl Fn() -> bool) {
+    let mut parked = false;
+    loop {
+        worker::run_jobs();
+        poll(|| ready() || worker::has_jobs());
+        if ready() {
+            break;
+        } else if !worker::has_jobs() {
+            thread::park();
+            parked = true;
+        }
+    }
+    if parked {
+        // The wait may have used up a wake-up that was meant for the caller's own `park`.
+        thread::current().unpark();
+    }
+}
+
+/// The goroutine whose call this thread is in, or 0.
+pub fn caller() -> u64 {
+    let own = || CURRENT_CALLER.get().copied().flatten().map_or(0, |current| current());
+    worker::caller().unwrap_or_else(own)
 }
 
 fn enqueue(job: usize) {
@@ -75,23 +127,11 @@ fn enqueue(job: usize) {
 pub unsafe fn rustgo_call_out(request: *mut Request) {
     // SAFETY: the caller's promise.
     let copy = unsafe { request.read() };
-    let caller = CURRENT_CALLER.get().copied().flatten().map_or(0, |current| current());
-    let mut job =
-        Job { request: copy, caller, answered: AtomicBool::new(false), thread: thread::current() };
+    let mut job = Job { request: copy, caller: caller(), answered: Signal::new() };
     let job = &raw mut job;
     enqueue(job.expose_provenance());
     // SAFETY: the job is this frame's, and Go writes only its request.
-    let answered = || unsafe { (*job).answered.load(Acquire) };
-    poll(answered);
-    let mut parked = false;
-    while !answered() {
-        thread::park();
-        parked = true;
-    }
-    if parked {
-        // The wait may have used up a wake-up that was meant for the caller's own `park`.
-        thread::current().unpark();
-    }
+    unsafe { &(*job).answered }.wait();
     // SAFETY: Go has finished with the job.
     unsafe { request.write((&raw const (*job).request).read()) }
 }
@@ -130,11 +170,8 @@ fn next_job() -> usize {
 ///
 /// `job` came from [`next_job`], and is answered once.
 unsafe fn answer(job: *const Job) {
-    // SAFETY: the job lasts until `answered` is set, and is not touched after that.
-    let thread = unsafe { (*job).thread.clone() };
-    // SAFETY: as above.
-    unsafe { (*job).answered.store(true, Release) };
-    thread.unpark();
+    // SAFETY: the job lasts until then.
+    unsafe { Signal::give(&raw const (*job).answered) }
 }
 
 fn wait(word: &AtomicU32, value: u32, nanoseconds: i64) {

@@ -10,6 +10,13 @@ pub struct Request {
     pub arguments: [u64; 6],
 }
 
+/// Room for the OS layer's record of a Rust thread. All zeros is a new thread.
+#[cfg(not(feature = "cgo"))]
+pub type ThreadState = [u64; 6];
+
+#[cfg(not(feature = "cgo"))]
+pub use linked::{rustgo_end_as, rustgo_run_as};
+
 #[cfg(feature = "cgo")]
 use crate::cgo as linked;
 
@@ -18,6 +25,12 @@ mod linked {
     unsafe extern "C" {
         pub fn rustgo_call_out(request: *mut super::Request);
         pub fn rustgo_wake(address: *const u32, all: bool);
+        pub fn rustgo_run_as(
+            thread: *mut super::ThreadState,
+            body: unsafe extern "C" fn(*mut ()),
+            argument: *mut (),
+        );
+        pub fn rustgo_end_as(thread: *mut super::ThreadState);
     }
 
     #[inline(always)]
@@ -38,6 +51,16 @@ mod linked {
 
     pub unsafe fn rustgo_wake(_: *const u32, _: bool) {}
 
+    pub unsafe fn rustgo_run_as(
+        _: *mut super::ThreadState,
+        _: unsafe extern "C" fn(*mut ()),
+        _: *mut (),
+    ) {
+        unreachable!("only a shim enters a home")
+    }
+
+    pub unsafe fn rustgo_end_as(_: *mut super::ThreadState) {}
+
     /// That of a thread from `std`.
     pub fn stack_size() -> usize {
         2 << 20
@@ -52,9 +75,20 @@ mod linked {
 #[inline]
 pub unsafe fn call_out(service: Service, arguments: [u64; 6]) -> Request {
     let mut request = Request { service: service as u64, unwind: 0, arguments };
-    // SAFETY: the request outlives the call, and the caller vouches for its contents.
-    unsafe { linked::rustgo_call_out(&raw mut request) };
+    // SAFETY: the caller's promise.
+    unsafe { submit(&mut request) };
     request
+}
+
+/// The same for a request that the caller has made.
+///
+/// # Safety
+///
+/// As for [`call_out`].
+#[inline(always)]
+pub unsafe fn submit(request: &mut Request) {
+    // SAFETY: the request outlives the call, and the caller vouches for its contents.
+    unsafe { linked::rustgo_call_out(request) }
 }
 
 /// The bytes that each Rust stack has: the `stack` setting.

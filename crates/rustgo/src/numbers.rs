@@ -57,6 +57,8 @@ pub enum Reason {
     Complaint = 15,
     /// Another object borrows the one whose cell is the value.
     Borrowed = 16,
+    /// The object is bound to another Rust thread than the call.
+    Thread = 17,
 }
 
 /// What Rust can ask of a Go handle. A call has its method in the bits above the low byte.
@@ -76,6 +78,8 @@ pub enum CallbackOp {
     Refuse = 5,
     /// Needs no handle: answer with the value for a refusal that has this text.
     Complain = 6,
+    /// Needs no handle: answer whether the caller may visit a paused home.
+    Enter = 16,
 }
 
 /// What the shim of an async export asks of Go, in the low bits of its failure word.

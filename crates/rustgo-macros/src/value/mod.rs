@@ -179,6 +179,7 @@ pub fn derive(input: &DeriveInput) -> syn::Result<TokenStream> {
         None => parts(&value, &input.data)?,
     };
     let (label, ty) = (label(&rust, &options, &input.attrs), &value.ty);
+    let threads = shim::threads(ty);
     let methods =
         standard::expand(&options.traits, &input.generics, &parse_quote!(#name #arguments))?;
     let symbol =
@@ -198,6 +199,7 @@ pub fn derive(input: &DeriveInput) -> syn::Result<TokenStream> {
             const SHAPE: __rustgo::Node = __rustgo::Node::List(&[
                 __rustgo::Node::Text("named"),
                 __rustgo::Node::Text(::core::concat!(::core::module_path!(), "::", #rust)),
+                #threads,
             ]);
             #items
         }

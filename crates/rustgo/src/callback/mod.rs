@@ -14,7 +14,7 @@ pub use func::Func;
 pub use lent::Lent;
 #[cfg(feature = "serde")]
 pub(crate) use request::complain;
-pub(crate) use request::{describe, duplicate, release};
+pub(crate) use request::{describe, duplicate, may_enter, release};
 pub use sequence::{Sequence, Yield, YieldFailure, drain};
 pub use signature::{CallbackArguments, CallbackResult, Method};
 pub use stream::Stream;

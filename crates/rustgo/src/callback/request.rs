@@ -1,8 +1,8 @@
 //! The requests that Rust can make of a Go handle.
 
-use crate::host::{self, Service};
+use crate::host::{self, Request, Service};
 use crate::numbers::CallbackOp as Op;
-use crate::object::{self, Claim};
+use crate::object::{self, Claim, home};
 use crate::shim::{GoPanic, Status};
 use crate::types::Type;
 use crate::wire::{Decoder, Header};
@@ -33,9 +33,25 @@ pub(super) struct Reply {
 /// `handle` is live, and the words are what `op` takes.
 #[inline(always)]
 unsafe fn ask(handle: u64, op: u64, [a, b, c]: [u64; 3], held: u64) -> Result<[u64; 6], GoPanic> {
+    let arguments = [handle, op, a, b, c, held];
+    let mut request = Request { service: Service::Callback as u64, unwind: 0, arguments };
     // SAFETY: the caller's promise.
-    let answer = unsafe { host::call_out(Service::Callback, [handle, op, a, b, c, held]) };
-    if answer.unwind == 0 { Ok(answer.arguments) } else { Err(GoPanic(answer.unwind)) }
+    unsafe {
+        if held & home::AT_HOME == 0 {
+            host::submit(&mut request)
+        } else {
+            home::pause(&mut request)
+        }
+    }
+    if request.unwind == 0 { Ok(request.arguments) } else { Err(GoPanic(request.unwind)) }
+}
+
+/// Asks whether this call comes from the callback for which a home has paused with `token`. If it
+/// does not, and `waits`, Go first waits for the home to be free.
+pub fn may_enter(home: u64, token: u64, waits: bool) -> bool {
+    // SAFETY: this needs no handle, and runs none of the user's Go code.
+    unsafe { ask(0, Op::Enter as u64, [home, token, waits.into()], 0) }
+        .is_ok_and(|answer| answer[2] != 0)
 }
 
 /// Sends a message, which is 0 if empty, and gets one back.

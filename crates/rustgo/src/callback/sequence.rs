@@ -47,10 +47,12 @@ pub type YieldFailure = Option<Func<false, (u64,), bool>>;
 #[inline(always)]
 pub fn drain<T: Outcome<Value: Type<'static>>>(
     items: impl Iterator<Item = T>,
-    body: Yield<T>,
-    failed: YieldFailure,
+    mut body: Yield<T>,
+    mut failed: YieldFailure,
     ways: ErrorWays<T::Error>,
 ) {
+    body.0.between_items();
+    failed.iter_mut().for_each(|failed| failed.0.between_items());
     for item in items {
         if !offer(item, &body, &failed, &ways) {
             break;

@@ -43,6 +43,14 @@ impl GoValue {
         GoValue { handle, kept: true, held: 0 }
     }
 
+    /// Notes that this lent value is the body of a loop, during which a home is free for others.
+    #[inline(always)]
+    pub(super) fn between_items(&mut self) {
+        if self.held & object::home::AT_HOME != 0 {
+            self.held |= object::home::BETWEEN_ITEMS;
+        }
+    }
+
     /// Calls Go. If that panics or exits its goroutine, this unwinds.
     ///
     /// # Safety

@@ -1,12 +1,14 @@
 //! The memory that a Go object stands for.
 
+use super::home::Home;
 use super::loan::{Lent, Loans};
 use super::lock::Lock;
 use crate::shim::{GoWord, Reason, Refusal};
 use std::cell::UnsafeCell;
 use std::mem::{MaybeUninit, offset_of};
 use std::ptr;
-use std::sync::atomic::{AtomicPtr, Ordering::Relaxed};
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicPtr, AtomicU32};
 
 /// An object's lock and value. It lies in Go's heap, so it lasts while any call can reach it;
 /// closing the object drops only the value.
@@ -18,9 +20,17 @@ pub struct Cell {
     value: UnsafeCell<*mut ()>,
     drop: unsafe fn(*mut ()),
     pub(super) lent: Lent,
+    /// Go sets this once it has begun to close the borrowers of this object, or of its lender.
+    closing: AtomicU32,
+    /// Null unless it is open and not `Send`, or a guest. Only a call in that home changes it.
+    home: AtomicPtr<Home>,
+    /// The loans that keep it a guest. They begin and end in that home.
+    pins: std::cell::Cell<u32>,
+    /// Whether the type is `Send`.
+    pub(super) send: bool,
     /// Whether the type borrows.
     pub(super) borrows: bool,
-    /// Whether the type is `Sync`. If not, even `&` calls exclude each other.
+    /// Whether `&` calls may overlap: the type is `Sync`, or they are all on one thread.
     pub(super) sync: bool,
 }
 
@@ -28,7 +38,7 @@ pub struct Cell {
 #[repr(C)]
 struct Seed {
     /// Go copies this.
-    cell: MaybeUninit<[u64; 4]>,
+    cell: MaybeUninit<[u64; 6]>,
     /// The address of its `Lenders`, or 0. The word just before the value, which may be this one, is a copy.
     lenders: u64,
 }
@@ -60,6 +70,7 @@ const SEED_BIT: u64 = 1;
 const _: () =
     assert!(size_of::<Cell>() <= offset_of!(Seed, lenders) && offset_of!(Cell, value) == 8);
 const _: () = assert!(offset_of!(Cell, lent) == 8 + 2 * size_of::<usize>());
+const _: () = assert!(offset_of!(Cell, home) == offset_of!(Cell, lent) + 8);
 
 /// An object's value, in one allocation with the seed of its cell.
 #[repr(C)]
@@ -78,14 +89,29 @@ impl<T> Boxed<T> {
     }
 }
 
+/// Counts a new object of the running thread's home.
+fn join_home<T>() -> &'static Home {
+    let Some(home) = Home::current() else {
+        panic!(
+            "`{}` is not `Send`, so Go can have one only from the thread of an export that takes or \
+             returns such an object",
+            std::any::type_name::<T>()
+        )
+    };
+    home.add_member();
+    home
+}
+
 impl Cell {
     /// Returns the word from which Go makes a new cell.
     ///
     /// # Safety
     ///
-    /// The value borrows nothing but what `loans` keeps alive.
+    /// The value borrows nothing but what `loans` keeps alive. `send` and `sync` are true of `T`.
     #[inline]
-    pub unsafe fn create<T: Send>(value: T, sync: bool, loans: Option<Loans>) -> u64 {
+    pub unsafe fn create<T>(value: T, send: bool, sync: bool, loans: Option<&Loans>) -> u64 {
+        let home = if send { ptr::null_mut() } else { ptr::from_ref(join_home::<T>()).cast_mut() };
+        let loans = loans.map(|loans| loans.copy(!send));
         let lenders = loans.map_or(0, |loans| {
             let (first, count) = (loans.cells().as_ptr().expose_provenance(), loans.cells().len());
             let lenders = Lenders { first: first as u64, count: count as u64, loans };
@@ -105,8 +131,12 @@ impl Cell {
                 value: UnsafeCell::new((&raw mut (*boxed).value).cast()),
                 drop: |value| drop(Boxed::<T>::around(value)),
                 lent: Lent::default(),
+                closing: AtomicU32::new(0),
+                home: AtomicPtr::new(home),
+                pins: 0.into(),
+                send,
                 borrows: lenders != 0,
-                sync,
+                sync: sync || !send,
             });
         }
         boxed.expose_provenance() as u64 | SEED_BIT
@@ -166,6 +196,38 @@ impl Cell {
         unsafe { *self.value.get() }.cast()
     }
 
+    /// Where calls that take the object must run.
+    #[inline(always)]
+    pub(super) fn home(&self) -> Option<&'static Home> {
+        // SAFETY: a home is never freed.
+        unsafe { self.home.load(Acquire).as_ref() }
+    }
+
+    #[inline(always)]
+    pub(super) fn is_closing(&self) -> bool {
+        self.closing.load(Relaxed) != 0
+    }
+
+    /// Makes the object a guest of the running thread's home, until as many calls of `unpin`.
+    ///
+    /// # Safety
+    ///
+    /// It is a guest there already, or is locked and has no home.
+    pub(super) unsafe fn pin(&self, home: &'static Home) {
+        self.pins.set(self.pins.get() + 1);
+        self.home.store(ptr::from_ref(home).cast_mut(), Release);
+    }
+
+    /// # Safety
+    ///
+    /// This follows a `pin`, in the same home.
+    pub(super) unsafe fn unpin(&self) {
+        self.pins.set(self.pins.get() - 1);
+        if self.pins.get() == 0 {
+            self.home.store(ptr::null_mut(), Release);
+        }
+    }
+
     /// Closes the object and returns its value. Its loans end, so the call must hold others.
     ///
     /// # Safety
@@ -209,6 +271,10 @@ impl Cell {
         let value = unsafe { AtomicPtr::from_ptr(self.value.get()) };
         let taken = value.load(Relaxed);
         value.store(ptr::null_mut(), Relaxed);
+        if let (false, Some(home)) = (self.send, self.home()) {
+            home.remove_member();
+            self.home.store(ptr::null_mut(), Release);
+        }
         self.lock.announce_closing();
         taken
     }

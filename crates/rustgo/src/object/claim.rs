@@ -2,9 +2,10 @@
 
 pub(super) mod lasting;
 
+use super::home::{AT_HOME, Home, Stay, Threads};
 use super::lock::{Busy, Slot};
 use super::{Cell, loan};
-use crate::shim::{Reason, Status};
+use crate::shim::{Reason, Signature, Status};
 use crate::types::Access;
 use std::ptr;
 
@@ -12,6 +13,7 @@ use std::ptr;
 const WAIT_EXCLUSIVE: u32 = 1;
 const WAIT_FALLIBLE: u64 = 2 << 8;
 const WAIT_BORROWERS: u32 = 4;
+const WAIT_NOTHING: u32 = 8;
 
 /// A call's need for one object. Go reads the first two fields to detect re-entry.
 #[repr(C)]
@@ -28,21 +30,40 @@ pub struct Claim {
 }
 
 /// The claims of the call that a thread is in, as Go reads them.
-#[repr(C)]
-struct Held {
+#[repr(C, align(8))]
+#[derive(Clone, Copy)]
+pub struct Held {
     first: u64,
     count: u64,
     stride: u64,
+    /// The address of the home that the call is in, or 0.
+    pub(super) home: u64,
+}
+
+impl Held {
+    pub(super) const NOTHING: Held = Held { first: 0, count: 0, stride: 0, home: 0 };
 }
 
 thread_local! {
     static HELD: std::cell::Cell<*const Held> = const { std::cell::Cell::new(ptr::null()) };
 }
 
-/// The address of this thread's [`Held`], or 0.
+/// The address of this thread's [`Held`], or 0. In a home, [`AT_HOME`] is added.
 #[inline]
 pub fn held() -> u64 {
-    HELD.get().expose_provenance() as u64
+    HELD.get().expose_provenance() as u64 | if home() == 0 { 0 } else { AT_HOME }
+}
+
+/// The address of the home that this thread is, or 0.
+#[inline]
+pub(super) fn home() -> u64 {
+    // SAFETY: whoever sets the variable restores it before that `Held` is gone.
+    unsafe { HELD.get().as_ref() }.map_or(0, |held| held.home)
+}
+
+#[inline]
+pub(super) fn replace_held(held: *const Held) -> *const Held {
+    HELD.replace(held)
 }
 
 impl Claim {
@@ -61,8 +82,51 @@ impl Claim {
 
     #[inline(always)]
     fn cell(&self) -> &Cell {
-        // SAFETY: only `with_locks` and `with_lock` get here, for cells that outlive them.
+        // SAFETY: only unsafe functions lead here, for cells that outlive them.
         unsafe { Cell::at(self.cell) }
+    }
+
+    #[inline(always)]
+    pub(super) fn refuse(&self, reason: Reason) -> Status {
+        reason.with(0).of(self.argument as usize)
+    }
+
+    /// Has Go call again once the lock at `address` is free.
+    #[inline(always)]
+    pub(super) fn wait_for(&self, address: u64) -> Status {
+        Status::new(Status::WAIT, WAIT_EXCLUSIVE, self.argument as usize, address)
+    }
+
+    /// Has Go call again, since the object has changed homes.
+    #[inline(always)]
+    pub(super) fn retry(&self) -> Status {
+        Status::new(Status::WAIT, WAIT_NOTHING, self.argument as usize, self.cell)
+    }
+
+    /// The object's home. Without a lock, that may be out of date.
+    #[inline(always)]
+    pub(super) fn home(&self) -> Result<Option<&'static Home>, Status> {
+        match (self.cell != 0).then(|| self.cell().home()) {
+            Some(None) if !self.cell().send => Err(self.refuse(Reason::Closed)),
+            home => Ok(home.flatten()),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn lives_in(&self, home: u64) -> bool {
+        self.cell().home().is_some_and(|own| own.address() == home)
+    }
+
+    /// Whether the object has a home, and this thread is not that.
+    #[inline(always)]
+    fn lives_elsewhere(&self) -> bool {
+        self.cell().home().is_some_and(|own| own.address() != home())
+    }
+
+    /// Checks that a locked object did not become a guest after the call chose its home.
+    #[inline(always)]
+    fn check_guest(&self) -> Result<(), Status> {
+        if self.lives_elsewhere() { Err(self.retry()) } else { Ok(()) }
     }
 
     #[inline(always)]
@@ -92,6 +156,12 @@ impl Claim {
     fn unlock(&self) {
         let lock = &self.cell().lock;
         if self.exclusive { lock.unlock_exclusive() } else { lock.unlock_shared(self.slot) }
+    }
+
+    /// Refuses to lend an object whose `Close` has begun to close its borrowers.
+    #[inline(always)]
+    pub fn check_lendable(&self) -> Result<(), Status> {
+        if self.cell().is_closing() { Err(self.refuse(Reason::Closed)) } else { Ok(()) }
     }
 
     /// Returns `others` and the claims that end a message: each a cell's address, and an argument's
@@ -170,7 +240,8 @@ fn holding<R>(claims: &[Claim], body: impl FnOnce() -> R) -> R {
     }
 
     let first = claims.as_ptr().expose_provenance() as u64;
-    let held = Held { first, count: claims.len() as u64, stride: size_of::<Claim>() as u64 };
+    let (count, stride) = (claims.len() as u64, size_of::<Claim>() as u64);
+    let held = Held { first, count, stride, home: if count == 0 { 0 } else { home() } };
     let _restore = (!claims.is_empty()).then(|| {
         // SAFETY: the variable has no destructor, and the call stays on its Rust thread.
         let current = unsafe { &*HELD.with(ptr::from_ref) };
@@ -198,11 +269,16 @@ fn lock_all(locks: &mut Locks) -> Result<(), Status> {
     merge(locks.claims)?;
     for claim in &mut *locks.claims {
         if claim.cell != 0 {
+            // A callback's result can hold any object.
+            if !claim.cell().send && claim.lives_elsewhere() {
+                return Err(claim.refuse(Reason::Thread));
+            }
             claim.lock()?;
         }
         locks.count += 1;
         if claim.cell != 0 {
             claim.check_open()?;
+            claim.check_guest()?;
         }
     }
     Ok(())
@@ -212,16 +288,65 @@ fn lock_all(locks: &mut Locks) -> Result<(), Status> {
 ///
 /// # Safety
 ///
-/// The cell outlives the call.
+/// The cell outlives the call, and its type suits `threads`. If it is not `Send`, this is its home.
 #[inline(always)]
-pub unsafe fn with_lock<R>(mut claim: Claim, body: impl FnOnce() -> R) -> Result<R, Status> {
+pub unsafe fn with_lock<R>(
+    mut claim: Claim,
+    threads: Threads,
+    body: impl FnOnce() -> R,
+) -> Result<R, Status> {
     let mut _lock = None;
     if claim.cell != 0 {
         claim.lock()?;
         _lock = Some(OneLock(claim));
         claim.check_open()?;
+        if !matches!(threads, Threads::Any) && !claim.cell().sync {
+            claim.check_guest()?;
+        }
     }
     Ok(holding(&[claim], body))
+}
+
+/// [`with_locks`] for the export `S`, in the home of its objects if they or its results need one.
+///
+/// # Safety
+///
+/// The cells outlive the call. `body` captures and returns nothing that is bound to a thread.
+#[inline(always)]
+pub unsafe fn with_objects<S: Signature, R>(
+    claims: &mut [Claim],
+    body: impl FnOnce() -> R,
+) -> Result<R, Status> {
+    // SAFETY: the caller's promise.
+    unsafe {
+        if const { !matches!(S::THREADS, Threads::Any) }
+            && let Some(stay) = Stay::begin(claims, S::THREADS)?
+        {
+            return stay.run(|| with_locks(claims, body));
+        }
+        with_locks(claims, body)
+    }
+}
+
+/// The same for [`with_lock`].
+///
+/// # Safety
+///
+/// As for [`with_objects`].
+#[inline(always)]
+pub unsafe fn with_object<S: Signature, R>(
+    claim: Claim,
+    body: impl FnOnce() -> R,
+) -> Result<R, Status> {
+    // SAFETY: the caller's promise.
+    unsafe {
+        if const { !matches!(S::THREADS, Threads::Any) }
+            && let Some(stay) = Stay::begin(&[claim], S::THREADS)?
+        {
+            return stay.run(move || with_lock(claim, S::THREADS, body));
+        }
+        with_lock(claim, S::THREADS, body)
+    }
 }
 
 /// Turns the refusal to close a lender into a request that Go close its borrowers, and call again.

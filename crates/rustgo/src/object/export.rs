@@ -1,6 +1,7 @@
 //! What the macro needs to make an object type, and the entries that all object types share.
 
 use super::Cell;
+pub use super::home::Threads;
 pub use super::proof::{Argument, Keep, Supply, Tie, Ties, Way};
 use crate::shim::Refusal;
 use crate::wire::{Decoder, Encoder};
@@ -35,24 +36,28 @@ impl<Then, Else> Choose<Then, Else> for If<false> {
     type Type = Else;
 }
 
-/// Returns the word for a new object. Goroutines share it, so `T` must be `Send`.
+/// Returns the word for a new object.
+///
+/// # Safety
+///
+/// `send` and `sync` are true of `T`.
 #[inline]
-pub fn create<T: Send + 'static>(value: T, sync: bool) -> u64 {
+pub unsafe fn create<T: 'static>(value: T, send: bool, sync: bool) -> u64 {
     // SAFETY: it borrows nothing.
-    unsafe { Cell::create(value, sync, None) }
+    unsafe { Cell::create(value, send, sync, None) }
 }
 
 /// Like [`create`], for an object that borrows.
 ///
 /// # Safety
 ///
-/// The value is part of the result that `encoder` is for.
-pub unsafe fn create_borrower<T: Send>(value: T, sync: bool, encoder: &Encoder) -> u64 {
+/// As there, and the value is part of the result that `encoder` is for.
+pub unsafe fn create_borrower<T>(value: T, send: bool, sync: bool, encoder: &Encoder) -> u64 {
     // SAFETY: only `Call::finish` sets the pointer, to loans that outlive its encoder.
     let loans = unsafe { encoder.loans.as_ref() };
     let loans = loans.expect("the generator allows a borrowing object only in a plain result");
     // SAFETY: the export's proof shows that its result borrows nothing else.
-    unsafe { Cell::create(value, sync, Some(loans.clone())) }
+    unsafe { Cell::create(value, send, sync, Some(loans)) }
 }
 
 /// See [`Type::check`](crate::types::Type::check).
@@ -90,10 +95,26 @@ pub unsafe fn decode<T>(decoder: &mut Decoder) -> T {
 #[cfg(feature = "image")]
 mod entries {
     use super::Cell;
-    use crate::object::{Claim, closing, fallible, with_lock};
+    use crate::object::claim::with_lock;
+    use crate::object::home::Stay;
+    use crate::object::{Claim, Threads, closing, fallible};
     use crate::shim::{Status, catch, drop_payload};
     use crate::types::Access;
     use std::panic::{AssertUnwindSafe, catch_unwind};
+
+    /// Drops a cell's value under its lock, on its thread.
+    #[inline(always)]
+    fn close_cell(cell: &Cell) -> Result<(), Status> {
+        let claim = Claim::new(cell, Access::Copied, 0);
+        // SAFETY: the cell outlives this, and the claim is exclusive.
+        unsafe {
+            let close = || with_lock(claim, Threads::Guest, || cell.close());
+            match Stay::begin(&[claim], Threads::Guest)? {
+                Some(stay) => stay.run(close),
+                None => close(),
+            }
+        }
+    }
 
     /// `Close`, for a type without its own. Its one result is a refusal's status, or 0.
     ///
@@ -102,11 +123,10 @@ mod entries {
     /// `object` is nil or a live Go object.
     #[unsafe(no_mangle)]
     unsafe extern "C" fn rustgo_close(object: u64) -> Status {
-        // SAFETY: the caller's promise, and the value is dropped under the exclusive lock.
+        // SAFETY: the caller's promise.
         let close = || unsafe {
             Cell::check(object).map_err(|refusal| refusal.of(0))?;
-            let cell = Cell::of(object);
-            with_lock(Claim::new(cell, Access::Copied, 0), || cell.close())
+            close_cell(Cell::of(object))
         };
         catch(|| match close().map_err(closing) {
             Ok(()) => Status::done(0),
@@ -127,18 +147,23 @@ mod entries {
     /// The word is the address of a live cell.
     #[unsafe(no_mangle)]
     unsafe extern "C" fn rustgo_release(word: u64) -> Status {
-        // SAFETY: the caller's promise, and the value is dropped under the exclusive lock.
-        let release = || unsafe {
-            let cell = Cell::at(word & !ANNOUNCED);
-            let _ = with_lock(Claim::new(cell, Access::Copied, 0), || cell.close());
-            Status::done(0)
+        // SAFETY: the caller's promise.
+        let cell = unsafe { Cell::at(word & !ANNOUNCED) };
+        let release = || match close_cell(cell) {
+            // A collected object waits its turn at a busy home.
+            Err(wait)
+                if word & ANNOUNCED == 0 && wait.kind() == Status::WAIT && wait.value != word =>
+            {
+                wait
+            }
+            _ => Status::done(0),
         };
         if word & ANNOUNCED != 0 {
             return catch(release);
         }
-        if let Err(payload) = catch_unwind(AssertUnwindSafe(release)) {
+        catch_unwind(AssertUnwindSafe(release)).unwrap_or_else(|payload| {
             drop_payload(payload);
-        }
-        Status::done(0)
+            Status::done(0)
+        })
     }
 }

@@ -3,6 +3,7 @@
 //! A *loan* is one borrow of an object, its *lender*. While a cell has loans, calls that Rust's rules
 //! forbid are refused, and Go neither drops its value nor frees the cell.
 
+use super::home::Home;
 use super::{Cell, Tie};
 use crate::shim::{Reason, Refusal};
 use crate::types::Access;
@@ -47,43 +48,68 @@ pub fn borrowed(cell: u64) -> Refusal {
 
 /// One loan from each of some cells, which ends when this is dropped.
 #[derive(Default)]
-pub struct Loans(Vec<u64>);
+pub struct Loans {
+    cells: Vec<u64>,
+    /// Those that are not `Sync`, and so are guests of the home that these loans belong to.
+    guests: Vec<u64>,
+}
 
 impl Loans {
     /// The addresses of the lenders' cells.
     pub(super) fn cells(&self) -> &[u64] {
-        &self.0
+        &self.cells
     }
 
     /// # Safety
     ///
     /// The cell has a loan already, or is locked as `kind` needs and allows it.
     unsafe fn add(&mut self, cell: u64, kind: u32) {
-        if !self.0.contains(&cell) {
-            self.0.push(cell);
+        if !self.cells.contains(&cell) {
+            self.cells.push(cell);
             // SAFETY: a cell that is lent or locked is alive.
             unsafe { Cell::at(cell) }.lent.add(kind);
         }
     }
 
-    fn inherit(&mut self, others: &Loans) {
-        // SAFETY: `others` holds a loan from each, whose kind stays.
-        others.0.iter().for_each(|&cell| unsafe { self.add(cell, 0) });
+    /// Keeps a lender in the running thread's home, if it is one.
+    ///
+    /// # Safety
+    ///
+    /// As for [`Cell::pin`], and this has a loan from it.
+    unsafe fn add_guest(&mut self, cell: u64) {
+        if let Some(home) = Home::current().filter(|_| !self.guests.contains(&cell)) {
+            self.guests.push(cell);
+            // SAFETY: the caller's promise.
+            unsafe { Cell::at(cell).pin(home) };
+        }
     }
-}
 
-impl Clone for Loans {
-    fn clone(&self) -> Self {
+    fn inherit(&mut self, others: &Loans, with_guests: bool) {
+        // SAFETY: `others` holds a loan from each, whose kind stays. If it has guests, it is used
+        // only in their home.
+        unsafe {
+            others.cells.iter().for_each(|&cell| self.add(cell, 0));
+            if with_guests {
+                others.guests.iter().for_each(|&cell| self.add_guest(cell));
+            }
+        }
+    }
+
+    /// The loans of a new borrower. One that is `Send` has no `&` to a guest, and needs none to stay.
+    pub(super) fn copy(&self, with_guests: bool) -> Loans {
         let mut copy = Loans::default();
-        copy.inherit(self);
+        copy.inherit(self, with_guests);
         copy
     }
 }
 
 impl Drop for Loans {
     fn drop(&mut self) {
-        // SAFETY: Go keeps a cell until its last loan has ended.
-        self.0.iter().for_each(|&cell| unsafe { Cell::at(cell) }.lent.remove());
+        // SAFETY: Go keeps a cell until its last loan has ended. Loans with guests stay in their home.
+        unsafe {
+            self.guests.iter().for_each(|&cell| Cell::at(cell).unpin());
+            self.cells.iter().for_each(|&cell| Cell::at(cell).lent.remove());
+        }
     }
 }
 
@@ -107,10 +133,10 @@ impl CallLoans {
         // SAFETY: the caller's promise.
         if let Some(own) = unsafe { cell.loans() } {
             if matches!(access, Access::Copied) {
-                self.of_arguments.inherit(own);
+                self.of_arguments.inherit(own, true);
             }
             if tie.is_some_and(|tie| tie.inner) {
-                self.of_result.inherit(own);
+                self.of_result.inherit(own, true);
             }
         }
         let kind = match access {
@@ -122,6 +148,10 @@ impl CallLoans {
             let address = std::ptr::from_ref(cell).expose_provenance() as u64;
             // SAFETY: the caller's promise.
             unsafe { self.of_result.add(address, kind) };
+            if kind != EXCLUSIVE && !cell.sync {
+                // SAFETY: the call has checked that it lives nowhere else.
+                unsafe { self.of_result.add_guest(address) };
+            }
         }
     }
 }

@@ -47,6 +47,11 @@ pub struct Lock {
 pub struct Busy;
 
 impl Lock {
+    /// A lock that is held for writing.
+    pub fn taken() -> Lock {
+        Lock { state: AtomicU32::new(WRITER), ..Lock::default() }
+    }
+
     #[inline(always)]
     fn address(&self) -> usize {
         std::ptr::from_ref(self).addr()

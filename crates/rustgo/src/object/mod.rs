@@ -3,12 +3,14 @@
 mod cell;
 mod claim;
 pub mod export;
+pub(crate) mod home;
 mod loan;
 mod lock;
 mod proof;
 
 pub(crate) use cell::Cell;
 pub(crate) use claim::lasting::LastingLocks;
-pub(crate) use claim::{Claim, closing, fallible, held, with_lock, with_locks};
+pub(crate) use claim::{Claim, closing, fallible, held, with_locks, with_object, with_objects};
+pub(crate) use home::{Stay, Threads};
 pub(crate) use loan::{CallLoans, Loans};
-pub(crate) use proof::{Tie, Ties};
+pub(crate) use proof::{Tie, Ties, holds_borrower};

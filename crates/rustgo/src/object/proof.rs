@@ -61,7 +61,7 @@ impl Ties {
 }
 
 /// It cannot see into an exported struct or enum, so the generator allows none there.
-const fn holds_borrower(mut shapes: &[Node]) -> bool {
+pub(crate) const fn holds_borrower(mut shapes: &[Node]) -> bool {
     while let [shape, rest @ ..] = shapes {
         match shape {
             Node::List([Node::Text(tag), ..]) if matches!(tag.as_bytes(), b"borrower") => {

@@ -5,7 +5,7 @@ pub(super) mod task;
 use super::layout::MAX_RESULT_POINTERS;
 use super::overlap::{self, Span};
 use super::{ErrorWays, GoWord, Outcome, Output, Signature, Status, catch, failure, late};
-use crate::object::{self, CallLoans, Claim, Loans, Ties};
+use crate::object::{self, CallLoans, Claim, Loans, Threads, Ties};
 use crate::types::{Access, Pass, Type};
 use crate::wire::{Decoder, Encoder, Header};
 use std::marker::PhantomData;
@@ -94,7 +94,7 @@ impl<S: Signature, const N: usize, const W: usize> Arguments<S, N, W> {
             Pass::Object(access) if start != 0 => {
                 // SAFETY: the check found a cell.
                 self.claims[I] = Claim::new(unsafe { object::Cell::of(start) }, access, I);
-                return Ok(());
+                return if const { S::LENDS } { self.claims[I].check_lendable() } else { Ok(()) };
             }
             Pass::Object(_) | Pass::Word { .. } | Pass::Wire => return Ok(()),
         };
@@ -396,11 +396,13 @@ unsafe fn attempt<S: Signature, const N: usize, const W: usize>(
     };
     if const { S::LAYOUT.only_object().is_some() } {
         let index = const { if let Some(index) = S::LAYOUT.only_object() { index } else { 0 } };
-        // SAFETY: Go keeps the object, and so its cell, alive during the call.
-        unsafe { object::with_lock(arguments.claims[index], call) }?
-    } else if const { S::LAYOUT.has_objects || S::LAYOUT.takes_message } {
-        // SAFETY: Go keeps the objects, and so their cells, alive during the call.
-        unsafe { object::with_locks(claims, call) }?
+        // SAFETY: Go keeps the object, and so its cell, alive during the call. `call` has only words.
+        unsafe { object::with_object::<S, _>(arguments.claims[index], call) }?
+    } else if const {
+        S::LAYOUT.has_objects || S::LAYOUT.takes_message || matches!(S::THREADS, Threads::Home)
+    } {
+        // SAFETY: as above.
+        unsafe { object::with_objects::<S, _>(claims, call) }?
     } else {
         call()
     }

@@ -4,6 +4,7 @@
 //! message with the other arguments, and `out`. Those that come back are the results, then whichever
 //! of these are needed: whether an `Option` is `Some`, a message, and a failure.
 
+use crate::object::{Threads, holds_borrower};
 use crate::record::Node;
 use crate::types::{Access, Leaf, Pass};
 
@@ -16,6 +17,12 @@ pub(super) const MAX_RESULT_POINTERS: usize = 3;
 pub trait Signature {
     /// The layout.
     const LAYOUT: Layout;
+    /// The shapes of its result, its exported error type and its arguments.
+    const SHAPES: &'static [Node];
+    /// The Rust threads that it can run on.
+    const THREADS: Threads = Threads::of(Self::SHAPES);
+    /// Whether its result holds an object that borrows.
+    const LENDS: bool = holds_borrower(Self::SHAPES.split_at(1).0);
 }
 
 /// The layout of one shim's words. Its record tells the generator, which works out none of this.

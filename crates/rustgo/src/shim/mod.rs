@@ -21,7 +21,7 @@ pub use layout::{Layout, Signature, Supported, Word, WordValue};
 pub use output::Output;
 #[cfg(feature = "image")]
 pub(crate) use panic::drop_payload;
-pub(crate) use panic::{GoPanic, catch};
+pub(crate) use panic::{GoPanic, Interrupted, catch};
 pub use status::{Reason, Refusal, Status};
 
 /// A `uint64` in Go's memory. Go aligns it to a pointer, which on 32-bit ARM is less than a `u64`.

@@ -77,6 +77,30 @@ pub(crate) fn catch(body: impl FnOnce() -> Status) -> Status {
     }
 }
 
+/// A panic on its way from one Rust thread to another.
+pub(crate) struct Interrupted(Box<(Box<dyn Any + Send>, Option<Arc<Origin>>)>);
+
+impl Interrupted {
+    #[inline(always)]
+    pub(crate) fn catch<R>(body: impl FnOnce() -> R) -> Result<R, Interrupted> {
+        catch_unwind(AssertUnwindSafe(body)).map_err(Self::new)
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn new(payload: Box<dyn Any + Send>) -> Interrupted {
+        Interrupted(Box::new((payload, LATEST.take())))
+    }
+
+    #[cold]
+    #[inline(never)]
+    pub(crate) fn resume(self) -> ! {
+        let (payload, origin) = *self.0;
+        LATEST.set(origin);
+        std::panic::resume_unwind(payload)
+    }
+}
+
 fn message(payload: &(dyn Any + Send)) -> &str {
     let text = payload.downcast_ref::<&str>().copied();
     text.or(payload.downcast_ref::<String>().map(String::as_str)).unwrap_or("Box<dyn Any>")

@@ -59,8 +59,3 @@ pub fn own_context(_: rustgo::Context) {} //~ cannot be passed
 
 #[rustgo::export]
 pub const TABLE: [u8; 2] = [1, 2]; //~ export a function that returns this value
-
-pub struct Local(pub std::rc::Rc<u8>);
-
-#[rustgo::export]
-impl Local {} //~ cannot be sent between threads safely

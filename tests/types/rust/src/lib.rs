@@ -8,6 +8,7 @@ pub mod callbacks;
 pub mod conditions;
 pub mod errors;
 pub mod footprint;
+pub mod homes;
 pub mod more;
 pub mod naming;
 pub mod objects;

@@ -111,7 +111,7 @@ fn get_fields(name: &str, fields: &[Field], writer: &mut Writer, d: &Codec) -> C
 
 impl Family for Named {
     fn parse(tag: &str, rest: &[Node], _: Inner) -> Result<Option<Self>> {
-        let ("named", [id]) = (tag, rest) else { return Ok(None) };
+        let ("named", [id, ..]) = (tag, rest) else { return Ok(None) };
         Ok(Some(Named(id.text()?.into())))
     }
 

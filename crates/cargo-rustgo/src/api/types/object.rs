@@ -33,7 +33,7 @@ impl Object {
 
 impl Family for Object {
     fn parse(tag: &str, rest: &[Node], _: Inner) -> Result<Option<Self>> {
-        let ("object" | "borrower", [id]) = (tag, rest) else { return Ok(None) };
+        let ("object" | "borrower", [id, ..]) = (tag, rest) else { return Ok(None) };
         Ok(Some(Object(id.text()?.into())))
     }
 

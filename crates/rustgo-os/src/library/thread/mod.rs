@@ -3,6 +3,7 @@
 mod attributes;
 mod exit;
 mod growth;
+mod homes;
 mod keys;
 mod locals;
 mod locks;
@@ -94,23 +95,28 @@ unsafe extern "C" fn pthread_create(
 ///
 /// `thread` is one that `pthread_create` gave to Go, and is run only once.
 pub unsafe fn run(thread: *mut Thread) {
-    let state = state();
-    let pooled = state.replace(State { handle: thread, ..core::mem::zeroed() });
+    let pooled = state().replace(State { handle: thread, ..core::mem::zeroed() });
     if let Some(body) = (*thread).body {
         (*thread).value = body((*thread).value);
     }
+    end(pooled);
+
+    (*thread).finished.store(1, Release);
+    futex::wake((*thread).finished.as_ptr(), futex::ALL);
+    disown(thread);
+}
+
+/// Ends the running thread, and goes on as `next`. Returns the handle that it had.
+unsafe fn end(next: State) -> *mut Thread {
     locals::run_destructors();
     keys::run_destructors();
     // A key's destructor may have been the first to use a thread-local.
     locals::run_destructors();
 
-    let ended = state.replace(pooled);
+    let ended = state().replace(next);
     ended.keys.free();
     heap::free(ended.locals);
-
-    (*thread).finished.store(1, Release);
-    futex::wake((*thread).finished.as_ptr(), futex::ALL);
-    disown(thread);
+    ended.handle
 }
 
 #[unsafe(no_mangle)]

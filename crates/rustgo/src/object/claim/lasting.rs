@@ -1,6 +1,6 @@
 //! Locks that last from one poll of an async call to the next, whichever Rust thread makes it.
 
-use super::{Claim, HELD, Held, Locks, lock_all};
+use super::{Claim, HELD, Held, Locks, home, lock_all};
 use crate::shim::Status;
 use std::ptr;
 
@@ -17,7 +17,7 @@ impl<const N: usize> LastingLocks<N> {
     /// Holds no lock yet.
     #[inline(always)]
     pub fn new(direct: [Claim; N], all: Vec<Claim>) -> Self {
-        LastingLocks { direct, all, held: Held { first: 0, count: 0, stride: 0 } }
+        LastingLocks { direct, all, held: Held { home: home(), ..Held::NOTHING } }
     }
 
     /// Takes all the locks or none. `only` is the argument that alone can be an object, if any.
@@ -44,6 +44,7 @@ impl<const N: usize> LastingLocks<N> {
             first: locks.claims.as_mut_ptr().expose_provenance() as u64,
             count: locks.count as u64,
             stride: size_of::<Claim>() as u64,
+            ..self.held
         };
         std::mem::forget(locks);
         Ok(())

@@ -6,11 +6,11 @@
 use super::{Arguments, Call, deliver};
 use crate::callback::GoValue;
 use crate::numbers::Signal;
-use crate::object::{self, Claim, LastingLocks};
+use crate::object::{self, Claim, LastingLocks, Stay, Threads};
 use crate::shim::overlap::{self, Span};
 use crate::shim::waker::{self, Alarm};
 use crate::shim::{Signature, Status, catch, failure, late};
-use crate::types::Pass;
+use crate::types::{Access, Pass};
 use crate::wire::{Decoder, Header};
 use std::marker::PhantomData;
 use std::mem::MaybeUninit;
@@ -142,8 +142,24 @@ pub unsafe fn run_task<S: Signature, const N: usize, const W: usize, F: Future<O
     catch(
         #[inline(always)]
         || unsafe {
-            crate::runtime::enter();
-            let mut status = match step(&words, check, body, is_send) {
+            let is_send = is_send && const { !may_have_home::<S>() };
+            let step = {
+                #[inline(always)]
+                || {
+                    crate::runtime::enter();
+                    step(&words, check, body, is_send)
+                }
+            };
+            let stay = match const { may_have_home::<S>() } && task_word::<S>(&words) != 0 {
+                true => enter_home(&words, check),
+                false => Ok(None),
+            };
+            let outcome = match stay {
+                Ok(Some(stay)) => stay.run(step),
+                Ok(None) => step(),
+                Err(status) => Err(status),
+            };
+            let mut status = match outcome {
                 Ok(status) => return status,
                 Err(status) => status,
             };
@@ -156,6 +172,54 @@ pub unsafe fn run_task<S: Signature, const N: usize, const W: usize, F: Future<O
             }
         },
     )
+}
+
+/// Whether the call may have to run in a home. It then stays there from its first poll to its last.
+const fn may_have_home<S: Signature>() -> bool {
+    let (mut argument, shapes) = (0, S::SHAPES.split_at(2).1);
+    while argument < shapes.len() {
+        // A guest is borrowed, so only a `&` to it gets past the checks.
+        let is_unique =
+            matches!(S::LAYOUT.passes[argument], Pass::Object(Access::Exclusive | Access::Copied));
+        if !is_unique && matches!(Threads::of(&[shapes[argument]]), Threads::Guest) {
+            return true;
+        }
+        argument += 1;
+    }
+    matches!(S::THREADS, Threads::Home)
+}
+
+/// Enters the home of a call that is about to start, if it has one.
+///
+/// # Safety
+///
+/// As for [`run_task`].
+unsafe fn enter_home<S: Signature, const N: usize, const W: usize>(
+    words: &[u64; W],
+    check: impl FnOnce(&mut Arguments<S, N, W>) -> Result<(), Status>,
+) -> Result<Option<Stay>, Status> {
+    let (spans, claims) = ([Span::default(); N], [Claim::NONE; N]);
+    let mut arguments = Arguments { words: *words, spans, claims, signature: PhantomData };
+    // Starting the task reports what is wrong.
+    let _ = check(&mut arguments);
+    let mut claims = arguments.claims.to_vec();
+    // SAFETY: Go wrote the message, and keeps its objects alive. A task word above `CANCEL` is a handle.
+    unsafe {
+        if const { S::LAYOUT.takes_message } {
+            let (message, length) =
+                (message::<S>(words), words[const { S::LAYOUT.message_word() } + 1]);
+            if let Header { status: 0, objects, .. } = message.read_unaligned() {
+                claims = Claim::read(
+                    &claims,
+                    message.byte_add(length as usize).cast(),
+                    objects as usize,
+                );
+            }
+        }
+        Stay::begin(&claims, S::THREADS).inspect_err(|_| {
+            drop((task_word::<S>(words) > CANCEL).then(|| GoValue::owning(task_word::<S>(words))));
+        })
+    }
 }
 
 /// Does what the task word asks. The error is a refusal or a wait.
@@ -305,7 +369,10 @@ impl<S: Signature, const N: usize, const W: usize, F: Future<Output = Status>> O
             }
             let remains = Remains(task);
             if has_objects {
-                (*lent).locks.assume_init_mut().lock(const { S::LAYOUT.only_object() })?;
+                // Only the way for several objects checks their homes.
+                let only =
+                    const { if may_have_home::<S>() { None } else { S::LAYOUT.only_object() } };
+                (*lent).locks.assume_init_mut().lock(only)?;
             }
             if const { S::LAYOUT.takes_message } {
                 (&raw mut (*message).accepted).write_unaligned(1);
@@ -375,11 +442,13 @@ impl<S: Signature, const N: usize, const W: usize, F: Future<Output = Status>> O
                         return Err(refusal);
                     }
                 }
-                let Some(sleeper) = &sleeper else {
+                let Some(sleep) = &sleeper else {
                     std::mem::forget(self);
                     return Ok(signal::<S>(words, Signal::Pending, address));
                 };
-                if !sleeper.call::<(u64,), bool>(0, (address,)) {
+                if !sleep.call::<(u64,), bool>(0, (address,)) {
+                    // Its release looks at the locks, which go with the task.
+                    drop(sleeper);
                     return Ok(self.cancel(words));
                 }
                 (*task).alarm.reset();

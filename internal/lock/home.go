@@ -1,0 +1,24 @@
+package lock
+
+import (
+	"time"
+
+	"github.com/rustgo/rustgo/internal/status"
+	"github.com/rustgo/rustgo/internal/wait"
+)
+
+// A home is the Rust thread of some objects that are not Send. It starts as a cell does, so a
+// Waiter can wait for it.
+
+// MayEnter reports whether this goroutine runs the callback for which a home has paused with token.
+// If it does not, and waits is set, it returns when the home may be free.
+func MayEnter(home, token uint64, waits bool, sleep wait.Sleeper) bool {
+	if token != 0 && anyCaller(func(v Visit) bool { return v.Held == token }) {
+		return true
+	}
+	// A loop that is in progress cannot be refused, so it polls for the pause that lets it in.
+	if waits && (&Waiter{Sleep: sleep}).Await(home, status.WaitExclusive) != 0 {
+		time.Sleep(poll)
+	}
+	return false
+}
