@@ -78,9 +78,6 @@ func (c *call) answer(s *stack.Stack) bool {
 	// A thread that waits must not keep a callback alive.
 	c.shortcut = codec.Shortcut{}
 	switch {
-	case r.Service >= numbers.FirstSystemService && c.panics == nil:
-		// After a system call the CPU mispredicts every return, so this way has the fewest frames.
-		services.Serve(guest{c.entry.image}, r)
 	case r.Service != numbers.ServiceCallback:
 		c.serve(r)
 	case c.unwinding:

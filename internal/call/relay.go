@@ -7,7 +7,7 @@ import (
 
 	"github.com/rustgo/rustgo/internal/codec"
 	"github.com/rustgo/rustgo/internal/numbers"
-	"github.com/rustgo/rustgo/internal/services"
+	"github.com/rustgo/rustgo/internal/services/kernel"
 	"github.com/rustgo/rustgo/internal/stack"
 )
 
@@ -24,19 +24,35 @@ func relay(c *call, s *stack.Stack)
 //lint:ignore U1000 used by assembly
 var answerFunc func(c *call, s *stack.Stack) bool
 
+// chooseFunc does the same for choose.
+//
+//lint:ignore U1000 used by assembly
+var chooseFunc = choose
+
 func init() { answerFunc = (*call).answer }
+
+// choose returns the handler of a system service after its arguments, so that relay can call it with
+// no frame in between: after a system call the CPU mispredicts every return. It is nil if answer has more to do.
+func choose(c *call, r *kernel.Request) (kernel.Guest, *kernel.Request, kernel.Handler) {
+	if c.panics != nil || c.entry.mustBlock() {
+		return nil, nil, nil
+	}
+	c.shortcut = codec.Shortcut{}
+	return guest{c.entry.image}, r, kernel.HandlerOf(r)
+}
 
 // These make layouts known to assembly.
 //
 //lint:ignore U1000 used by assembly
 type (
-	request  services.Request
+	request  kernel.Request
 	shortcut codec.Shortcut
 )
 
 //lint:ignore U1000 used by assembly
 const (
-	serviceCallback = numbers.ServiceCallback
+	serviceCallback, firstSystemService = numbers.ServiceCallback, numbers.FirstSystemService
+
 	// The last words of a stack's header hold a copy of the call's shortcut, which is then one load nearer.
 	shortcutCopy = unsafe.Offsetof(stack.Stack{}.Words) + unsafe.Sizeof(stack.Stack{}.Words) - unsafe.Sizeof(shortcut{})
 

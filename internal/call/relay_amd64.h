@@ -1,7 +1,7 @@
 // The loop that answers call-outs. It is part of switch_amd64.s, whose static routines it uses.
 
-// The frame of relay. The first two words are for what it calls.
-#define relay_back 16
+// The frame of relay. The first three words are for what it calls.
+#define relay_back 24
 
 // COPY_SHORTCUT sets the copy in the stack in R13. The call's own keeps the funcs alive, and they
 // are in the heap, as the table of handles holds them.
@@ -15,7 +15,7 @@
 // jump; and this goes to resume by a jump, which returns for pause. Each time control reaches
 // "back", R13 is the stack, SI is its request, and R14 and X15 are as Go needs them. The stack checks
 // of the Go code that it calls are where a loop of call-outs is preempted.
-TEXT ·relay(SB), NOSPLIT, $24-16
+TEXT ·relay(SB), NOSPLIT, $32-16
 	NO_LOCAL_POINTERS
 	MOVQ  (TLS), R14
 	XORPS X15, X15
@@ -31,7 +31,7 @@ TEXT ·relay(SB), NOSPLIT, $24-16
 	// On Windows only answer keeps the watcher informed.
 #ifndef GOOS_windows
 	CMPQ    request_Service(SI), $const_serviceCallback
-	JNE     answer
+	JNE     other
 	MOVQ    const_frameHandle(SI), AX
 	XORQ    (const_shortcutCopy+shortcut_Handle)(R13), AX
 	MOVBLZX const_frameOp(SI), BX
@@ -60,6 +60,22 @@ predicate:
 	MOVQ    AX, const_frameWord(SI)
 	JMP     resume<>(SB)
 
+other:
+	CMPQ  request_Service(SI), $const_firstSystemService
+	JCS   answer
+	MOVQ  c+0(FP), AX
+	MOVQ  SI, BX
+	MOVQ  ·chooseFunc(SB), DX
+	MOVQ  (DX), R12
+	CALL  R12
+	MOVQ  s+8(FP), R13
+	TESTQ DI, DI
+	JZ    answer
+	MOVQ  DI, DX
+	MOVQ  (DX), R12
+	CALL  R12
+	JMP   answered
+
 answer:
 #endif
 
@@ -70,9 +86,11 @@ answer:
 	CALL  R12
 	TESTB AX, AX
 	JZ    done
-	MOVQ  s+8(FP), R13
+
+answered:
+	MOVQ s+8(FP), R13
 	COPY_SHORTCUT
-	JMP   resume<>(SB)
+	JMP  resume<>(SB)
 
 done:
 	RET

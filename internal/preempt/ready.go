@@ -10,11 +10,17 @@ import (
 
 // started reports whether this process can interrupt its calls. The race detector
 // cannot be entered from there, and any coverage counter would do so.
-var started = sync.OnceValue(func() bool { return goruntime.Layout.Locks != 0 && !goruntime.Race && start() })
+var started = sync.OnceValue(func() bool {
+	running.Store(goruntime.Layout.Locks != 0 && !goruntime.Race && start())
+	return running.Load()
+})
+
+// running is the answer of started once it has one, and takes no call to read.
+var running atomic.Bool
 
 // Ready reports whether a call that starts now will give way. If not, one that may
 // be long must block from the start.
-func Ready() bool { return started() && attend() }
+func Ready() bool { return (running.Load() || started()) && attend() }
 
 // A Switch is a word that sends calls to a fast path on which they may be long. It is
 // turned off when nothing would interrupt them, so that the next call asks [Ready].

@@ -38,7 +38,7 @@ func (c *counter) Close() error {
 	return nil
 }
 
-const newCounter = len(services) - 1
+const newCounter = lastNumber - 1
 
 func init() {
 	Provide(newCounter, func(Call) (int64, error) { return Add(new(counter)), nil })

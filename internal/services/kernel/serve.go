@@ -24,25 +24,45 @@ type Guest interface {
 // A Service answers one kind of request, and may block. Its result is never negative.
 type Service func(Call) (int64, error)
 
-var services [256]Service
+// lastNumber stands for all from itself up, and has no service.
+const lastNumber = 255
+
+var provided [lastNumber]bool
+
+// A Handler answers a request.
+type Handler func(Guest, *Request)
+
+var handlers = func() (all [lastNumber + 1]Handler) {
+	for number := range all {
+		all[number] = func(_ Guest, r *Request) { r.Answer(0, errno.ENOSYS) }
+	}
+	return all
+}()
 
 // Provide enters a service under its constant from package numbers. Call it from an init function.
 func Provide(number int, service Service) {
-	if services[number] != nil {
+	if provided[number] {
 		panic("rustgo: service " + strconv.Itoa(number) + " is provided twice")
 	}
-	services[number] = service
+	provided[number] = true
+	handlers[number] = func(guest Guest, r *Request) { r.Answer(service(Call{&r.Args, guest})) }
 }
+
+// Replace has handler answer a service in place of its provider, with no frame in between.
+// Call it from an init function.
+func Replace(number int, handler Handler) { handlers[number] = handler }
+
+// HandlerOf returns what Serve would call.
+func HandlerOf(r *Request) Handler { return handlers[min(r.Service, lastNumber)] }
 
 // Serve answers a request. The first word of the answer is the result, or a negated error
 // number: ENOSYS if nothing provides the service.
-func Serve(guest Guest, request *Request) {
-	result, err := int64(0), error(errno.ENOSYS)
-	if number := request.Service; number < uint64(len(services)) && services[number] != nil {
-		result, err = services[number](Call{&request.Args, guest})
-	}
+func Serve(guest Guest, r *Request) { HandlerOf(r)(guest, r) }
+
+// Answer sets the first word of the answer.
+func (r *Request) Answer(result int64, err error) {
 	if err != nil {
 		result = -int64(errno.Of(err))
 	}
-	request.Args[0] = uint64(result)
+	r.Args[0] = uint64(result)
 }
