@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use super::link::{self, Inputs, Linked};
-use super::{Build, Job, load};
+use super::{Build, Job, load, symbolizer};
 use crate::rust::Target;
 use crate::rust::c_library::Selection;
 use crate::symbols::Symbols;
@@ -29,6 +29,10 @@ pub fn link(job: &Job, build: &Build) -> Result<(Linked, Selection)> {
     let replaced = replaced.filter(|name| !HEAP.split_whitespace().any(|fixed| fixed == *name));
     let os_archive = without(job, &build.os_archive, replaced.collect(), &scratch)?;
 
+    let archive = symbolizer::without(&build.archive, &scratch)?;
+    let whole = build.contents.whole.iter().map(|object| symbolizer::without(object, &scratch));
+    let whole: Vec<_> = whole.collect::<Result<_>>()?;
+
     let provided = &own.defined | &layer.defined;
     let (mut library, mut asked) = (Selection::default(), BTreeSet::new());
     loop {
@@ -36,9 +40,9 @@ pub fn link(job: &Job, build: &Build) -> Result<(Linked, Selection)> {
             without(job, path, names.intersection(&provided).collect(), &scratch)
         };
         let mut objects: Vec<_> = library.objects.iter().map(trim).collect::<Result<_>>()?;
-        objects.extend_from_slice(&build.contents.whole);
+        objects.extend_from_slice(&whole);
         // The OS layer goes first, so that its `memcpy` and maths win over the compiler's.
-        let archives = [os_archive.as_path(), &build.archive];
+        let archives = [os_archive.as_path(), &archive];
         let inputs = Inputs { archives, objects: &objects, aliases: &library.aliases };
         let linked = link::link(job, build, &inputs)?;
 

@@ -24,6 +24,7 @@ mod plan;
 mod records;
 mod report;
 mod source_map;
+mod symbolizer;
 mod verify;
 
 use anyhow::{Context, Result};
@@ -62,6 +63,7 @@ pub fn generate(job: &Job) -> Result<Output> {
     let (files, reports, notices, networks): (Vec<_>, Vec<_>, Vec<_>, Vec<_>) =
         images.into_iter().collect();
     let sources = emit::go_files(job).into_iter().chain(network::imports(networks)).collect();
+    let files = files.into_iter().flatten().collect();
     Ok(Output { files, sources, reports, notices: notices.into_iter().flatten().collect() })
 }
 
@@ -69,7 +71,7 @@ pub fn generate(job: &Job) -> Result<Output> {
 fn translate(
     job: &Job,
     build: &Build,
-) -> Result<(File, Report, Option<Notice>, network::Packages)> {
+) -> Result<(Vec<File>, Report, Option<Notice>, network::Packages)> {
     let (linked, library) = libraries::link(job, build)?;
     let sources = SourceMap::read(&linked.elf)?;
     let owners = Owners::read(&linked, &sources, &build.contents.origins)?;
@@ -92,7 +94,7 @@ fn translate(
         Arch::Amd64 => amd64::relocate(&mut image).map_err(blame)?,
         Arch::Arm64 => arm64::relocate(&mut image).map_err(blame)?,
     };
-    let file = emit::assembly(job, build, &image, &plans, &stubs, &patches, &sources)?;
-    verify::verify(job, build, &image, &patches, &expected, &file)?;
-    Ok((file, report, library.notice, network::needed(&image)))
+    let files = emit::assembly(job, build, &image, &plans, stubs, &patches, &sources)?;
+    verify::verify(job, build, &image, &patches, &expected, &files)?;
+    Ok((files, report, library.notice, network::needed(&image)))
 }

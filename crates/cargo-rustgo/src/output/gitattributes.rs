@@ -13,6 +13,7 @@ pub const NAME: &str = ".gitattributes";
 const TEXT: &str = "\
 rustgo_* linguist-generated text eol=lf
 rustgo_*.s -diff
+rustgo_*.h -diff
 rustgo_*.a binary
 **/rustgo_support/** linguist-generated
 ";

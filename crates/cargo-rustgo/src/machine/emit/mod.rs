@@ -2,6 +2,8 @@
 
 mod data;
 mod go;
+mod parts;
+mod shorthand;
 mod table;
 mod text;
 
@@ -11,8 +13,8 @@ use std::fmt::Write as _;
 use anyhow::Result;
 
 pub use go::{go_files, table_variable};
+pub use shorthand::raw_bytes;
 pub use table::{REGIONS_AT, stub_at};
-pub use text::raw_bytes;
 
 use super::image::{Image, operand};
 use super::patch::Patches;
@@ -20,6 +22,7 @@ use super::plan::Plan;
 use super::source_map::SourceMap;
 use super::{Arch, Build, Job, amd64, arm64, contract};
 use crate::output::File;
+use shorthand::Shorthand;
 
 /// The systems that an image runs on.
 pub const SYSTEMS: [&str; 4] = ["linux", "darwin", "windows", "freebsd"];
@@ -33,6 +36,8 @@ fn on_systems() -> String {
 #[derive(Default)]
 pub struct Assembly {
     text: String,
+    /// The offsets in that text at which one file may end and another go on.
+    cuts: Vec<usize>,
     /// The addresses in the table `entrances<>`, and the offset of each there.
     entrances: BTreeMap<u64, usize>,
 }
@@ -75,6 +80,10 @@ impl Assembly {
         }
     }
 
+    fn allow_cut(&mut self) {
+        self.cuts.push(self.text.len());
+    }
+
     fn line(&mut self, text: impl std::fmt::Display) {
         writeln!(self.text, "{text}").expect("a String takes any text");
     }
@@ -85,6 +94,7 @@ pub fn stubs(image: &Image, plans: &[Plan]) -> Assembly {
     let mut out = Assembly::default();
     for plan in plans {
         let Some(symbol) = plan.stub() else { continue };
+        out.allow_cut();
         // No frame and no stack check by the assembler: the stub does its own.
         out.line(format_args!("\nTEXT {symbol}(SB), NOSPLIT|NOFRAME, $0"));
         match image.arch {
@@ -96,17 +106,16 @@ pub fn stubs(image: &Image, plans: &[Plan]) -> Assembly {
     out
 }
 
-/// Writes one image's assembly file.
+/// Writes one image's assembly: a `.s` file, and then any that it includes.
 pub fn assembly(
     job: &Job,
     build: &Build,
     image: &Image,
     plans: &[Plan],
-    stubs: &Assembly,
+    stubs: Assembly,
     patches: &Patches,
     sources: &SourceMap,
-) -> Result<File> {
-    let mut out = Assembly::default();
+) -> Result<Vec<File>> {
     let mut constraint = on_systems();
     let levels =
         job.builds.iter().filter(|other| other.arch == build.arch).map(|other| other.level);
@@ -114,16 +123,19 @@ pub fn assembly(
     if let Some(next) = levels.filter(|&level| level > build.level).min() {
         write!(constraint, " && !amd64.v{next}")?;
     }
-    let (macros, name) = match build.arch {
-        Arch::Amd64 => (amd64::MACROS.to_owned(), format!("rustgo_v{}_amd64.s", build.level)),
-        Arch::Arm64 => {
-            ([arm64::MACROS, arm64::entrance::MACRO].concat(), "rustgo_arm64.s".to_owned())
-        }
+    let (macros, stem) = match build.arch {
+        Arch::Amd64 => (amd64::MACROS.to_owned(), format!("rustgo_v{}", build.level)),
+        Arch::Arm64 => ([arm64::MACROS, arm64::entrance::MACRO].concat(), "rustgo".to_owned()),
     };
-    out.line(format_args!("//go:build {constraint}\n\n#include \"textflag.h\"\n"));
-    out.line(format_args!("{}\n{macros}{}", contract::DEFINES, stubs.text));
-    table::write(&mut out, build, image, plans)?;
-    data::write(&mut out, image);
-    text::write(&mut out, image, patches, sources);
-    Ok(File { name, text: out.text })
+    let mut head = Assembly::default();
+    head.line(format_args!("//go:build {constraint}\n\n#include \"textflag.h\"\n"));
+    head.line(format_args!("{}\n{macros}\n{}", contract::DEFINES, text::MACRO));
+
+    let (mut body, mut bulk) = (stubs, Shorthand::default());
+    body.line("");
+    table::write(&mut body, build, image, plans)?;
+    data::write(&mut bulk, image);
+    text::write(&mut bulk, image, patches, sources);
+    bulk.write(&mut body, build.arch);
+    Ok(parts::files(&stem, build.arch.name(), head, &body))
 }

@@ -42,6 +42,7 @@ pub fn write(out: &mut Assembly, build: &Build, image: &Image, plans: &[Plan]) -
     ));
     for (index, word) in words.iter().enumerate() {
         out.line(format_args!("DATA table<>+{}(SB)/8, ${word}", 8 * index));
+        out.allow_cut();
     }
     out.line(format_args!("GLOBL table<>(SB), NOPTR, ${}", 8 * words.len()));
     Ok(())

@@ -20,14 +20,14 @@ use crate::output::File;
 /// check the assembly; the others check Go's linker. `system=program` links externally.
 const SYSTEMS_VARIABLE: &str = "RUSTGO_VERIFY";
 
-/// Fails unless Go's assembler and linker reproduce the image, and each entry's stub, from `file`.
+/// Fails unless Go's assembler and linker reproduce the image, and each entry's stub, from `files`.
 pub fn verify(
     job: &Job,
     build: &Build,
     image: &Image,
     patches: &Patches,
     stubs: &[Option<Expected>],
-    file: &File,
+    files: &[File],
 ) -> Result<()> {
     let folder = job.scratch.join(format!("verify-{}-v{}", build.arch.name(), build.level));
     let table = table_variable(build.level);
@@ -37,7 +37,7 @@ pub fn verify(
         std::fs::create_dir_all(&folder)?;
         std::fs::write(folder.join("go.mod"), "module verify\n\ngo 1.24\n")?;
         std::fs::write(folder.join("main.go"), main)?;
-        std::fs::write(folder.join("image.s"), &file.text)
+        files.iter().try_for_each(|file| std::fs::write(folder.join(&file.name), &file.text))
     };
     write().with_context(|| format!("cannot write to {}", folder.display()))?;
     for system in std::env::var(SYSTEMS_VARIABLE).as_deref().unwrap_or("linux").split(',') {
