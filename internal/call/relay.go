@@ -24,17 +24,17 @@ func relay(c *call, s *stack.Stack)
 //lint:ignore U1000 used by assembly
 var answerFunc func(c *call, s *stack.Stack) bool
 
-// chooseFunc does the same for choose.
+// These do the same for choose and mayGoOn.
 //
 //lint:ignore U1000 used by assembly
-var chooseFunc = choose
+var chooseFunc, mayGoOnFunc = choose, (*call).mayGoOn
 
 func init() { answerFunc = (*call).answer }
 
 // choose returns the handler of a system service after its arguments, so that relay can call it with
 // no frame in between: after a system call the CPU mispredicts every return. It is nil if answer has more to do.
 func choose(c *call, r *kernel.Request) (kernel.Guest, *kernel.Request, kernel.Handler) {
-	if c.panics != nil || c.entry.mustBlock() {
+	if c.panics != nil {
 		return nil, nil, nil
 	}
 	c.shortcut = codec.Shortcut{}

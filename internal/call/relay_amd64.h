@@ -3,6 +3,8 @@
 // The frame of relay. The first three words are for what it calls.
 #define relay_back 24
 
+#define g_stackguard0 16
+
 // COPY_SHORTCUT sets the copy in the stack in R13. The call's own keeps the funcs alive, and they
 // are in the heap, as the table of handles holds them.
 #define COPY_SHORTCUT \
@@ -50,6 +52,10 @@ TEXT ·relay(SB), NOSPLIT, $32-16
 	JMP  resume<>(SB)
 
 predicate:
+	// A func that calls nothing has no stack check, so this stands for it.
+	CMPQ SP, g_stackguard0(R14)
+	JLS  answer
+
 	// Go ignores the bits of a register above an argument's size, and leaves those of a result undefined.
 	MOVQ    const_frameWord(SI), AX
 	MOVQ    (DX), R12
@@ -74,21 +80,23 @@ other:
 	MOVQ  DI, DX
 	MOVQ  (DX), R12
 	CALL  R12
-	JMP   answered
+	MOVQ  c+0(FP), AX
+	MOVQ  ·mayGoOnFunc(SB), DX
+	JMP   ask
 
 answer:
 #endif
 
-	MOVQ  c+0(FP), AX
-	MOVQ  R13, BX
-	MOVQ  ·answerFunc(SB), DX
+	MOVQ c+0(FP), AX
+	MOVQ R13, BX
+	MOVQ ·answerFunc(SB), DX
+
+ask:
 	MOVQ  (DX), R12
 	CALL  R12
 	TESTB AX, AX
 	JZ    done
-
-answered:
-	MOVQ s+8(FP), R13
+	MOVQ  s+8(FP), R13
 	COPY_SHORTCUT
 	JMP  resume<>(SB)
 

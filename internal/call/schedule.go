@@ -3,6 +3,7 @@ package call
 import (
 	"sync/atomic"
 
+	"github.com/rustgo/rustgo/internal/goruntime"
 	"github.com/rustgo/rustgo/internal/preempt"
 )
 
@@ -12,6 +13,16 @@ import (
 // mustBlock reports whether Rust is to run inside a system call.
 func (e *Entry) mustBlock() bool {
 	return e.spec.Blocking || e.loops && (markOffset == 0 || !preempt.Ready())
+}
+
+// mayGoOn reports whether Rust may go on without blocking, which can change while a service waits.
+// It cannot be preempted after its last call, so the P that it notes is the one that Rust then has.
+//
+//go:nosplit
+func (c *call) mayGoOn() bool {
+	c.blocking = c.blocking || c.entry.mustBlock()
+	goruntime.NoteProcessor()
+	return !c.blocking
 }
 
 // arm sends calls to the stub, unless the entry has handed a call over.

@@ -8,6 +8,7 @@ pub mod code;
 pub mod faults;
 pub mod frames;
 pub mod long;
+pub mod relayed;
 pub mod sections;
 pub mod time;
 pub mod ways;
