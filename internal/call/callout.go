@@ -109,6 +109,8 @@ func (c *call) serve(r *services.Request) {
 		unwind.Forget(r.Args[0])
 	case r.Service == numbers.ServiceYield:
 		runtime.Gosched()
+	case r.Service == numbers.ServiceShareThreads:
+		c.entry.image.sharesThreads.Store(true)
 	case r.Service >= numbers.FirstSystemService:
 		services.Serve(guest{c.entry.image}, r)
 	default:

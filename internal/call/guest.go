@@ -1,6 +1,7 @@
 package call
 
 import (
+	"github.com/rustgo/rustgo/internal/goruntime"
 	"github.com/rustgo/rustgo/internal/numbers"
 	"github.com/rustgo/rustgo/internal/stack"
 )
@@ -19,10 +20,15 @@ func (g guest) callOn(s *stack.Stack, op, a, b, c uint64) uint64 {
 // Spawn starts a Rust thread, unless there is no stack for it.
 func (g guest) Spawn(thread uint64) bool {
 	s, err := g.im.pool.TryAcquire()
-	if err == nil {
+	if err != nil {
+		return false
+	}
+	if g.im.sharesThreads.Load() && goruntime.InBubble() {
+		goOutside(func() { g.callOn(s, numbers.OpThread, thread, 0, 0) })
+	} else {
 		go g.callOn(s, numbers.OpThread, thread, 0, 0)
 	}
-	return err == nil
+	return true
 }
 
 // Tend runs an operation that makes no call-out, unless no stack can be had.

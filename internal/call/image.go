@@ -36,6 +36,9 @@ type Image struct {
 	table *table
 	pool  *stack.Pool
 
+	// sharesThreads reports that its threads serve all calls, and so belong to no synctest bubble.
+	sharesThreads atomic.Bool
+
 	// osMain is the OS layer's entry.
 	osMain Entry
 

@@ -67,6 +67,18 @@ const (
 	TaskWoken   = 2 // It must be polled again.
 )
 
+// The bits of a flag, which stands for the end of a context or of an async method.
+const (
+	FlagRaised  = 1 // Go sets it, once.
+	FlagAwaited = 2 // Rust sets it, so that Go calls `rustgo_notify` then.
+)
+
+// The methods of a context.
+const (
+	ContextError = 0 // Fails with the context's error.
+	ContextKeep  = 1 // Returns a handle to it that Rust owns.
+)
+
 // The methods of a stream. They answer with a count or a position, and an error.
 const (
 	StreamRead  = 1 // buffer, its size
@@ -135,6 +147,8 @@ const (
 	ServiceYield     = 5 // none
 	ServiceWake      = 6 // address, how many; answers with that number, and with 0 for the address unless Go declines
 	ServicePanicking = 7 // panic report or 0, unwind token or 0, whether the program is about to abort
+
+	ServiceShareThreads = 12 // none; from now on the image's threads start outside any synctest bubble
 
 	ServiceArguments    = 16 // out
 	ServiceEnvironment  = 17 // out

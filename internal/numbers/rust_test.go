@@ -27,6 +27,8 @@ var crates = map[string][]enum{
 		{group: "Callback", name: "CallbackOp"},
 		{group: "Signal", name: "Signal"},
 		{group: "Task", name: "TaskState"},
+		{group: "Flag", name: "FlagBit"},
+		{group: "Context", name: "ContextMethod"},
 		{group: "Stream", name: "StreamMethod"},
 		{group: "Dynamic", name: "DynamicKind", received: true},
 		{group: "Library", name: "LibraryOp", received: true},

@@ -6,7 +6,7 @@
 use crate::attributes::{Options, label, take_options};
 use crate::callback::MARKERS;
 use crate::spelling::{bare, find_impl, mentions, respell};
-use crate::{block, function};
+use crate::{async_method, block, function};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote};
 use syn::ext::IdentExt;
@@ -39,6 +39,7 @@ pub fn expand(options: TokenStream, item: &mut ItemTrait) -> syn::Result<TokenSt
     let options = Options::parse(options)?;
     options.refuse_type_options()?;
     let supertraits = check(item)?;
+    let can_forward = async_method::allow_dyn(item);
     let (name, rust) = (&item.ident, item.ident.unraw().to_string());
 
     let mut methods = Vec::new();
@@ -63,7 +64,7 @@ pub fn expand(options: TokenStream, item: &mut ItemTrait) -> syn::Result<TokenSt
 
     let held = format_ident!("__RustgoHeld{rust}");
     let (mut object, mut owner, mut ways) = (quote!(), quote!(__rustgo::Node::NONE), quote!());
-    if supertraits.iter().any(|name| name == "Send") {
+    if can_forward && supertraits.iter().any(|name| name == "Send") {
         let forwarders = methods.iter().map(|it| &it.forwarder);
         let mut block: ItemImpl = parse_quote!(impl #name for #held { #(#forwarders)* });
         let schedule = options.schedule.map(|(word, span)| Ident::new(word, span));
@@ -145,17 +146,19 @@ fn check(item: &ItemTrait) -> syn::Result<Vec<Ident>> {
 fn fault(signature: &Signature) -> Option<Error> {
     let is_borrowed =
         signature.receiver().is_some_and(|it| matches!(bare(&it.ty), Type::Reference(_)));
+    let awaited = async_method::find(signature, &result(signature)).map(|(_, output)| output);
     let is_generic =
         signature.generics.params.iter().any(|it| !matches!(it, GenericParam::Lifetime(_)))
-            || mentions(signature.generics.where_clause.to_token_stream(), "Self")
-            || find_impl(&result(signature)).is_some()
+            || awaited.is_none()
+                && mentions(signature.generics.where_clause.to_token_stream(), "Self")
+            || find_impl(&awaited.unwrap_or_else(|| result(signature))).is_some()
             || signature
                 .inputs
                 .iter()
                 .any(|it| matches!(it, FnArg::Typed(it) if find_impl(&it.ty).is_some()));
     let message = "a method of an exported trait takes `&self` or `&mut self`, and is not generic: \
                    change this one, or give it a default body";
-    (!is_borrowed || is_generic || signature.asyncness.is_some())
+    (!is_borrowed || is_generic)
         .then(|| Error::new_spanned(&signature.ident, message))
         .or(function::check(signature).err())
 }
@@ -191,7 +194,9 @@ fn method(
         values.push(value);
     }
     let receiver = signature.receiver().expect("`fault` found one");
-    let (this, result) = (receiver.self_token, respell(&result(&signature), None));
+    let (form, output) = async_method::find(&signature, &result(&signature)).unzip();
+    let (this, result) =
+        (receiver.self_token, respell(&output.unwrap_or_else(|| result(&signature)), None));
     let borrow = match bare(&receiver.ty) {
         Type::Reference(reference) if reference.mutability.is_some() => quote!(&mut),
         _ => quote!(&),
@@ -202,26 +207,35 @@ fn method(
             .filter(move |it: &&Attribute| names.iter().any(|name| it.path().is_ident(name)))
     };
     let conditions: TokenStream = kept(&["cfg"]).map(ToTokens::to_token_stream).collect();
-    let lints = kept(&["allow", "warn"]);
+    let lints: TokenStream = kept(&["allow", "warn"]).map(ToTokens::to_token_stream).collect();
 
     // SAFETY: Go serves this number with the signature in the record below.
-    let mut body =
-        quote!(unsafe { #this.0.value.call::<(#(#types,)*), #result>(#number, (#(#values,)*)) });
-    if let Some(default) = &item.default {
-        body = quote! {
-            if #this.0.optional >> #number & 1 != 0 {
-                return #body;
-            }
-            #(let #patterns = #values;)*
-            #default
-        };
-    }
+    let call = match form {
+        Some(_) => {
+            quote!(unsafe { __rustgo::Pending::<(#(#types,)*), #result>::start(&#this.0.value, #number, (#(#values,)*)) })
+        }
+        None => {
+            quote!(unsafe { #this.0.value.call::<(#(#types,)*), #result>(#number, (#(#values,)*)) })
+        }
+    };
+    let default = item.default.as_ref().map(|default| {
+        (
+            quote!(#this.0.optional >> #number & 1 != 0),
+            quote!(#(let #patterns = #values;)* #default),
+        )
+    });
+    let body = match (form, default) {
+        (Some(form), default) => async_method::body(form, &signature, &call, default),
+        (None, Some((has, default))) => quote!(if #has { return #call; } #default),
+        (None, None) => call,
+    };
+    let task = form.map(|_| quote!(__rustgo::Node::Text("task")));
     let (label, optional) =
         (label(&name.unraw().to_string(), &options, &item.attrs), item.default.is_some());
     let own = own.map(|own| quote!(#[rustgo::export(#own)]));
     Ok(Method {
-        proxy: quote!(#conditions #(#lints)* #signature { #body }),
-        forwarder: quote!(#conditions #own #signature { #owner::#name(#borrow *#this.0, #(#values),*) }),
+        proxy: quote!(#conditions #lints #signature { #body }),
+        forwarder: quote!(#conditions #lints #own #signature { #owner::#name(#borrow *#this.0, #(#values),*) }),
         record: quote! {
             #conditions
             __rustgo::Node::List(&[
@@ -230,6 +244,7 @@ fn method(
                 __rustgo::Node::Int(#optional as u64),
                 __rustgo::Node::List(&[#(__rustgo::Node::Text(#names)),*]),
                 __rustgo::Method::<(#(#types,)*), #result>::SHAPE,
+                #task
             ])
         },
     })

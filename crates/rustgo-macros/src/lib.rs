@@ -5,6 +5,7 @@
 
 #![warn(missing_docs)]
 
+mod async_method;
 mod attributes;
 mod awaited;
 mod block;
@@ -64,6 +65,9 @@ use syn::Item;
 pub fn export(options: TokenStream, item: TokenStream) -> TokenStream {
     let mut item = syn::parse_macro_input!(item as Item);
     let options = options.into();
+    if let Some(deferred) = async_method::defer(&options, &item) {
+        return deferred.into();
+    }
     if let Some(copies) = conditions::split(&options, &item) {
         return copies.into();
     }

@@ -80,6 +80,8 @@ pub enum Service {
     Wake = 6,
     /// panic report or 0, unwind token or 0, whether the program is about to abort
     Panicking = 7,
+    /// none; from now on the image's threads start outside any synctest bubble
+    ShareThreads = 12,
     /// out
     Arguments = 16,
     /// out

@@ -23,6 +23,7 @@ mod context;
 #[cfg(feature = "serde")]
 mod dynamic;
 mod error;
+mod flag;
 mod gostr;
 mod host;
 #[cfg(all(feature = "image", any(feature = "log", feature = "tracing")))]
@@ -36,7 +37,7 @@ mod shim;
 mod types;
 mod wire;
 
-pub use context::Context;
+pub use context::{Context, Done};
 #[cfg(feature = "serde")]
 pub use dynamic::Serde;
 pub use error::Error;

@@ -106,6 +106,24 @@ pub enum TaskState {
     Woken = 2,
 }
 
+/// The bits of a flag, which stands for the end of a context or of an async method.
+#[derive(Clone, Copy)]
+pub enum FlagBit {
+    /// Go sets it, once.
+    Raised = 1,
+    /// Rust sets it, so that Go calls `rustgo_notify` then.
+    Awaited = 2,
+}
+
+/// The methods of a context.
+#[derive(Clone, Copy)]
+pub enum ContextMethod {
+    /// Fails with the context's error.
+    Error = 0,
+    /// Returns a handle to it that Rust owns.
+    Keep = 1,
+}
+
 /// The methods of a stream. They answer with a count or a position, and an error.
 #[derive(Clone, Copy)]
 pub enum StreamMethod {
@@ -209,4 +227,6 @@ pub enum Service {
     Wake = 6,
     /// panic report or 0, unwind token or 0, whether the program is about to abort
     Panicking = 7,
+    /// none; from now on the image's threads start outside any synctest bubble
+    ShareThreads = 12,
 }

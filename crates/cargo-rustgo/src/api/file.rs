@@ -85,6 +85,11 @@ impl<'a> Writer<'a> {
         self.internal_entry("rustgo_free", "Free", &[Param::Bits, Param::Bits], 0, Schedule::Brief)
     }
 
+    /// The entry that wakes the futures which wait for a flag.
+    pub fn notify(&mut self) -> String {
+        self.internal_entry("rustgo_notify", "Notify", &[Param::Bits], 0, Schedule::Auto)
+    }
+
     /// The entry that frees an object's cell.
     pub fn release(&mut self) -> String {
         self.internal_entry("rustgo_release", "Release", &[Param::Bits], 0, Schedule::Auto)

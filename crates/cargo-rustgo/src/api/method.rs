@@ -8,7 +8,7 @@ use super::model::{Exports, Outcome};
 use super::properties::{Known, Properties};
 use super::record::{DAMAGED, Node};
 use super::types::{Inner, Type, Word};
-use crate::go::code::{Code, RT, go};
+use crate::go::code::{CONTEXT, Code, RT, go};
 
 /// The signature of a func, or of one method.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -70,8 +70,19 @@ impl Method {
     pub fn serve(&self, writer: &mut Writer, frame: &Code, callee: &Code) -> Code {
         match self.by_word {
             true => self.serve_by_word(writer, frame, callee),
-            false => self.serve_by_message(writer, frame, callee),
+            false => {
+                let [read, call, reply] = self.serve_by_message(writer, frame, callee, None);
+                read + call + reply
+            }
         }
+    }
+
+    /// The same for an async method, which runs on a goroutine and replies to a later frame.
+    pub fn serve_later(&self, writer: &mut Writer, frame: &Code, callee: &Code) -> Code {
+        let (context, notify) = (writer.local("ctx"), writer.notify());
+        let [read, call, reply] = self.serve_by_message(writer, frame, callee, Some(&context));
+        read + go!("{frame}.Go({notify}, func({context} {CONTEXT}.Context) func(*{RT}.Frame) {{\n")
+            + go!("{call}return func({frame} *{RT}.Frame) {{\n{reply}}}\n}})\n")
     }
 
     fn serve_by_word(&self, writer: &Writer, frame: &Code, callee: &Code) -> Code {
@@ -90,7 +101,14 @@ impl Method {
         }
     }
 
-    fn serve_by_message(&self, writer: &mut Writer, frame: &Code, callee: &Code) -> Code {
+    /// The statements that read the arguments, that make the call, and that reply.
+    fn serve_by_message(
+        &self,
+        writer: &mut Writer,
+        frame: &Code,
+        callee: &Code,
+        context: Option<&Code>,
+    ) -> [Code; 3] {
         let Outcome { values: types, optional, fallible } = &self.result;
         let [e, d] = ["e", "d"].map(|stem| Codec::value(writer.local(stem)));
         let [ok, err] = ["ok", "err"].map(|stem| writer.local(stem));
@@ -99,19 +117,18 @@ impl Method {
         };
         let (arguments, values) = (numbered("a", self.arguments.len()), numbered("r", types.len()));
 
-        let mut code = Code::default();
+        let mut read = Code::default();
         if !arguments.is_empty() {
-            code += go!("{d:#} := {frame}.Arguments()\n");
+            read += go!("{d:#} := {frame}.Arguments()\n");
         }
         for (name, ty) in arguments.iter().zip(&self.arguments) {
-            code += go!("{name} := {}\n", ty.get(writer, &d));
+            read += go!("{name} := {}\n", ty.get(writer, &d));
         }
         let results = values.iter().chain(optional.then_some(&ok)).chain(fallible.then_some(&err));
         let results = Code::list(results);
-        if !results.is_empty() {
-            code += go!("{results} := ");
-        }
-        code += go!("{callee}({})\n{e:#} := {frame}.Encoder()\n", Code::list(&arguments));
+        let mut call = if results.is_empty() { results } else { go!("{results} := ") };
+        call += go!("{callee}({})\n", Code::list(context.into_iter().chain(&arguments)));
+        let mut code = go!("{e:#} := {frame}.Encoder()\n");
         // Each part of the reply starts a path of its own.
         let mut parts = 0;
         let mut part = |put: Code| {
@@ -133,9 +150,10 @@ impl Method {
         if *optional {
             put = go!("{RT}.Put({e}, {ok})\n") + only_if(&ok, put);
         }
-        code + match fallible {
+        code += match fallible {
             true => only_if(&go!("{err} == nil"), put) + go!("{frame}.ReturnError({e}, {err})\n"),
             false => put + go!("{frame}.Return({e})\n"),
-        }
+        };
+        [read, call, code]
     }
 }

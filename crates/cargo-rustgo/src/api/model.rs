@@ -6,7 +6,7 @@ use super::identifiers::{Scope, camel, capitalise, is_identifier, is_keyword};
 use super::method::Method;
 use super::types::{Hold, Named, Number, Object, Optional, Type};
 use crate::entry::{Param, Schedule};
-use crate::go::code::{Code, go};
+use crate::go::code::{CONTEXT, Code, go};
 
 /// The path of a named Rust type.
 pub type Id = String;
@@ -148,6 +148,8 @@ pub struct TraitMethod {
     pub number: u64,
     /// Whether it has a default, so that Go values need not have it.
     pub optional: bool,
+    /// Whether it is async, and so takes a context in Go.
+    pub awaits: bool,
     /// The Rust names of its arguments.
     pub names: Vec<String>,
     pub signature: Method,
@@ -158,6 +160,8 @@ impl TraitMethod {
     pub fn declaration(&self, exports: &Exports) -> Code {
         let Method { arguments, result, .. } = &self.signature;
         let mut scope = Scope::default();
+        let context =
+            self.awaits.then(|| (go!("{}", scope.fresh("ctx")), go!("{CONTEXT}.Context")));
         let parameter = |(name, ty): (&String, &Type)| {
             let name = Some(camel(name)).filter(|name| is_identifier(name));
             let name = name.map_or("_".into(), |name| match is_keyword(&name) {
@@ -166,7 +170,8 @@ impl TraitMethod {
             });
             (go!("{name}"), ty.go(exports))
         };
-        let typed: Vec<_> = self.names.iter().zip(arguments).map(parameter).collect();
+        let typed: Vec<_> =
+            context.into_iter().chain(self.names.iter().zip(arguments).map(parameter)).collect();
         go!("{}({}){}", self.label.go, Code::parameters(&typed), result.go(exports))
     }
 }

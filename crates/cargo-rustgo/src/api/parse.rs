@@ -279,10 +279,13 @@ fn fields(node: &Node) -> Result<Vec<Field>> {
 }
 
 fn trait_method(node: &Node) -> Result<TraitMethod> {
-    let [name, number, optional, names, signature] = node.items()?;
+    let [name, number, optional, names, signature, task @ ..] = node.list()? else {
+        bail!(DAMAGED)
+    };
     let names = names.each(|name| name.text().map(str::to_owned))?;
     let (label, signature) = (label(name)?, Method::parse(signature, &Type::parse)?);
-    Ok(TraitMethod { label, number: number.int()?, optional: optional.flag()?, names, signature })
+    let (number, optional, awaits) = (number.int()?, optional.flag()?, !task.is_empty());
+    Ok(TraitMethod { label, number, optional, awaits, names, signature })
 }
 
 fn definition(name: Label, tag: &str, rest: &[Node]) -> Result<Definition> {

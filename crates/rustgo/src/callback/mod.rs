@@ -3,6 +3,7 @@
 mod drain;
 mod func;
 mod lent;
+mod pending;
 mod request;
 mod sequence;
 mod signature;
@@ -12,6 +13,7 @@ mod value;
 pub use drain::Drain;
 pub use func::Func;
 pub use lent::Lent;
+pub use pending::Pending;
 #[cfg(feature = "serde")]
 pub(crate) use request::complain;
 pub(crate) use request::{describe, duplicate, may_enter, release};

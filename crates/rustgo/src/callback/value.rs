@@ -51,6 +51,18 @@ impl GoValue {
         }
     }
 
+    /// Starts an async method, and returns Go's two words.
+    ///
+    /// # Safety
+    ///
+    /// Go serves that method so, and it takes the message.
+    pub(super) unsafe fn start(&self, method: u32, message: u64) -> (u64, u64) {
+        // SAFETY: the caller's promise.
+        let answer =
+            unsafe { request::call_by_word(self.handle, method, [message, 0, 0], self.held()) };
+        answer.unwrap_or_else(|panic| panic.resume())
+    }
+
     /// Calls Go. If that panics or exits its goroutine, this unwinds.
     ///
     /// # Safety

@@ -3,6 +3,8 @@
 #![forbid(unsafe_code)]
 
 pub mod calls;
+pub mod contexts;
 pub mod gate;
 pub mod objects;
 pub mod streams;
+pub mod traits;

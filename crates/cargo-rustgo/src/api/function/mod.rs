@@ -8,6 +8,7 @@ mod results;
 mod sequence;
 mod signature;
 mod task;
+mod unfailing;
 
 use super::codec::Codec;
 use super::file::Writer;

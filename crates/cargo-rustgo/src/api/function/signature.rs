@@ -112,6 +112,10 @@ impl Wrapper<'_, '_> {
             let heading = go!("{docs}func {receiver}{name}({list})");
             return heading + self.sequence(&typed, *fallible, error.as_ref());
         }
+        if self.cannot_fail() {
+            let heading = go!("{docs}func {receiver}{name}({})", Code::parameters(list));
+            return heading + self.declare_unfailing(owner, &typed);
+        }
         let signature = go!("({}){}", Code::parameters(list), result.go(exports));
         let heading = go!("{docs}func {receiver}{name}{signature}");
         if !self.is_stream_method("write", Hold::Shared) {

@@ -145,7 +145,7 @@ impl Family for GoValue {
                 })
             }
             Methods::Stream(_) => go!("{e:#}.Stream({value}, {})\n", self.kept()),
-            Methods::Context => go!("{e:#}.Context({value})\n"),
+            Methods::Context => go!("{e:#}.WatchedContext({value}, {})\n", writer.notify()),
         }
     }
 

@@ -68,7 +68,11 @@ impl Interface {
                 value = go!("{v}.(interface{{ {} }})", method.declaration(exports));
                 asks += go!("if _, {ok} := {value}; {ok} {{\n{has} |= 1 << {number}\n}}\n");
             }
-            let serve = method.signature.serve(writer, &frame, &go!("{value}.{}", label.go));
+            let callee = go!("{value}.{}", label.go);
+            let serve = match method.awaits {
+                true => method.signature.serve_later(writer, &frame, &callee),
+                false => method.signature.serve(writer, &frame, &callee),
+            };
             cases += if methods.len() == 1 { serve } else { go!("case {number}:\n{serve}") };
         }
         if methods.len() != 1 {

@@ -1,0 +1,107 @@
+//! Traits with async methods.
+
+use crate::gate::{pass, pause};
+use async_trait::async_trait;
+use futures_core::future::BoxFuture;
+use rustgo::Error;
+use std::future::poll_fn;
+use std::sync::Arc;
+use std::task::Poll;
+
+#[rustgo::export]
+#[async_trait]
+pub trait Store: Send + Sync {
+    async fn get(&self, key: &str) -> Result<Option<Vec<u8>>, Error>;
+    async fn size(&self) -> usize;
+    fn name(&self) -> String;
+
+    async fn fill(&self, buffer: &mut [u8]) {
+        pause().await;
+        buffer.fill(1);
+    }
+}
+
+#[rustgo::export]
+pub async fn fetch(store: &dyn Store, key: &str) -> Result<Option<Vec<u8>>, Error> {
+    store.get(key).await
+}
+
+#[rustgo::export]
+pub async fn describe(store: Arc<dyn Store>) -> String {
+    let mut buffer = [0; 2];
+    store.fill(&mut buffer).await;
+    format!("{} {} {buffer:?}", store.name(), store.size().await)
+}
+
+/// Asks for all keys at once, and drops the other futures when one is ready.
+#[rustgo::export]
+pub async fn first(store: &dyn Store, keys: &[&str]) -> Result<Option<Vec<u8>>, Error> {
+    let mut all: Vec<_> = keys.iter().map(|key| store.get(key)).collect();
+    poll_fn(|context| {
+        let mut polled = all.iter_mut().map(|future| future.as_mut().poll(context));
+        polled.find(Poll::is_ready).unwrap_or(Poll::Pending)
+    })
+    .await
+}
+
+struct Gated(u32);
+
+#[async_trait]
+impl Store for Gated {
+    async fn get(&self, key: &str) -> Result<Option<Vec<u8>>, Error> {
+        pass(self.0).await;
+        Ok(Some(key.into()))
+    }
+
+    async fn size(&self) -> usize {
+        pause().await;
+        7
+    }
+
+    fn name(&self) -> String {
+        "Rust".into()
+    }
+}
+
+#[rustgo::export]
+pub fn gated_store(gate: u32) -> Arc<dyn Store> {
+    Arc::new(Gated(gate))
+}
+
+/// Has the two attributes in the other order.
+#[async_trait(?Send)]
+#[rustgo::export]
+pub trait Bell {
+    async fn ring(&mut self) -> Result<(), Error>;
+}
+
+#[rustgo::export]
+impl crate::objects::Account {
+    pub async fn announce(&mut self, bell: &mut dyn Bell) -> Result<(), Error> {
+        bell.ring().await
+    }
+}
+
+#[rustgo::export]
+#[allow(async_fn_in_trait)]
+pub trait Digits {
+    async fn one(&self) -> u8;
+    fn two(&self, word: String) -> impl Future<Output = u8> + Send;
+    fn three(&self) -> BoxFuture<'static, u8>;
+
+    async fn four(&self) -> u8 {
+        4
+    }
+
+    fn five(&self) -> impl Future<Output = u8> {
+        async { 5 }
+    }
+}
+
+#[rustgo::export]
+pub async fn all_numbers(from: impl Digits) -> [u8; 5] {
+    let (one, two) = (from.one().await, from.two("xy".into()).await);
+    let (four, five, three) = (from.four().await, from.five().await, from.three());
+    drop(from);
+    [one, two, three.await, four, five]
+}

@@ -1,0 +1,117 @@
+package futures
+
+import (
+	"context"
+	"errors"
+	"io"
+	"runtime"
+	"testing"
+)
+
+// A store is its method Get.
+type store func(ctx context.Context, key string) ([]byte, bool, error)
+
+func (s store) Get(ctx context.Context, key string) ([]byte, bool, error) { return s(ctx, key) }
+func (store) Size(context.Context) int                                    { return 3 }
+func (store) Name() string                                                { return "Go" }
+
+type filler struct{ store }
+
+func (filler) Fill(_ context.Context, buffer []byte) { buffer[1] = 9 }
+
+func TestAsyncMethodsOfGoValues(t *testing.T) {
+	begin(t)
+	failure := errors.New("no such key")
+	s := store(func(_ context.Context, key string) ([]byte, bool, error) {
+		switch key {
+		case "bad":
+			return nil, false, failure
+		case "panic":
+			panic(failure)
+		case "exit":
+			runtime.Goexit()
+		}
+		return []byte(key), key != "", nil
+	})
+	equal(t, list(Fetch(background, s, "key")), list([]byte("key"), true, nil))
+	equal(t, list(Fetch(background, s, "")), list([]byte(nil), false, nil))
+	_, _, err := Fetch(background, s, "bad")
+	equal(t, err, failure)
+	equal(t, recovered(func() { Fetch(background, s, "panic") }), any(failure))
+	exited := make(chan bool)
+	go func() {
+		defer close(exited)
+		Fetch(background, s, "exit")
+		t.Error("the caller went on")
+	}()
+	<-exited
+
+	equal(t, list(Describe(background, s)), list("Go 3 [1, 1]", nil))
+	equal(t, list(Describe(background, filler{s})), list("Go 3 [0, 9]", nil))
+}
+
+func TestDroppingTheFutureEndsTheMethodsContext(t *testing.T) {
+	begin(t)
+	began, ends := make(chan bool, 2), make(chan error)
+	s := store(func(ctx context.Context, key string) ([]byte, bool, error) {
+		if key == "quick" {
+			// The others run meanwhile.
+			<-began
+			<-began
+			return []byte(key), true, nil
+		}
+		began <- true
+		<-ctx.Done()
+		ends <- ctx.Err()
+		return nil, false, ctx.Err()
+	})
+	equal(t, list(First(background, s, []string{"a", "b", "quick"})), list([]byte("quick"), true, nil))
+	equal(t, list(<-ends, <-ends), list(context.Canceled, context.Canceled))
+
+	ctx, cancel := context.WithCancel(background)
+	go func() { <-began; cancel() }()
+	equal(t, list(Fetch(ctx, s, "a")), list([]byte(nil), false, context.Canceled))
+	equal(t, <-ends, context.Canceled)
+}
+
+func TestAsyncMethodsOfRustValues(t *testing.T) {
+	gate := begin(t)
+	s := GatedStore(gate)
+	defer s.(io.Closer).Close()
+	equal(t, list(s.Get(briefly(t), "key")), list([]byte(nil), false, context.DeadlineExceeded))
+	Open(gate, 1)
+	equal(t, list(s.Get(background, "key")), list([]byte("key"), true, nil))
+	// It has no way to report the context's error.
+	equal(t, s.Size(ended()), 7)
+	equal(t, list(Describe(background, s)), list("Rust 7 [1, 1]", nil))
+}
+
+type bell func(context.Context) error
+
+func (b bell) Ring(ctx context.Context) error { return b(ctx) }
+
+func TestReentryFromAnAsyncMethodIsRefused(t *testing.T) {
+	gate := begin(t)
+	a := account(t, 0)
+	isRefusal(t, a.Announce(background, bell(func(ctx context.Context) error {
+		_, err := a.Peek(ctx, gate)
+		return err
+	})), "a")
+}
+
+type digits struct{}
+
+func (digits) One(context.Context) uint8                { return 1 }
+func (digits) Two(_ context.Context, word string) uint8 { return uint8(len(word)) }
+func (digits) Three(context.Context) uint8              { return 3 }
+
+type moreDigits struct{ digits }
+
+func (moreDigits) Four(context.Context) uint8 { return 40 }
+func (moreDigits) Five(context.Context) uint8 { return 50 }
+
+func TestEveryFormOfAsyncMethod(t *testing.T) {
+	begin(t)
+	equal(t, list(AllNumbers(background, digits{})), list([5]uint8{1, 2, 3, 4, 5}, nil))
+	equal(t, list(AllNumbers(background, moreDigits{})), list([5]uint8{1, 2, 3, 40, 50}, nil))
+}
