@@ -13,7 +13,7 @@ if [ "$(uname)" = Linux ] && [ -z "${GOGC:-}" ]; then
 fi
 
 # These folders take minutes to compile, so they are left out unless LARGE=true.
-large='(^|/)(examples/tokenizers|tests/crates|bench/bundled|bench/examples/native/rust)(/|$)'
+large='(^|/)(examples/(sqlite|tokenizers)|tests/crates|bench/(bundled|sqlite)|bench/examples/native/rust)(/|$)'
 
 thorough() { [ "${THOROUGH:-}" = true ]; }
 
@@ -34,7 +34,8 @@ sources() {
 # folders reads paths and prints their folders.
 folders() { while read -r file; do dirname "$file"; done | sort -u; }
 
-go_modules() { sources go.mod '*/go.mod' | folders; }
+# A large module may need a newer Go, so it is not even looked into unless it is wanted.
+go_modules() { sources go.mod '*/go.mod' | folders | if only_large; then cat; else in_scope; fi; }
 
 # go_packages FLAG... lists those of the current module's packages that are in scope.
 go_packages() {
