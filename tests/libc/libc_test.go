@@ -93,6 +93,8 @@ func TestStopsNameTheirCause(t *testing.T) {
 	for how, want := range map[string]string{
 		"assert":       `strcmp(how, "assert")`,
 		"overflow":     "past the end of a buffer",
+		"frame":        "stack overflow",
+		"alloca":       "stack overflow",
 		"pthread_exit": "pthread_exit, in a thread that it did not start",
 		"longjmp":      "a jmp_buf from another stack",
 	} {
