@@ -179,6 +179,7 @@ const (
 	ServiceIsTerminal    = 42 // descriptor; succeeds for a terminal
 	ServiceOpenFlags     = 43 // descriptor
 	ServiceReadDirectory = 44 // descriptor, buffer, size
+	ServiceTableSize     = 45 // answers a number above every descriptor
 
 	ServiceStat          = 48 // at, whether not to follow a link, attributes
 	ServiceSetMode       = 49 // at, mode

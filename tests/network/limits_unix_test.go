@@ -16,7 +16,7 @@ func TestRunningOutOfDescriptorsLeaksNone(t *testing.T) {
 		}
 		const tooMany = 24 // Linux's EMFILE
 		before, number := Exhaust()
-		for _, name := range []string{"streams::refused", "streams::reset", "streams::close_during_a_read", "drivers::cancelled_reads"} {
+		for _, name := range []string{"streams::refused", "streams::reset", "streams::close_during_a_read", "failures::a_cancel_at_every_await"} {
 			Check(name, "")
 		}
 		if after, _ := Exhaust(); number != tooMany || before == 0 || after != before {

@@ -47,19 +47,23 @@ func applies(name string) bool {
 		return runtime.GOOS == "linux"
 	case strings.Contains(name, "::unix_"):
 		return runtime.GOOS != "windows"
-	case strings.HasPrefix(name, "streams::reset"), name == "datagrams::unreachable":
+	case strings.Contains(name, "::reset"), name == "datagrams::unreachable":
 		// Wine 8 gives these errors only to a receive that is already blocked in it.
 		return runtime.GOOS != "windows" || os.Getenv("WINEPREFIX") == ""
 	}
 	return true
 }
 
-func runChecks(t *testing.T) {
+func inTurn(*testing.T) {}
+
+// runChecks runs each whose name has the prefix in a subtest, which begins with prepare.
+func runChecks(t *testing.T, prefix string, prepare func(*testing.T)) {
 	for _, name := range Checks() {
-		if !applies(name) {
+		if !applies(name) || !strings.HasPrefix(name, prefix) {
 			continue
 		}
 		t.Run(strings.ReplaceAll(name, "::", "."), func(t *testing.T) {
+			prepare(t)
 			deadline(t)
 			// The path of t.TempDir can be too long for a socket.
 			directory := must(os.MkdirTemp("", "rustgo"))
@@ -80,7 +84,7 @@ func runChecks(t *testing.T) {
 // Every socket is closed by the end, and so must be all that watched it.
 func TestChecks(t *testing.T) {
 	before := runtime.NumGoroutine()
-	runChecks(t)
+	runChecks(t, "", inTurn)
 	deadline(t)
 	for runtime.NumGoroutine() > before {
 		time.Sleep(time.Millisecond)
@@ -88,7 +92,7 @@ func TestChecks(t *testing.T) {
 }
 
 func TestChecksOnOneProcessor(t *testing.T) {
-	foreigntest.PassInChild(t, func() { runChecks(t) }, "GOMAXPROCS=1")
+	foreigntest.PassInChild(t, func() { runChecks(t, "", inTurn) }, "GOMAXPROCS=1")
 }
 
 func crowdSize() string {

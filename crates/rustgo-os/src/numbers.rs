@@ -138,6 +138,8 @@ pub enum Service {
     OpenFlags = 43,
     /// descriptor, buffer, size
     ReadDirectory = 44,
+    /// answers a number above every descriptor
+    TableSize = 45,
     /// at, whether not to follow a link, attributes
     Stat = 48,
     /// at, mode

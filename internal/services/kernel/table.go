@@ -192,7 +192,14 @@ func duplicateTo(c Call) (int64, error) {
 	return int64(number), nil
 }
 
+func tableSize(Call) (int64, error) {
+	table.Lock()
+	defer table.Unlock()
+	return int64(64 * len(table.taken)), nil
+}
+
 func init() {
+	Provide(numbers.ServiceTableSize, tableSize)
 	Provide(numbers.ServiceClose, closeNumber)
 	Provide(numbers.ServiceDuplicate, duplicate)
 	Provide(numbers.ServiceDuplicateTo, duplicateTo)

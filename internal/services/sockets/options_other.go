@@ -14,6 +14,7 @@ import (
 var (
 	optionReuseAddress = option{1, 2}
 	optionLinger       = option{1, 13}
+	optionUserTimeout  = option{6, 18}
 )
 
 // translations takes Linux's options to the system's. Their values have the same layout.
@@ -53,7 +54,30 @@ const missing = -1
 
 // onlyRemembered reports an option that the system is not told of. Windows can always bind again after
 // a close, and its SO_REUSEADDR would take a port from another program.
-func onlyRemembered(o option) bool { return runtime.GOOS == "windows" && o == optionReuseAddress }
+func onlyRemembered(o option) bool {
+	return hints[o] || runtime.GOOS == "windows" && o == optionReuseAddress
+}
+
+// hints only tune Linux. A crate sets them unasked, as it believes that it is there, and gives up if that fails.
+var hints = map[option]bool{
+	{0, 24}: true, // IP_BIND_ADDRESS_NO_PORT
+	{1, 12}: true, // SO_PRIORITY
+	{1, 46}: true, // SO_BUSY_POLL
+	{6, 3}:  true, // TCP_CORK
+	{6, 9}:  true, // TCP_DEFER_ACCEPT
+	{6, 12}: true, // TCP_QUICKACK
+	{6, 23}: true, // TCP_FASTOPEN
+	{6, 25}: true, // TCP_NOTSENT_LOWAT
+	{6, 30}: true, // TCP_FASTOPEN_CONNECT
+}
+
+// setUserTimeout limits how long sent data may go unacknowledged, in whole seconds. On a release of
+// the system that cannot do so, the usual limit stays.
+func (s *socket) setUserTimeout(milliseconds uint32) {
+	if _, wasSet := s.remembered.Load(optionUserTimeout); wasSet || milliseconds != 0 {
+		_ = setBytes(s.handle, syscall.IPPROTO_TCP, unacknowledgedOption, intBytes((int(milliseconds)+999)/1000))
+	}
+}
 
 func (s *socket) getSystemOption(o option, address, size uint64) error {
 	value, err := s.valueOf(o)
@@ -64,7 +88,7 @@ func (s *socket) getSystemOption(o option, address, size uint64) error {
 }
 
 func (s *socket) valueOf(o option) ([]byte, error) {
-	if o == optionLinger || onlyRemembered(o) {
+	if o == optionLinger || o == optionUserTimeout || onlyRemembered(o) {
 		if value, ok := s.remembered.Load(o); ok {
 			return value.([]byte), nil
 		}
@@ -86,11 +110,13 @@ func (s *socket) setSystemOption(o option, address uint64, size uint32) (err err
 	value := make([]byte, min(size, largest))
 	kernel.CopyIn(value, address)
 	switch native, ok := translations[o]; {
-	case o == optionLinger && len(value) < 8:
+	case o == optionLinger && len(value) < 8, o == optionUserTimeout && len(value) < 4:
 		return errno.EINVAL
 	case o == optionLinger:
 		on, seconds := binary.NativeEndian.Uint32(value), binary.NativeEndian.Uint32(value[4:])
 		err = setBytes(s.handle, syscall.SOL_SOCKET, lingerOption, lingerBytes(on, seconds))
+	case o == optionUserTimeout:
+		s.setUserTimeout(binary.NativeEndian.Uint32(value))
 	case onlyRemembered(o):
 	case !ok || native.name == missing:
 		return errno.ENOPROTOOPT

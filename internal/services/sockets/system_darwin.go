@@ -10,10 +10,11 @@ import (
 )
 
 const (
-	lingerOption       = syscall.SO_LINGER_SEC
-	keepIdleOption     = syscall.TCP_KEEPALIVE
-	keepIntervalOption = 0x101
-	keepCountOption    = 0x102
+	lingerOption         = syscall.SO_LINGER_SEC
+	keepIdleOption       = syscall.TCP_KEEPALIVE
+	keepIntervalOption   = 0x101
+	keepCountOption      = 0x102
+	unacknowledgedOption = 0x80 // TCP_RXT_CONNDROPTIME
 )
 
 // pollNow asks for each direction alone, since POLLHUP here means that one of those asked for has ended.

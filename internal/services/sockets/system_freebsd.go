@@ -9,10 +9,11 @@ import (
 )
 
 const (
-	lingerOption       = syscall.SO_LINGER
-	keepIdleOption     = syscall.TCP_KEEPIDLE
-	keepIntervalOption = syscall.TCP_KEEPINTVL
-	keepCountOption    = syscall.TCP_KEEPCNT
+	lingerOption         = syscall.SO_LINGER
+	keepIdleOption       = syscall.TCP_KEEPIDLE
+	keepIntervalOption   = syscall.TCP_KEEPINTVL
+	keepCountOption      = syscall.TCP_KEEPCNT
+	unacknowledgedOption = 68 // TCP_MAXUNACKTIME
 )
 
 func (s *socket) pollNow() poll.Events {

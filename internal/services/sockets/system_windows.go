@@ -19,12 +19,13 @@ const (
 	// direct is false because package syscall takes only Go's memory.
 	direct = false
 
-	errorOption        = 0x1007
-	lingerOption       = syscall.SO_LINGER
-	reusePortOption    = missing
-	keepIdleOption     = 3
-	keepCountOption    = 16
-	keepIntervalOption = 17
+	errorOption          = 0x1007
+	lingerOption         = syscall.SO_LINGER
+	reusePortOption      = missing
+	keepIdleOption       = 3
+	keepCountOption      = 16
+	unacknowledgedOption = 5 // TCP_MAXRT
+	keepIntervalOption   = 17
 
 	// The errors that mean something else, or nothing, in some calls on Linux.
 	errInvalid    syscall.Errno = 10022

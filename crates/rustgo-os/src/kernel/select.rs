@@ -44,9 +44,13 @@ fn settle(requests: &mut [pollfd], left: &mut i64) -> Result<()> {
     }
 }
 
-/// Waits, and leaves in the sets those that are ready. Each set has at least `bound` bits.
+/// Waits, and leaves in the sets those that are ready. As on Linux, `bound` may exceed the sets'
+/// size, if the table of descriptors does not.
 unsafe fn choose(bound: c_int, sets: [Set; 3], left: &mut i64) -> Result<usize> {
-    let bound = usize::try_from(bound).map_err(|_| Errno(libc::EINVAL))?;
+    let mut bound = usize::try_from(bound).map_err(|_| Errno(libc::EINVAL))?;
+    if bound > libc::FD_SETSIZE {
+        bound = Service::TableSize.call(&[])?.clamp(libc::FD_SETSIZE, bound);
+    }
     let request = |fd: usize| {
         let is_in = |&i: &usize| !sets[i].is_null() && *sets[i].add(fd / 64) >> (fd % 64) & 1 != 0;
         let events = (0..3).filter(is_in).fold(0, |events, i| events | ASKED[i]);

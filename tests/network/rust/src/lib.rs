@@ -17,6 +17,7 @@ macro_rules! checks {
 
 mod datagrams;
 mod drivers;
+mod failures;
 mod peers;
 mod polling;
 mod streams;
@@ -27,7 +28,7 @@ type Check = (&'static str, fn(&Path));
 const MOMENT: Duration = Duration::from_millis(10);
 
 fn all_checks() -> impl Iterator<Item = Check> {
-    [streams::CHECKS, datagrams::CHECKS, polling::CHECKS, drivers::CHECKS]
+    [streams::CHECKS, datagrams::CHECKS, polling::CHECKS, drivers::CHECKS, failures::CHECKS]
         .into_iter()
         .flatten()
         .map(|&(name, check)| (name.trim_start_matches("fixture_network::"), check))

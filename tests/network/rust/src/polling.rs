@@ -11,7 +11,20 @@ use libc::{EPOLL_CTL_ADD, EPOLL_CTL_DEL, EPOLL_CTL_MOD, EPOLLET, EPOLLIN, EPOLLO
 
 use crate::{MOMENT, connection, fails, flood};
 
-checks!(poll, counters, pipes, levels, edges, room, one_shot, closing, mistakes, nesting, fairness);
+checks!(
+    poll,
+    select_with_a_huge_bound,
+    counters,
+    pipes,
+    levels,
+    edges,
+    room,
+    one_shot,
+    closing,
+    mistakes,
+    nesting,
+    fairness
+);
 
 const FOR_EVER: c_int = -1;
 
@@ -44,6 +57,18 @@ fn polled<const N: usize>(wanted: [(RawFd, i16); N], limit: c_int) -> [i16; N] {
     let count = checked(unsafe { libc::poll(requests.as_mut_ptr(), N as _, limit) }).unwrap();
     assert_eq!(count as usize, requests.iter().filter(|request| request.revents != 0).count());
     requests.map(|request| request.revents)
+}
+
+/// Old C passes the limit on descriptors, with sets of the usual size.
+fn select_with_a_huge_bound(_: &Path) {
+    let (ready, none) = (counter(1, 0), std::ptr::null_mut());
+    // SAFETY: zeros are an empty set, and this process has fewer descriptors than one holds.
+    unsafe {
+        let mut set: libc::fd_set = std::mem::zeroed();
+        libc::FD_SET(ready.as_raw_fd(), &mut set);
+        assert_eq!(libc::select(c_int::MAX, &mut set, none, none, std::ptr::null_mut()), 1);
+        assert!(libc::FD_ISSET(ready.as_raw_fd(), &set));
+    }
 }
 
 struct Epoll(File);

@@ -257,6 +257,10 @@ fn options(_: &Path) {
 
     let socket = SockRef::from(&client);
     socket.set_tcp_keepalive(&TcpKeepalive::new()).unwrap();
+    // Crates set these because they believe that they are on Linux.
+    socket.set_tcp_user_timeout(Some(Duration::from_secs(90))).unwrap();
+    socket.set_tcp_quickack(true).unwrap();
+    assert_eq!(socket.tcp_user_timeout().unwrap(), Some(Duration::from_secs(90)));
     socket.set_reuse_address(true).unwrap();
     socket.set_recv_buffer_size(50_000).unwrap();
     assert!(socket.keepalive().unwrap() && socket.reuse_address().unwrap());
