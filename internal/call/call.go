@@ -41,6 +41,8 @@ type call struct {
 	paused bool
 	// unwinding reports that a callback has panicked.
 	unwinding bool
+	// lent reports that this is a part of another call, on a grown stack. That one owns panics.
+	lent bool
 	// adopted reports that another goroutine waits to take the outcome.
 	adopted bool
 	// done reports that the outcome is taken, and the Rust stack given back.

@@ -111,6 +111,8 @@ func (c *call) serve(r *services.Request) {
 		runtime.Gosched()
 	case r.Service == numbers.ServiceShareThreads:
 		c.entry.image.sharesThreads.Store(true)
+	case r.Service == numbers.ServiceSpawn && r.Args[1] != 0 && c.isAwaited():
+		services.Serve(c.borrower(), r)
 	case r.Service >= numbers.FirstSystemService:
 		services.Serve(guest{c.entry.image}, r)
 	default:

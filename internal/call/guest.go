@@ -4,6 +4,7 @@ import (
 	"github.com/rustgo/rustgo/internal/goruntime"
 	"github.com/rustgo/rustgo/internal/numbers"
 	"github.com/rustgo/rustgo/internal/stack"
+	"github.com/rustgo/rustgo/internal/unwind"
 )
 
 // guest lets the services call an image's OS layer.
@@ -29,6 +30,28 @@ func (g guest) Spawn(thread uint64) bool {
 		go g.callOn(s, numbers.OpThread, thread, 0, 0)
 	}
 	return true
+}
+
+// A borrower is the guest of a call that grows its stack. The thread that it starts goes on with that
+// call, which a panic there may well end.
+type borrower struct {
+	im     *Image
+	panics *unwind.Watch
+}
+
+func (c *call) borrower() borrower { return borrower{c.entry.image, c.watch()} }
+
+// Spawn starts that thread, unless there is no stack for it.
+func (b borrower) Spawn(thread uint64) bool {
+	s, err := b.im.pool.TryAcquire()
+	if err == nil {
+		go func() {
+			words := [registerWords]uint64{numbers.OpThread, thread}
+			call := call{entry: &b.im.osMain, registers: &words, results: &words, reserved: s, panics: b.panics, lent: true}
+			call.run(nil)
+		}()
+	}
+	return err == nil
 }
 
 // Tend runs an operation that makes no call-out, unless no stack can be had.

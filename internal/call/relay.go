@@ -34,7 +34,7 @@ func init() { answerFunc = (*call).answer }
 // choose returns the handler of a system service after its arguments, so that relay can call it with
 // no frame in between: after a system call the CPU mispredicts every return. It is nil if answer has more to do.
 func choose(c *call, r *kernel.Request) (kernel.Guest, *kernel.Request, kernel.Handler) {
-	if c.panics != nil {
+	if c.panics != nil || r.Service == numbers.ServiceSpawn {
 		return nil, nil, nil
 	}
 	c.shortcut = codec.Shortcut{}

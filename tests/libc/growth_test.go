@@ -2,9 +2,11 @@ package libc
 
 import (
 	"runtime"
+	"strings"
 	"testing"
 
 	"github.com/rustgo/rustgo"
+	"github.com/rustgo/rustgo/internal/foreigntest"
 )
 
 // Over 20 MB, where a stack has 3 MiB.
@@ -35,5 +37,16 @@ func TestPanicsComeBackFromAGrownStack(t *testing.T) {
 	}
 	if got := recovered(func() { Grow(levels, 1<<20, nil, func() uint64 { panic("from Go") }) }); got != "from Go" {
 		t.Errorf("Go's panic became %v", got)
+	}
+}
+
+func TestOnlyPanicsThatRustCatchesArePrintedFromAGrownStack(t *testing.T) {
+	output, status := foreigntest.InChild(t, func() {
+		recovered(func() { PanicOnNewStacks(false, func() {}) })
+		recovered(func() { PanicOnNewStacks(false, func() { panic("from Go") }) })
+		PanicOnNewStacks(true, func() {})
+	})
+	if status != 0 || strings.Count(output, "after the body") != 1 || strings.Contains(output, "from Go") {
+		t.Errorf("status %d, and printed:\n%s", status, output)
 	}
 }

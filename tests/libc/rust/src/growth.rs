@@ -2,6 +2,7 @@
 
 use std::cell::Cell;
 use std::hint::black_box;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
 thread_local!(static VISITS: Cell<u64> = const { Cell::new(0) });
 
@@ -35,4 +36,19 @@ pub fn grow(levels: u64, step: usize, buffer: &mut [u8], bottom: impl Fn() -> u6
 #[rustgo::export]
 pub fn grow_and_panic(levels: u64) -> u64 {
     descend(levels, 1 << 20, &mut || panic!("at the bottom"))
+}
+
+/// Calls `body` two new stacks down, and panics if it returns. With `catches`, Rust catches that.
+#[rustgo::export]
+pub fn panic_on_new_stacks(catches: bool, body: impl Fn()) {
+    let inner = || {
+        stacker::grow(1 << 20, || {
+            body();
+            panic!("after the body")
+        })
+    };
+    stacker::grow(1 << 20, || match catches {
+        true => drop(catch_unwind(AssertUnwindSafe(inner))),
+        false => inner(),
+    });
 }
