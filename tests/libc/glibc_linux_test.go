@@ -62,6 +62,14 @@ func TestGlibcSharesAMutex(t *testing.T) {
 	// An emulator keeps from the kernel the list by which that would release a dead holder's mutexes.
 	isEmulated := len(program) > 1
 	shareAMutex(t, func(*testing.T) *exec.Cmd { return exec.Command(program[0], program[1:]...) }, !isEmulated)
+
+	path := fileToShare(t)
+	startSharer(t, exec.Command(program[0], program[1:]...), path).expect("recursive", 0)
+	ours := ourSharer(t)
+	ours.Stdin = strings.NewReader("map " + path + "\nlock\n")
+	if output, err := ours.CombinedOutput(); err == nil || !bytes.Contains(output, []byte("a mutex in shared memory is recursive")) {
+		t.Errorf("locking a recursive mutex gave %v and:\n%s", err, output)
+	}
 }
 
 func firstDifference(got, want []byte) string {

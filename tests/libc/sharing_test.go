@@ -78,8 +78,7 @@ func together(steps ...func()) {
 
 func ourSharer(t *testing.T) *exec.Cmd { return foreigntest.Child(t, "SHARER=1") }
 
-// shareAMutex has processes of ours share one with those that other starts.
-func shareAMutex(t *testing.T, other func(*testing.T) *exec.Cmd, othersMayDie bool) {
+func fileToShare(t *testing.T) (path string) {
 	file, err := os.CreateTemp("", "shared")
 	if err != nil {
 		t.Fatal(err)
@@ -87,7 +86,12 @@ func shareAMutex(t *testing.T, other func(*testing.T) *exec.Cmd, othersMayDie bo
 	t.Cleanup(func() { os.Remove(file.Name()) })
 	file.Truncate(4096)
 	file.Close()
-	path := filepath.ToSlash(file.Name())
+	return filepath.ToSlash(file.Name())
+}
+
+// shareAMutex has processes of ours share one with those that other starts.
+func shareAMutex(t *testing.T, other func(*testing.T) *exec.Cmd, othersMayDie bool) {
+	path := fileToShare(t)
 	a, b, c := startSharer(t, ourSharer(t), path), startSharer(t, ourSharer(t), path), startSharer(t, other(t), path)
 
 	var count int64

@@ -9,12 +9,15 @@ use core::sync::atomic::{AtomicI32, AtomicU32, AtomicU64, Ordering::*};
 
 use crate::host;
 use crate::kernel::{clock, futex};
+use crate::library::abort;
 use crate::service::{Service, words};
 
 /// The bit of a mutex's kind for one that processes share.
 pub const SHARED: c_int = 128;
 /// The bit for one that outlives its holder.
 pub const ROBUST: c_int = 16;
+/// The bits in which glibc notes whether it may elide the lock.
+const ELISION: c_int = 256 | 512;
 
 // The futex of a plain mutex is 0 or one of these.
 const HELD: u64 = 1;
@@ -31,6 +34,9 @@ const LOST: c_int = c_int::MAX - 1;
 
 /// The first and the longest pause between two looks, in nanoseconds.
 const PAUSES: (i64, i64) = (50_000, 4_000_000);
+
+/// How many unlocks may have opened their mutex, and not yet woken its waiters.
+static OWED_WAKES: AtomicU32 = AtomicU32::new(0);
 
 /// A `pthread_mutex_t` whose kind has [`SHARED`].
 #[repr(C)]
@@ -63,7 +69,16 @@ fn is_orphaned(state: u64) -> bool {
 }
 
 impl Mutex {
+    /// Stops the program for a kind that only glibc makes, in which the words mean something else.
+    /// An error would not do: most C ignores it, and goes on as a second holder.
     fn is_robust(&self) -> bool {
+        let extra = self.kind & !(SHARED | ROBUST | ELISION);
+        if extra != 0 && extra != libc::PTHREAD_MUTEX_ADAPTIVE_NP {
+            abort::stop(format_args!(
+                "a mutex in shared memory is recursive, checks errors or has a priority protocol, \
+                 which an image does not support: have the other process make a normal one"
+            ));
+        }
         self.kind & ROBUST != 0
     }
 
@@ -147,9 +162,16 @@ pub unsafe fn unlock(mutex: *const Mutex) -> c_int {
     // glibc asserts that an open mutex has no owner.
     let is_lost = matches!((*mutex).owner.load(Relaxed), INCONSISTENT | LOST);
     (*mutex).owner.store(if is_lost { LOST } else { 0 }, Relaxed);
-    if (*mutex).state.swap(0, Release) & if is_robust { WAITERS } else { AWAITED } != 0 {
-        futex::wake(mutex.cast(), 1);
+    // A wake that another thread owes is made here too. That thread may be waiting for a processor,
+    // and ours may end the program next, which would leave a native waiter asleep.
+    let awaited = if is_robust { WAITERS } else { AWAITED };
+    let quietly = |state| (state & awaited == 0 && OWED_WAKES.load(Relaxed) == 0).then_some(0);
+    if (*mutex).state.fetch_update(Release, Relaxed, quietly).is_err() {
+        OWED_WAKES.fetch_add(1, Relaxed);
+        (*mutex).state.store(0, Release);
         Service::WakeOthers.ask(words![mutex]);
+        OWED_WAKES.fetch_sub(1, Relaxed);
+        futex::wake(mutex.cast(), 1);
     }
     0
 }

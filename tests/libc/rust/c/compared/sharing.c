@@ -11,11 +11,11 @@ static struct {
 	volatile long counter;
 } *shared;
 
-static long create(int robust) {
+static long create(int robust, int type) {
 	pthread_mutexattr_t kind;
 	pthread_mutexattr_init(&kind);
 	return pthread_mutexattr_setpshared(&kind, PTHREAD_PROCESS_SHARED) ?: pthread_mutexattr_setrobust(&kind, robust)
-		?: pthread_mutexattr_settype(&kind, PTHREAD_MUTEX_NORMAL) ?: pthread_mutex_init(&shared->mutex, &kind);
+		?: pthread_mutexattr_settype(&kind, type) ?: pthread_mutex_init(&shared->mutex, &kind);
 }
 
 // Gives up the processor between reading and writing, so that others have to wait.
@@ -41,8 +41,9 @@ long share(const char *command) {
 		return shared == MAP_FAILED ? errno : close(fd);
 	}
 #define ON(name, result) if (!strcmp(command, name)) return result
-	ON("plain", create(PTHREAD_MUTEX_STALLED));
-	ON("robust", create(PTHREAD_MUTEX_ROBUST));
+	ON("plain", create(PTHREAD_MUTEX_STALLED, PTHREAD_MUTEX_NORMAL));
+	ON("robust", create(PTHREAD_MUTEX_ROBUST, PTHREAD_MUTEX_NORMAL));
+	ON("recursive", create(PTHREAD_MUTEX_STALLED, PTHREAD_MUTEX_RECURSIVE));
 	ON("add", add(500));
 	ON("count", shared->counter);
 	ON("lock", pthread_mutex_lock(&shared->mutex));
