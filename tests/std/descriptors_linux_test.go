@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -132,5 +133,20 @@ func TestEveryErrorNumberHasItsText(t *testing.T) {
 		if got := ErrorText(number); !strings.HasPrefix(got, "Unknown error") {
 			t.Errorf("got %q", got)
 		}
+	}
+}
+
+func TestAPathCanNameADescriptor(t *testing.T) {
+	ours, theirs := emptyFile(t), emptyFile(t)
+	os.WriteFile(ours, []byte("Rust's"), 0o666)
+	os.WriteFile(theirs, []byte("Go's"), 0o666)
+	file, err := os.Open(theirs)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer file.Close()
+	got, err := ReadByNumber(ours, "/proc/self/fd", fmt.Sprintf("/proc/%d/fd/%d", os.Getpid(), file.Fd()))
+	if err != nil || !slices.Equal(got, []string{"Rust's", ours, "Go's"}) {
+		t.Errorf("got %q and %v", got, err)
 	}
 }

@@ -5,8 +5,6 @@ package files
 import (
 	"os"
 	"path/filepath"
-	"runtime"
-	"strings"
 	"time"
 
 	"github.com/rustgo/rustgo/internal/services/errno"
@@ -38,8 +36,8 @@ const here = -100
 // placeOf returns arguments i and i+1.
 func placeOf(c kernel.Call, i int) (at place, err error) {
 	if at.itself = c.Words[i+1] == 0; !at.itself {
-		if at.path = pathOf(c, i+1); at.path == "" {
-			return at, errno.ENOENT
+		if at.path, err = pathOf(c, i+1); err != nil {
+			return at, err
 		}
 	}
 	if c.Int(i) != here {
@@ -61,18 +59,6 @@ func fileOf(number int) (*file, error) {
 		return d.asFile(), nil
 	}
 	return nil, errno.ENOSYS
-}
-
-// pathOf returns argument i. The image's Path takes C:/b for a relative path, and
-// so joins it to another as C:/a/C:/b. On Windows, the last drive starts it anew.
-func pathOf(c kernel.Call, i int) string {
-	path := c.Text(i)
-	for at := len(path) - 3; at > 0 && runtime.GOOS == "windows"; at-- {
-		if path[at-1] == '/' && path[at+1] == ':' && os.IsPathSeparator(path[at+2]) && strings.Trim(path[:at], `/\?.`) != "" {
-			return path[at:]
-		}
-	}
-	return path
 }
 
 // name is a path from the working directory.
@@ -154,23 +140,35 @@ func setTimes(at place, follow bool, times [2]kernel.Time) error {
 func forRust(path string, err error) (string, error) { return filepath.ToSlash(path), err }
 
 func readLink(c kernel.Call) (string, error) {
+	if c.Words[3] != 0 && c.Text(3) == "/proc/self/exe" { // how std::env::current_exe asks
+		return forRust(os.Executable())
+	}
 	at, err := placeOf(c, 2)
 	if err != nil {
 		return "", err
 	}
-	if at.path == "/proc/self/exe" { // how std::env::current_exe asks
-		return forRust(os.Executable())
-	}
 	return forRust(at.readLink())
 }
 
-func realPath(path string) (string, error) {
+func setDirectory(c kernel.Call) (int64, error) {
+	path, err := pathOf(c, 0)
+	if err != nil {
+		return 0, err
+	}
+	return 0, os.Chdir(path)
+}
+
+func realPath(c kernel.Call) (string, error) {
+	path, err := pathOf(c, 2)
+	if err != nil {
+		return "", err
+	}
 	// EvalSymlinks reports a loop in words alone.
 	if _, err := (place{path: path}).stat(true); err != nil {
 		return "", err
 	}
 	// The links go first: making the path absolute would drop "link/.." unseen.
-	path, err := filepath.EvalSymlinks(path)
+	path, err = filepath.EvalSymlinks(path)
 	if err != nil {
 		return "", err
 	}

@@ -5,8 +5,6 @@
 package files
 
 import (
-	"os"
-
 	"github.com/rustgo/rustgo/internal/numbers"
 	"github.com/rustgo/rustgo/internal/services/kernel"
 )
@@ -16,9 +14,9 @@ func init() {
 	kernel.Provide(numbers.ServiceOpen, open)
 	kernel.Provide(numbers.ServiceStat, stat)
 	kernel.Provide(numbers.ServiceReadLink, func(c kernel.Call) (int64, error) { return c.Answer(readLink(c)) })
-	kernel.Provide(numbers.ServiceRealPath, func(c kernel.Call) (int64, error) { return c.Answer(realPath(pathOf(c, 2))) })
+	kernel.Provide(numbers.ServiceRealPath, func(c kernel.Call) (int64, error) { return c.Answer(realPath(c)) })
 	kernel.Provide(numbers.ServiceGetDirectory, func(c kernel.Call) (int64, error) { return c.Answer(workingDirectory()) })
-	kernel.Provide(numbers.ServiceSetDirectory, func(c kernel.Call) (int64, error) { return 0, os.Chdir(pathOf(c, 0)) })
+	kernel.Provide(numbers.ServiceSetDirectory, setDirectory)
 	kernel.Provide(numbers.ServiceSetMask, func(c kernel.Call) (int64, error) { return int64(setMask(c.Int(0) & 0o777)), nil })
 
 	provideAt(numbers.ServiceSetMode, func(at place, c kernel.Call) error { return at.setMode(modeOf(c, 2)) })
@@ -28,7 +26,7 @@ func init() {
 	})
 	provideAt(numbers.ServiceMakeDirectory, func(at place, c kernel.Call) error { return at.makeDirectory(modeOf(c, 2)) })
 	provideAt(numbers.ServiceRemove, func(at place, c kernel.Call) error { return at.remove(c.Words[2] != 0) })
-	provideAt(numbers.ServiceSymlink, func(at place, c kernel.Call) error { return at.symlink(pathOf(c, 2)) })
+	provideAt(numbers.ServiceSymlink, func(at place, c kernel.Call) error { return at.symlink(fromLastDrive(c.Text(2))) })
 	provideAt(numbers.ServiceAccess, func(at place, c kernel.Call) error { return at.access(uint32(c.Int(2)), c.Int(3)) })
 	provideAt(numbers.ServiceVolume, describeVolume)
 	provideAt(numbers.ServiceSetLength, func(at place, c kernel.Call) error { return at.setLength(c.Long(2)) })

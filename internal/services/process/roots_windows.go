@@ -3,7 +3,9 @@
 package process
 
 import (
+	"bytes"
 	"encoding/base64"
+	"encoding/binary"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -18,10 +20,11 @@ import (
 var (
 	crypt32             = syscall.NewLazyDLL("crypt32.dll")
 	getEnhancedKeyUsage = crypt32.NewProc("CertGetEnhancedKeyUsage")
+	getProperty         = crypt32.NewProc("CertGetCertificateContextProperty")
 )
 
 // rootsFile returns the path of a file with the system's root certificates, for crates that look
-// for Linux's. It never fails: they would go on to \etc\ssl, where any user can put a root.
+// for Linux's. If it cannot make one, they find no roots.
 var rootsFile = sync.OnceValue(func() string {
 	name := "rustgo-roots-" + strconv.Itoa(os.Getpid()) + "-" + strconv.FormatInt(time.Now().UnixNano(), 36) + ".pem"
 	path, err := filepath.Abs(filepath.Join(os.TempDir(), name))
@@ -66,12 +69,12 @@ func systemRoots() []byte {
 	return encodeRoots(roots, disallowed)
 }
 
-// encodeRoots returns, as PEM, the roots that may vouch for a server and are not disallowed.
+// encodeRoots returns, as PEM, the roots that may vouch for a server and that Windows does not distrust.
 func encodeRoots(roots, disallowed syscall.Handle) (pem []byte) {
 	refused := map[string]bool{}
 	eachCertificate(disallowed, func(_ *syscall.CertContext, der []byte) { refused[string(der)] = true })
 	eachCertificate(roots, func(c *syscall.CertContext, der []byte) {
-		if refused[string(der)] || !vouchesForServers(c) {
+		if refused[string(der)] || !vouchesForServers(c) || isBanned(c) || isRetired(propertiesOf(c), time.Now()) {
 			return
 		}
 		const bytesInLine = 48
@@ -114,4 +117,56 @@ func vouchesForServers(c *syscall.CertContext) bool {
 		}
 	}
 	return false
+}
+
+// isBanned asks Windows, since its updates ban certificates by their digests, in no store.
+func isBanned(c *syscall.CertContext) bool {
+	const offline, explicitDistrust = 0x4, 0x0400_0000
+	wishes := syscall.CertChainPara{Size: uint32(unsafe.Sizeof(syscall.CertChainPara{}))}
+	var chain *syscall.CertChainContext
+	if syscall.CertGetCertificateChain(0, c, nil, 0, &wishes, offline, 0, &chain) != nil {
+		return true
+	}
+	defer syscall.CertFreeCertificateChain(chain)
+	return chain.TrustStatus.ErrorStatus&(explicitDistrust|syscall.CERT_TRUST_IS_REVOKED) != 0
+}
+
+// The properties with which Windows retires a root that stays in its store: from when, and for which uses.
+const (
+	disabledAt, disabledUses   = 104, 122
+	notBeforeAt, notBeforeUses = 126, 127
+)
+
+// isRetired also holds for a root that is trusted only for what it signed before some date, since a
+// file of roots cannot say that.
+func isRetired(property func(id uintptr) []byte, now time.Time) bool {
+	forServers := []byte{6, 8, 0x2b, 6, 1, 5, 5, 7, 3, 1} // in DER
+	for _, ids := range [...][2]uintptr{{disabledAt, disabledUses}, {notBeforeAt, notBeforeUses}} {
+		at, uses := property(ids[0]), property(ids[1])
+		if len(at) == 8 {
+			const ticksInSecond, secondsBeforeUnix = 10_000_000, 11_644_473_600
+			if int64(binary.LittleEndian.Uint64(at)/ticksInSecond)-secondsBeforeUnix > now.Unix() {
+				continue
+			}
+		}
+		if at != nil && uses == nil || bytes.Contains(uses, forServers) {
+			return true
+		}
+	}
+	return false
+}
+
+// propertiesOf returns a function that gives nil for a property that is not set.
+func propertiesOf(c *syscall.CertContext) func(id uintptr) []byte {
+	return func(id uintptr) []byte {
+		var size uint32
+		if native.Bool(getProperty, uintptr(unsafe.Pointer(c)), id, 0, uintptr(unsafe.Pointer(&size))) != nil {
+			return nil
+		}
+		value := make([]byte, size+1)
+		if native.Bool(getProperty, uintptr(unsafe.Pointer(c)), id, uintptr(unsafe.Pointer(&value[0])), uintptr(unsafe.Pointer(&size))) != nil {
+			return nil
+		}
+		return value[:size]
+	}
 }

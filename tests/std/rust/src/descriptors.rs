@@ -208,3 +208,21 @@ impl RawFile {
 pub fn error_text(number: i32) -> String {
     io::Error::from_raw_os_error(number).to_string()
 }
+
+/// Reads a file through the path that names its descriptor in `folder`, and then through `theirs`.
+#[rustgo::export]
+pub fn read_by_number(path: &Path, folder: &Path, theirs: &Path) -> io::Result<Vec<String>> {
+    // SAFETY: the command takes no address, and gives a new descriptor.
+    let file = unsafe {
+        File::from_raw_fd(libc::fcntl(File::open(path)?.as_raw_fd(), libc::F_DUPFD, 700))
+    };
+    let ours = folder.join(file.as_raw_fd().to_string());
+    let target = fs::read_link(&ours)?.display().to_string();
+    Ok(vec![fs::read_to_string(ours)?, target, fs::read_to_string(theirs)?])
+}
+
+/// Whether there is such a file.
+#[rustgo::export]
+pub fn has_file(path: &str) -> io::Result<bool> {
+    fs::exists(path)
+}
