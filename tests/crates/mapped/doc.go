@@ -1,4 +1,4 @@
-// Package mapped is the fixture that runs crates which map their files: tantivy, and the store jammdb.
+// Package mapped is the fixture that runs tantivy, which maps its files.
 package mapped
 
 //go:generate go tool rustgo generate

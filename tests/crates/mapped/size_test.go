@@ -7,7 +7,7 @@ import (
 	"testing"
 )
 
-// Authors commit what is generated. Beside tantivy this package has jammdb.
+// Authors commit what is generated.
 func TestGeneratedFilesAreSmall(t *testing.T) {
 	names, _ := filepath.Glob("rustgo_*")
 	var size int64

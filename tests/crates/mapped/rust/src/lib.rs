@@ -1,18 +1,15 @@
-//! Crates that map their files. Each scenario reports what it found, for comparing with a native run.
+//! tantivy, which maps its files. The scenario reports what it found, for comparing with a native run.
 
 mod search;
-mod store;
 
 use std::path::Path;
 
 type Report = Result<Vec<String>, Box<dyn std::error::Error>>;
 
-/// Runs every scenario in an empty directory.
+/// Runs the scenario in an empty directory.
 #[rustgo::export]
 pub fn report(directory: &Path) -> Result<String, String> {
-    let scenarios = [search::run, store::run];
-    let lines = scenarios.map(|run| run(directory)).into_iter().collect::<Result<Vec<_>, _>>();
-    Ok(lines.map_err(|error| error.to_string())?.concat().join("\n") + "\n")
+    Ok(search::run(directory).map_err(|error| error.to_string())?.join("\n") + "\n")
 }
 
 /// The text of a document: some of a hundred words, which depend on its number alone.

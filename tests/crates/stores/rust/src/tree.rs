@@ -4,9 +4,13 @@ use std::path::Path;
 
 use jammdb::DB;
 
-use crate::{Report, text};
+fn text(number: u64) -> String {
+    format!("{number} ").repeat(5 + number as usize % 20)
+}
 
-pub fn run(directory: &Path) -> Report {
+/// Fills a store and opens it again. Returns how many pairs it has, and how many are as written.
+#[rustgo::export]
+pub fn fill_tree(directory: &Path) -> Result<(usize, usize), Box<dyn std::error::Error>> {
     let path = directory.join("store");
     let store = DB::open(&path)?;
     for batch in 0..8u64 {
@@ -31,5 +35,5 @@ pub fn run(directory: &Path) -> Report {
         count += 1;
         right += usize::from(pair.value() == text(number).repeat(50).as_bytes());
     }
-    Ok(vec![format!("{count} pairs, {right} as written")])
+    Ok((count, right))
 }

@@ -1,0 +1,4 @@
+//! Stores that map their files.
+
+mod lmdb;
+mod tree;
