@@ -47,9 +47,11 @@ bench:
 		go tool rustgo generate --backend=cgo --crate=../../../../examples/tokenizers/rust examples/tokenizers/viacgo && \
 		go run ./report
 
-# The stress test, for minutes rather than seconds, and the memory tests at full size.
+# The stress test and the network's failures, for minutes rather than seconds, and the memory tests at full size.
 soak: setup
-	@$(WITH_TOOLS) && scripts/generate tests/calls tests/types && cd tests && go test -count=1 -timeout=30m ./stress -soak=3m && \
+	@$(WITH_TOOLS) && scripts/generate tests/calls tests/types tests/network tests/crates/web && cd tests && \
+		go test -count=1 -timeout=30m ./stress -soak=3m && \
+		go test -count=1 -timeout=30m -run=AllAtOnce ./network ./crates/web -soak=2m && \
 		RUSTGO_FULL_SIZE=true go test -count=1 -v -run=Resident ./types
 
 # Random inputs for every parser, for FUZZ_SECONDS each. The test target tries only fixed ones.
