@@ -156,7 +156,7 @@ func (e *Entry) prepare() {
 	case row.stub != 0:
 		e.stub, end = row.stub, symbols.End(row.stub)
 		// A stub may hold a copy of Rust code.
-		stack.RegisterCode(e.stub, end, func(uintptr) string { return "export " + e.spec.Name })
+		stack.RegisterStub(e.stub, end, "export "+e.spec.Name)
 		if e.loops {
 			e.fast = preempt.NewSwitch(&e.code, e.slow)
 		}

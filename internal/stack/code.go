@@ -10,6 +10,8 @@ type code struct {
 	start, end uintptr
 	next       *code
 	describe   func(pc uintptr) string
+	// isStub says that, unless the mark is set, the stack and frame pointers are as Go passed them.
+	isStub bool
 }
 
 // codes heads the list of registered code. Entries are only ever put in front,
@@ -21,8 +23,17 @@ var codes unsafe.Pointer
 // profiler's mark is set. describe names the function at pc; it may be nil, or
 // return "".
 func RegisterCode(start, end uintptr, describe func(pc uintptr) string) {
+	addCode(&code{start: start, end: end, describe: describe})
+}
+
+// RegisterStub is RegisterCode for code that Go calls, and that moves neither the stack pointer nor
+// the frame pointer without setting the mark. A fault anywhere in it is reported.
+func RegisterStub(start, end uintptr, name string) {
+	addCode(&code{start: start, end: end, describe: func(uintptr) string { return name }, isStub: true})
+}
+
+func addCode(c *code) {
 	catchFaults()
-	c := &code{start: start, end: end, describe: describe}
 	for {
 		c.next = (*code)(atomic.LoadPointer(&codes))
 		if atomic.CompareAndSwapPointer(&codes, unsafe.Pointer(c.next), unsafe.Pointer(c)) {

@@ -64,12 +64,19 @@ inCode:
 	ADDQ  g_m(AX), CX
 	MOVQ  (CX), AX
 	TESTQ AX, AX
-	JZ    notOurs
+	JZ    frameless
 	SUBQ  $8, AX
 	MOVQ  8(CX), CX
 	MOVQ  CX, (AX)          // the return address, should the fault have hit it
 	XORL  R11, R11
 	MOVQ  R11, CONTEXT_BP(R8) // the caller's is lost: end the chain
+	JMP   ours
+
+frameless:
+	CMPB code_isStub(R11), $0
+	JEQ  notOurs
+	MOVQ CONTEXT_SP(R8), AX
+	XORL R11, R11
 
 ours:
 	MOVQ R9, CONTEXT_AX(R8)

@@ -64,12 +64,19 @@ inCode:
 	// Only goroutines run registered code, and it leaves g alone.
 	MOVD ·markOffset(SB), R11
 	CBZ  R11, notOurs
-	MOVD CONTEXT_G(R8), R12
-	MOVD g_m(R12), R12
-	ADD  R11, R12
-	LDP  (R12), (R14, R15)
-	CBZ  R14, notOurs
+	MOVD CONTEXT_G(R8), R14
+	MOVD g_m(R14), R14
+	ADD  R14, R11
+	LDP  (R11), (R14, R15)
 	MOVD $0, R16           // the caller's frame pointer is lost: end the chain
+	CBNZ R14, noStack
+
+	MOVBU code_isStub(R12), R11
+	CBZ   R11, notOurs
+	MOVD  R13, R14
+	LDP   CONTEXT_FP(R8), (R16, R15)
+
+noStack:
 	MOVD $0, R12
 
 ours:

@@ -2,6 +2,7 @@ package calls
 
 import (
 	"bytes"
+	"os"
 	"runtime"
 	"runtime/pprof"
 	"slices"
@@ -13,6 +14,7 @@ import (
 	"github.com/google/pprof/profile"
 
 	"github.com/rustgo/rustgo/internal/foreigntest"
+	"github.com/rustgo/rustgo/internal/goruntime"
 )
 
 //go:noinline
@@ -110,6 +112,30 @@ func TestFaultsNameTheRustFunctionAndTheGoCaller(t *testing.T) {
 				goCaller(read, 8)
 			})
 			for _, want := range []string{"calls::faults::read_wild_pointer at src/faults.rs:8", "calls.goCaller"} {
+				if status != 2 || !strings.Contains(output, want) {
+					t.Errorf("want status 2 and %q; got %d and\n%s", want, status, output)
+				}
+			}
+		})
+	}
+}
+
+// Go would take such a fault for a nil pointer of its own, from which a program can recover.
+func TestAFaultInAStubStopsTheProgram(t *testing.T) {
+	for name, read := range map[string]func(uint64) uint64{"ReadInPlace": ReadInPlace, "ReadAttempted": ReadAttempted} {
+		t.Run(name, func(t *testing.T) {
+			output, status := foreigntest.InChild(t, func() {
+				defer func() { _ = recover() }()
+				for range 100 {
+					goCaller(read, uint64(readable()))
+				}
+				goCaller(read, 8)
+			})
+			wanted := []string{"fatal error: rustgo: ", "calls.goCaller"}
+			if os.Getenv("RUSTGO_DEBUG") == "" && !goruntime.Race {
+				wanted = append(wanted, "in export "+name)
+			}
+			for _, want := range wanted {
 				if status != 2 || !strings.Contains(output, want) {
 					t.Errorf("want status 2 and %q; got %d and\n%s", want, status, output)
 				}
