@@ -24,7 +24,6 @@ func offerBodies(e *Encoder, d *Decoder, f *Frame, t *Task) {
 	f.Method()
 	f.ReturnWord(f.Word(0))
 	f.ReturnWordError(0, nil)
-	d.Close(nil)
 	t.Again(nil, nil)
 	Get[int](d)
 }

@@ -48,10 +48,16 @@ func Open(message uint64) Decoder {
 
 // Close frees the message.
 func (d *Decoder) Close(free Free) {
-	if message := d.message; message != 0 {
-		// Go may reuse the addresses, so no pointer to them must be left.
-		*d = Decoder{}
-		free(message, (*messageHeader)(foreign.Pointer(uintptr(message))).capacity<<2|3)
+	message := d.message
+	if message == 0 {
+		return
+	}
+	// Go may reuse the addresses, so no pointer to them must be left.
+	d.message, d.data = 0, nil
+	if capacity := (*messageHeader)(foreign.Pointer(uintptr(message))).capacity; capacity == inTray {
+		handBack(message)
+	} else {
+		free(message, capacity<<2|3)
 	}
 }
 
@@ -86,6 +92,10 @@ func (d *Decoder) Text() string {
 		return string(b)
 	}
 	if len(b) > len(d.text)-d.textAt {
+		if len(b) == d.textLeft {
+			d.textLeft = 0
+			return clone(b)
+		}
 		d.text, d.textAt = make([]byte, min(d.textLeft, textChunk)), 0
 	}
 	room := d.text[d.textAt:]
@@ -102,11 +112,20 @@ func (d *Decoder) Time() time.Time {
 
 // TakeString copies a Rust String and frees it.
 func TakeString(free Free, address, length, layout uint64) string {
-	s := string(foreign.Slice[byte](address, length))
-	if layout>>2 != 0 {
-		free(address, layout)
-	}
+	s := clone(foreign.Slice[byte](address, length))
+	dispose(free, address, layout)
 	return s
+}
+
+// clone is string(b) with one call less.
+func clone(b []byte) string {
+	if len(b) <= 1 {
+		return string(b) // needs no allocation
+	}
+	// In this form the compiler does not clear the new slice first.
+	room := make([]byte, len(b))
+	copy(room, b)
+	return unsafe.String(unsafe.SliceData(room), len(b))
 }
 
 // TakeSlice copies a Rust Vec of values without pointers, and frees it.
@@ -115,8 +134,6 @@ func TakeSlice[T any](free Free, address, length, layout uint64) []T {
 	from := foreign.Slice[T](address, length)
 	s := make([]T, len(from))
 	copy(s, from)
-	if layout>>2 != 0 {
-		free(address, layout)
-	}
+	dispose(free, address, layout)
 	return s
 }

@@ -40,6 +40,12 @@ const (
 	ReasonThread     = 17 // The object is bound to another Rust thread than the call.
 )
 
+// The tray, in which a Rust stack's header holds a small result. The word before it says that it is taken.
+const (
+	TraySize     = 504  // How many bytes it holds.
+	TrayBelowTop = 2552 // The distance from its first byte up to the stack's top.
+)
+
 // What Rust can ask of a Go handle. A call has its method in the bits above the low byte.
 const (
 	CallbackCall      = 0  // Call it.

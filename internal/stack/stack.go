@@ -1,7 +1,11 @@
 // Package stack supplies the large, guarded stacks that foreign code runs on.
 package stack
 
-import "unsafe"
+import (
+	"unsafe"
+
+	"github.com/rustgo/rustgo/internal/numbers"
+)
 
 // HeaderOffset is the distance from a stack's header up to its top.
 const HeaderOffset = 4096
@@ -61,8 +65,11 @@ type Stack struct {
 	task uintptr
 }
 
-// The header shares its page with 2048 bytes that belong to foreign code.
-const _ = uint(HeaderOffset - 2048 - unsafe.Sizeof(Stack{}))
+// The header shares its page with the tray and its flag, and above those 2048 bytes that belong to foreign code.
+const (
+	_ = uint(HeaderOffset - numbers.TrayBelowTop - 8 - unsafe.Sizeof(Stack{}))
+	_ = uint(numbers.TrayBelowTop - numbers.TraySize - 2048)
+)
 
 // Values of Stack.Blocking, beside 1 for a call that Go code made inside a system call.
 const (

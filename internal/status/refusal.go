@@ -3,6 +3,7 @@ package status
 import (
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/rustgo/rustgo"
 	"github.com/rustgo/rustgo/internal/numbers"
@@ -16,20 +17,26 @@ func Refuse(reason uint64, argument int) uint64 {
 	return Refused | reason<<8 | uint64(argument)<<32
 }
 
-// Refusal returns the error for a status of the kind "refused".
+// Refusal returns the error for a status of the kind "refused". If an argument travels as its
+// fields, their names follow its own, with spaces between.
 func Refusal(arguments []string, function string, status, value uint64) error {
 	name := func(index uint64) string {
 		if index < uint64(len(arguments)) {
-			return arguments[index]
+			own, _, _ := strings.Cut(arguments[index], " ")
+			return own
 		}
 		return fmt.Sprint("#", index+1)
 	}
-	index := status >> 32
+	index, field := status>>32&0xffff, status>>48
 	other := "argument " + name(value)
 	if value == index {
 		other = "another part of it"
 	}
-	return &rustgo.ArgumentError{Function: function, Argument: name(index), Err: Explain(status, value, other)}
+	problem := Explain(status, value, other)
+	if field != 0 {
+		problem = fmt.Errorf("%s: %w", strings.Fields(arguments[index])[field], problem)
+	}
+	return &rustgo.ArgumentError{Function: function, Argument: name(index), Err: problem}
 }
 
 // Explain says what is wrong. If the reason involves a second argument, other names it.

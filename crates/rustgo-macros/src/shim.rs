@@ -7,8 +7,9 @@ use std::collections::BTreeMap;
 use std::sync::{Mutex, PoisonError};
 use syn::Type;
 
-/// Beside its arguments a shim may take three pointers to results, a message's two words, and `out`.
-const OTHER_WORDS: usize = 6;
+/// Beside two words for each argument a shim may take three pointers to results, `out`, and either a
+/// message's two words or six more for the fields of structs.
+const OTHER_WORDS: usize = 10;
 
 /// What a shim is made from.
 pub struct Shim<'a> {
@@ -119,6 +120,7 @@ pub fn shim_with(parts: &Shim, prelude: &TokenStream, awaits: bool) -> TokenStre
     quote! {
         const __RUSTGO_LAYOUT: __rustgo::Layout = __rustgo::Layout::new(
             &[#(<#written as __rustgo::Type>::PASS),*],
+            &[#(<#written as __rustgo::Type>::FIELDS),*],
             #outcome::LEAVES,
             #outcome::OPTIONAL,
             #outcome::FALLIBLE | #awaits,

@@ -61,6 +61,15 @@ pub enum Reason {
     Thread = 17,
 }
 
+/// The tray, in which a Rust stack's header holds a small result. The word before it says that it is taken.
+#[derive(Clone, Copy)]
+pub enum TrayMeasure {
+    /// How many bytes it holds.
+    Size = 504,
+    /// The distance from its first byte up to the stack's top.
+    BelowTop = 2552,
+}
+
 /// What Rust can ask of a Go handle. A call has its method in the bits above the low byte.
 #[derive(Clone, Copy)]
 pub enum CallbackOp {

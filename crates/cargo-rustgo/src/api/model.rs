@@ -72,8 +72,27 @@ pub struct Argument {
     /// Its Rust name, or an empty one for a pattern.
     pub name: String,
     pub ty: Type,
-    /// Its parameter of the entry, unless it travels by wire.
+    /// Its parameter of the entry, unless it travels by wire or as its fields.
     pub param: Option<Param>,
+    pub fields: Option<Spread>,
+}
+
+/// How the fields of a struct travel in its place: a bit for each that is a buffer, below a 1.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Spread(pub u16);
+
+impl Spread {
+    /// Whether each is a buffer, rather than a word.
+    pub fn buffers(self) -> impl ExactSizeIterator<Item = bool> {
+        (0..self.0.checked_ilog2().unwrap_or(0)).map(move |bit| self.0 >> bit & 1 != 0)
+    }
+
+    /// Each field of `ty` with that answer, unless `ty` is no struct with so many.
+    pub fn of<'a>(self, ty: &Type, exports: &'a Exports) -> Option<Vec<(&'a Field, bool)>> {
+        let Type::Named(Named(id)) = ty else { return None };
+        let Body::Struct(fields) = &exports.types[id].body else { return None };
+        (fields.len() == self.buffers().len()).then(|| fields.iter().zip(self.buffers()).collect())
+    }
 }
 
 /// What the shim has worked out about its entry. The numbers are indices of result words.
@@ -99,6 +118,8 @@ pub enum Leaf {
     Pointer(u64),
     /// Three words from this index give a Rust vector.
     Buffer(usize),
+    /// From this index, a word or three for each field of a struct.
+    Fields(usize, Spread),
     /// A reference. The word at this index says whether it is the first argument, and unless it is
     /// to an object the reply has a copy.
     Reference(usize),
@@ -244,6 +265,17 @@ impl Label {
 }
 
 impl Function {
+    /// The fields that travel in the place of structs among its arguments and results.
+    pub fn spread_fields<'a>(&'a self, exports: &'a Exports) -> impl Iterator<Item = &'a Field> {
+        let arguments = self.arguments.iter().filter_map(|it| it.fields?.of(&it.ty, exports));
+        let results = self.result.values.iter().zip(&self.layout.leaves);
+        let results = results.filter_map(|(ty, leaf)| match leaf {
+            Leaf::Fields(_, spread) => spread.of(ty, exports),
+            _ => None,
+        });
+        arguments.chain(results).flatten().map(|(field, _)| field)
+    }
+
     /// Its Rust path, for messages.
     pub fn path(&self) -> String {
         format!("{}::{}", self.owner.as_ref().unwrap_or(&self.label.module), self.label.rust)

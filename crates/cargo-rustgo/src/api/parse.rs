@@ -190,7 +190,10 @@ fn function(label: Label, rest: &[Node]) -> Result<Function> {
     ensure!(task.is_empty() || result.fallible, DAMAGED);
     ensure!(layout.some.is_some() == result.optional, DAMAGED);
     let arguments = arguments.each(argument)?;
-    ensure!(layout.reply.is_some() || arguments.iter().all(|it| it.param.is_some()), DAMAGED);
+    // A call has a message, or structs that travel as their fields, but never both.
+    let has_message = arguments.iter().any(|it| it.param.is_none() && it.fields.is_none());
+    let spreads = arguments.iter().any(|it| it.fields.is_some());
+    ensure!(!has_message || layout.reply.is_some() && !spreads, DAMAGED);
     let is_sequence = result.values.is_empty()
         && matches!(&arguments[..], [.., Argument { ty: Type::GoValue(body), .. }, _] if body.yielded().is_some());
     let is_standard =
@@ -233,6 +236,11 @@ fn layout(leaves: &Node, words: &Node) -> Result<Layout> {
     let leaves = leaves.each(|leaf| match leaf.pair()? {
         ("word", index) => take(index, 1).map(Leaf::Word),
         ("buffer", index) => take(index, 3).map(Leaf::Buffer),
+        ("fields", both) => {
+            let spread = Spread((both >> 8) as u16);
+            let count = spread.buffers().map(|is_buffer| if is_buffer { 3 } else { 1 }).sum();
+            take(both & 0xff, count).map(|index| Leaf::Fields(index, spread))
+        }
         ("reference", index) => take(index, 1).map(Leaf::Reference),
         ("pointer", size) => Ok(Leaf::Pointer(size)),
         ("wire", _) => Ok(Leaf::Wire),
@@ -255,10 +263,11 @@ fn argument(node: &Node) -> Result<Argument> {
         ("mut pointer", size) => Some(Param::Pointer { size, writable: true }),
         ("slice", size) => Some(Param::Slice { size, writable: false }),
         ("mut slice", size) => Some(Param::Slice { size, writable: true }),
-        ("wire", _) => None,
+        ("wire" | "fields", _) => None,
         _ => bail!(DAMAGED),
     };
-    Ok(Argument { name: name.text()?.into(), ty: Type::parse(shape)?, param })
+    let fields = if let ("fields", bits) = pass.pair()? { Some(Spread(bits as u16)) } else { None };
+    Ok(Argument { name: name.text()?.into(), ty: Type::parse(shape)?, param, fields })
 }
 
 fn constant(label: Label, rest: &[Node]) -> Result<Constant> {

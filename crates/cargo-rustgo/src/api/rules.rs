@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::model::{Argument, Body, Exports, Function, Leaf, TraitMethod};
+use super::model::{Argument, Body, Exports, Field, Function, Leaf, Spread, TraitMethod};
 use super::properties::{Known, Properties};
 use super::record::DAMAGED;
 use super::types::{Kind, Named, Type};
@@ -57,14 +57,25 @@ fn infinite(exports: &Exports) -> Option<&str> {
     users.into_keys().next()
 }
 
-fn argument_fault(Argument { ty, param, .. }: &Argument, known: &Known) -> Option<&'static str> {
+/// Whether `ty` is a struct whose fields can travel so.
+fn can_spread(ty: &Type, spread: Spread, exports: &Exports) -> bool {
+    let fits = |(Field { ty, .. }, is_buffer): (&Field, bool)| match is_buffer {
+        true => matches!(ty, Type::Text(_) | Type::Slice(_)),
+        false => ty.word(exports).is_some(),
+    };
+    spread.of(ty, exports).is_some_and(|fields| fields.into_iter().all(fits))
+}
+
+fn argument_fault(argument: &Argument, known: &Known) -> Option<&'static str> {
+    let Argument { ty, param, fields, .. } = argument;
     let lasting = ty.properties(known).has(Properties::LASTING).then_some(
         "holds a `'static` reference, but Go lends an argument only for the call: use an owned type such as `String` in it",
     );
     let can_travel = match param {
         Some(Param::Bits) => ty.word(known.exports).is_some(),
         Some(Param::Slice { .. }) => matches!(ty, Type::Text(_) | Type::Slice(_)),
-        Some(Param::Pointer { .. }) | None => true,
+        Some(Param::Pointer { .. }) => true,
+        None => fields.is_none_or(|spread| can_spread(ty, spread, known.exports)),
     };
     first_fault(ty, known).or(lasting).or((!can_travel).then_some(DAMAGED))
 }
@@ -83,6 +94,7 @@ fn result_fault(function: &Function, ty: &Type, leaf: Leaf, known: &Known) -> Op
     let can_travel = match leaf {
         Leaf::Word(_) => matches!(ty, Type::Object(_)) || ty.word(known.exports).is_some(),
         Leaf::Buffer(_) => matches!(ty, Type::Text(_) | Type::Slice(_)),
+        Leaf::Fields(_, spread) => can_spread(ty, spread, known.exports),
         Leaf::Reference(_) => ty.as_mutable().is_some() && function.layout.reply.is_some(),
         Leaf::Pointer(_) | Leaf::Wire => true,
     };

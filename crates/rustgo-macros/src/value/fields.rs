@@ -7,6 +7,9 @@ use quote::{ToTokens, format_ident, quote};
 use syn::ext::IdentExt;
 use syn::{DataEnum, Error, Fields, Member, Visibility};
 
+/// A struct with more fields than this never travels as those.
+const MAX_SPREAD_FIELDS: usize = 8;
+
 /// A struct, or one variant of an enum.
 struct Case<'a> {
     path: TokenStream,
@@ -35,6 +38,9 @@ pub(super) fn structure(value: &Value, fields: &Fields) -> syn::Result<Parts> {
         items.extend(flat(value, fields));
     }
     let Some(only) = only else {
+        if fields.len() <= MAX_SPREAD_FIELDS {
+            items.extend(spread(value, fields));
+        }
         return Ok(Parts { tag: "struct", description: describe(value, fields)?, items });
     };
 
@@ -118,6 +124,45 @@ fn flat(value: &Value, fields: &Fields) -> TokenStream {
         #[inline(always)]
         fn saturate(&mut self) {
             #(<#types as __rustgo::Type>::saturate(&mut self.#members);)*
+        }
+    }
+}
+
+/// The items for a struct whose fields may travel as arguments and results do.
+fn spread(value: &Value, fields: &Fields) -> TokenStream {
+    let (types, members): (Vec<_>, Vec<_>) =
+        (fields.iter().map(|field| &field.ty).collect(), fields.members().collect());
+    let (ty, own) = (&value.ty, quote!(<Self as __rustgo::Type<'__rustgo>>));
+    quote! {
+        const FIELDS: __rustgo::Fields = __rustgo::Fields::passed(#own::FLAT, &[#(<#types as __rustgo::Type>::PASS),*]);
+        const LEAF: __rustgo::Leaf = __rustgo::Fields::leaf::<Self>(
+            #own::FLAT,
+            __rustgo::Probe::<#ty>::DROPS,
+            &[#((<#types as __rustgo::Type>::PASS, <#types as __rustgo::Type>::LEAF)),*],
+        );
+
+        #[inline(always)]
+        unsafe fn check_fields(__rustgo_words: &mut __rustgo::FieldWords) -> ::core::result::Result<(), __rustgo::Refusal> {
+            // SAFETY: Go passed the fields in this order.
+            #(unsafe { __rustgo_words.check::<#types>() }?;)*
+            ::core::result::Result::Ok(())
+        }
+
+        #[inline(always)]
+        unsafe fn from_fields(__rustgo_words: &mut __rustgo::FieldWords) -> Self {
+            // SAFETY: they are taken in the order in which they were checked.
+            Self { #(#members: unsafe { __rustgo_words.take::<#types>() }),* }
+        }
+
+        #[inline(always)]
+        fn put(self, __rustgo_output: &mut __rustgo::Output) {
+            if const { ::core::matches!(#own::LEAF, __rustgo::Leaf::Fields(_)) } {
+                let __rustgo_value = ::core::mem::ManuallyDrop::new(self);
+                // SAFETY: each field is read once, and the struct has no destructor of its own.
+                #(<#types as __rustgo::Type>::put(unsafe { ::core::ptr::read(&__rustgo_value.#members) }, __rustgo_output);)*
+            } else {
+                __rustgo::Fields::put_whole(self, __rustgo_output);
+            }
         }
     }
 }

@@ -6,7 +6,7 @@ use super::layout::MAX_RESULT_POINTERS;
 use super::overlap::{self, Span};
 use super::{ErrorWays, GoWord, Outcome, Output, Signature, Status, catch, failure, late};
 use crate::object::{self, CallLoans, Claim, Loans, Threads, Ties};
-use crate::types::{Access, Pass, Type};
+use crate::types::{Access, FieldWords, Pass, Type};
 use crate::wire::{Decoder, Encoder, Header};
 use std::marker::PhantomData;
 use std::mem::ManuallyDrop;
@@ -71,7 +71,14 @@ impl<S: Signature, const N: usize, const W: usize> Arguments<S, N, W> {
     /// That argument has type `T`.
     #[inline(always)]
     pub unsafe fn check<'go, T: Type<'go>, const I: usize>(&mut self) -> Result<(), Status> {
-        if const { by_wire(T::PASS) } {
+        if const { S::LAYOUT.is_spread(I) } {
+            let mut words = FieldWords::new(&self.words, const { S::LAYOUT.word_of(I) });
+            // SAFETY: Go passed the words as the layout says.
+            return match unsafe { T::check_fields(&mut words) } {
+                Ok(()) => Ok(()),
+                Err(refusal) => Err(refusal.of_field(I, words.count)),
+            };
+        } else if const { by_wire(T::PASS) } {
             return Ok(());
         }
         let words @ [start, length] = words_of::<S, I>(&self.words);
@@ -171,7 +178,9 @@ impl<S: Signature, const W: usize> Call<'_, S, W> {
     pub unsafe fn take<'go, T: Type<'go>, const I: usize>(&mut self, _: &'go Scope) -> T {
         // SAFETY: the argument passed its checks, in Go or in `run`.
         let argument = unsafe {
-            if const { by_wire(T::PASS) } {
+            if const { S::LAYOUT.is_spread(I) } {
+                T::from_fields(&mut FieldWords::new(&self.words, const { S::LAYOUT.word_of(I) }))
+            } else if const { by_wire(T::PASS) } {
                 T::decode(self.decoder)
             } else {
                 T::from_words(words_of::<S, I>(&self.words))
@@ -213,18 +222,23 @@ impl<S: Signature, const W: usize> Call<'_, S, W> {
         let pointers: [u64; MAX_RESULT_POINTERS] = std::array::from_fn(|index| {
             self.words[const { S::LAYOUT.first_result_pointer() } + index]
         });
+        let mut results = [0; 8];
         // SAFETY: Go passed a variable for each flat result.
-        let mut output = unsafe { Output::new(pointers, &mut encoder) };
+        let mut output = unsafe { Output::new(&mut results, &pointers, &mut encoder) };
         output.receiver = self.receiver;
+        output.borrows_last = const { S::LAYOUT.lends_nothing() };
         let (mut some, mut failure) = (false, 0);
-        match result.into_result() {
+        let result = result.into_result();
+        if const { S::LAYOUT.returns_by_wire() } && result.is_ok() {
+            output.wire().prefer_tray();
+        }
+        match result {
             Ok(value) if const { S::LAYOUT.all_by_wire } => {
                 some = R::put::<true>(value, &mut output)
             }
             Ok(value) => some = R::put::<false>(value, &mut output),
             Err(error) => failure = failure::error_message(error, &ways),
         }
-        let mut results = output.words;
         if let Some(word) = const { S::LAYOUT.some } {
             results[word] = some.into();
         }

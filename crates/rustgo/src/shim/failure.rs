@@ -101,6 +101,7 @@ pub(crate) fn error_message<E: Display>(error: E, ways: &ErrorWays<E>) -> u64 {
     let ErrorWays { give, kind } = ways;
     let kind = kind(&error);
     let mut encoder = Encoder::new();
+    encoder.prefer_tray();
     0u64.encode(&mut encoder);
     let causes = crate::error::causes(|| {
         error.to_string().encode(&mut encoder);

@@ -6,12 +6,17 @@
 
 use crate::object::{Threads, holds_borrower};
 use crate::record::Node;
-use crate::types::{Access, Leaf, Pass};
+use crate::types::{Access, Fields, Leaf, Pass};
 
 /// The limit of `docs/contract.md` on result words.
 pub(super) const MAX_RESULTS: usize = 8;
 /// The macro leaves room for this many pointers to results.
 pub(super) const MAX_RESULT_POINTERS: usize = 3;
+
+/// Beyond two words for each argument, the macro leaves this many for the fields of structs.
+const SPARE_WORDS: usize = 6;
+/// Fields take no call beyond this many words, so that it stays far from the limits of an entry.
+const MAX_SPREAD_WORDS: usize = 16;
 
 /// Names one export's layout, so that generic code can use it as a constant.
 pub trait Signature {
@@ -28,6 +33,8 @@ pub trait Signature {
 /// The layout of one shim's words. Its record tells the generator, which works out none of this.
 pub struct Layout {
     pub(super) passes: &'static [Pass],
+    /// Each argument's fields, if those that would need a message are *spread* into theirs. Else empty.
+    fields: &'static [Fields],
     leaves: &'static [Leaf],
     /// Whether the results are too many for words, and all go by wire.
     pub(super) all_by_wire: bool,
@@ -56,6 +63,7 @@ impl Layout {
     /// `closes` is for a method `close(self)`.
     pub const fn new(
         passes: &'static [Pass],
+        fields: &'static [Fields],
         leaves: &'static [Leaf],
         optional: bool,
         fallible: bool,
@@ -63,6 +71,7 @@ impl Layout {
     ) -> Layout {
         let mut layout = Layout {
             passes,
+            fields,
             leaves,
             all_by_wire: false,
             takes_message: false,
@@ -90,6 +99,11 @@ impl Layout {
             }
             index += 1;
         }
+        if layout.can_spread() {
+            layout.takes_message = false;
+        } else {
+            layout.fields = &[];
+        }
         let fallible = fallible || layout.closes;
         layout.place_results(optional, fallible);
         if layout.results > MAX_RESULTS || layout.result_pointers > MAX_RESULT_POINTERS {
@@ -100,6 +114,24 @@ impl Layout {
             + 2 * layout.takes_message as usize
             + (layout.results > 1) as usize;
         layout
+    }
+
+    const fn can_spread(&self) -> bool {
+        let mut index = 0;
+        while index < self.passes.len() {
+            if matches!(self.passes[index], Pass::Wire) && self.fields[index].count == 0 {
+                return false;
+            }
+            index += 1;
+        }
+        let words = self.word_of(index);
+        // Only whole arguments are compared with a `&mut`.
+        !self.has_exclusive_memory && words <= 2 * index + SPARE_WORDS && words <= MAX_SPREAD_WORDS
+    }
+
+    /// Whether an argument travels as its fields.
+    pub(super) const fn is_spread(&self, argument: usize) -> bool {
+        !self.fields.is_empty() && matches!(self.passes[argument], Pass::Wire)
     }
 
     const fn leaf(&self, index: usize) -> Leaf {
@@ -113,6 +145,7 @@ impl Layout {
             word += match self.leaf(index) {
                 Leaf::Word | Leaf::Reference { .. } => 1,
                 Leaf::Buffer => 3,
+                Leaf::Fields(fields) => fields.result_words(),
                 Leaf::Pointer(_) | Leaf::Wire => 0,
             };
             index += 1;
@@ -145,12 +178,31 @@ impl Layout {
         while index < self.passes.len() {
             match self.passes[index] {
                 Pass::Object(_) if found.is_none() => found = Some(index),
+                Pass::Wire if self.is_spread(index) => {}
                 Pass::Object(_) | Pass::Wire => return None,
                 Pass::Word { .. } | Pass::Pointer(..) | Pass::Slice(..) => {}
             }
             index += 1;
         }
         found
+    }
+
+    /// Whether every argument is a word, from which no result can borrow.
+    pub(super) const fn lends_nothing(&self) -> bool {
+        let mut passes = self.passes;
+        while let [Pass::Word { .. }, rest @ ..] = passes {
+            passes = rest;
+        }
+        passes.is_empty()
+    }
+
+    /// Whether some result travels by wire.
+    pub(super) const fn returns_by_wire(&self) -> bool {
+        let mut index = 0;
+        while index < self.leaves.len() && !matches!(self.leaf(index), Leaf::Wire) {
+            index += 1;
+        }
+        index < self.leaves.len()
     }
 
     /// Whether an object is a direct argument by value.
@@ -170,6 +222,7 @@ impl Layout {
         let (mut word, mut index) = (0, 0);
         while index < argument {
             word += match self.passes[index] {
+                Pass::Wire if self.is_spread(index) => self.fields[index].argument_words(),
                 Pass::Wire => 0,
                 Pass::Slice(..) => 2,
                 Pass::Word { .. } | Pass::Pointer(..) | Pass::Object(_) => 1,
@@ -183,7 +236,11 @@ impl Layout {
     pub(super) const fn parameter_of(&self, argument: usize) -> usize {
         let (mut parameter, mut index) = (0, 0);
         while index < argument {
-            parameter += !matches!(self.passes[index], Pass::Wire) as usize;
+            parameter += match self.passes[index] {
+                Pass::Wire if self.is_spread(index) => self.fields[index].count,
+                Pass::Wire => 0,
+                _ => 1,
+            };
             index += 1;
         }
         parameter
@@ -206,6 +263,9 @@ impl Layout {
             Pass::Slice(size, Access::Exclusive) => ("mut slice", size),
             Pass::Slice(size, Access::Copied | Access::Shared) => ("slice", size),
             Pass::Object(_) => ("pointer", 0),
+            Pass::Wire if self.is_spread(argument) => {
+                return Node::Pair("fields", self.fields[argument].describe());
+            }
             Pass::Wire => ("wire", 0),
         };
         Node::Pair(way, size as u64)
@@ -224,6 +284,9 @@ impl Layout {
             nodes[index] = match self.leaf(index) {
                 Leaf::Word => Node::Pair("word", self.word_of_leaf(index) as u64),
                 Leaf::Buffer => Node::Pair("buffer", self.word_of_leaf(index) as u64),
+                Leaf::Fields(fields) => {
+                    Node::Pair("fields", fields.describe() << 8 | self.word_of_leaf(index) as u64)
+                }
                 Leaf::Reference { .. } => Node::Pair("reference", self.word_of_leaf(index) as u64),
                 Leaf::Pointer(size) => Node::Pair("pointer", size as u64),
                 Leaf::Wire => Node::Pair("wire", 0),

@@ -57,6 +57,12 @@ impl Refusal {
         matches!(self.reason, Reason::Misaligned)
     }
 
+    /// `field` counts from 1.
+    #[inline(always)]
+    pub(crate) fn of_field(self, argument: usize, field: usize) -> Status {
+        self.of(argument | field << 16)
+    }
+
     #[inline(always)]
     pub(crate) fn of(self, argument: usize) -> Status {
         Status::new(Status::REFUSED, self.reason as u32, argument, self.value)

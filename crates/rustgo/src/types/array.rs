@@ -22,7 +22,9 @@ pub(super) fn encode_slice<'go, T: Type<'go>>(values: &[T], encoder: &mut Encode
 
 #[inline(always)]
 pub(super) fn put_slice<'go, T: Type<'go>>(values: &[T], output: &mut Output) {
-    if const { T::FLAT.is_some() } {
+    if const { Flat::is_raw(T::FLAT) } {
+        output.copied_buffer(values);
+    } else if const { T::FLAT.is_some() } {
         // SAFETY: `T` is flat.
         unsafe { flat::to_vec(values) }.put(output);
     } else {

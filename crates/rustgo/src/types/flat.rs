@@ -160,7 +160,7 @@ pub(super) fn saturate_all<'go, T: Type<'go>>(values: &mut [T]) {
 ///
 /// `values` are valid and aligned as Go does, and `T` is flat.
 #[inline(always)]
-pub(super) unsafe fn to_vec<T>(values: *const [T]) -> Vec<T> {
+pub(crate) unsafe fn to_vec<T>(values: *const [T]) -> Vec<T> {
     let mut copy = Vec::<T>::with_capacity(values.len());
     // SAFETY: flat values own nothing, so their bytes can be copied, and there is room for them.
     unsafe {

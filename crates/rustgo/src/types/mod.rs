@@ -4,6 +4,7 @@ mod address;
 mod array;
 mod big;
 mod constant;
+mod fields;
 mod flat;
 mod interface;
 mod map;
@@ -18,7 +19,9 @@ mod time;
 mod tuple;
 
 pub use constant::Literal;
+pub use fields::{FieldWords, Fields};
 pub use flat::Flat;
+pub(crate) use flat::to_vec;
 pub use interface::{Held, Implementor, Implements, Interface, pointers};
 pub use named::{Exported, Newtype, Returned, convert};
 pub(crate) use tuple::for_each_tuple;
@@ -65,6 +68,8 @@ pub enum Leaf {
     Pointer(usize),
     /// As the address, length and capacity of a vector, which Go copies and frees.
     Buffer,
+    /// As the fields of a struct, each in a word or a buffer.
+    Fields(Fields),
     /// As a word that says whether the reference is the first argument. If it is `copied`, what it
     /// refers to is also serialised.
     Reference {
@@ -101,6 +106,8 @@ pub unsafe trait Type<'go>: Sized {
     const FLAT: Option<Flat> = None;
     /// How it travels as an argument.
     const PASS: Pass = Flat::pass::<Self>(Self::FLAT, Access::Copied);
+    /// How its fields travel instead, if that saves the call its message.
+    const FIELDS: Fields = Fields::NONE;
     /// How it travels as one of the results.
     const LEAF: Leaf = Flat::leaf::<Self>(Self::FLAT);
     /// The results that it stands for: several for a tuple.
@@ -157,6 +164,26 @@ pub unsafe trait Type<'go>: Sized {
     unsafe fn from_words(words: [u64; 2]) -> Self {
         // SAFETY: the default `PASS` is a pointer to a flat value.
         unsafe { flat::read(words[0]) }
+    }
+
+    /// Checks an argument that travels as its fields.
+    ///
+    /// # Safety
+    ///
+    /// Go passed `words` as `FIELDS` says.
+    unsafe fn check_fields(words: &mut FieldWords) -> Result<(), Refusal> {
+        let _ = words;
+        unreachable!("the type has no `FIELDS`")
+    }
+
+    /// Builds that argument.
+    ///
+    /// # Safety
+    ///
+    /// `check_fields` accepted `words`.
+    unsafe fn from_fields(words: &mut FieldWords) -> Self {
+        let _ = words;
+        unreachable!("the type has no `FIELDS`")
     }
 
     /// Leaves valid Go values in a `&mut` argument.

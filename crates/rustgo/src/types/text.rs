@@ -10,9 +10,10 @@ use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-/// Implements [`Type`] for a Go string, from a check and conversions from and to bytes.
+/// Implements [`Type`] for a Go string, from a check, conversions from and to bytes, and a way to
+/// return it.
 macro_rules! text {
-    ($type:ty, $name:literal, $access:ident, $check:expr, $from:expr, $bytes:expr, $into:expr $(, $literal:expr)?) => {
+    ($type:ty, $name:literal, $access:ident, $check:expr, $from:expr, $bytes:expr, |$text:ident, $output:ident| $put:expr $(, $literal:expr)?) => {
         // SAFETY: the bytes are borrowed for no longer than `'go`, after `$check`.
         unsafe impl<'go: 'a, 'a> Type<'go> for $type {
             const SHAPE: Node = Node::Text($name);
@@ -45,7 +46,8 @@ macro_rules! text {
 
             #[inline(always)]
             fn put(self, output: &mut Output) {
-                output.buffer::<u8>($into(self));
+                let ($text, $output) = (self, output);
+                $put
             }
         }
     };
@@ -89,7 +91,7 @@ text!(
     utf8,
     str::from_utf8_unchecked,
     str::as_bytes,
-    Vec::from,
+    |text, output| output.borrowed_buffer(text.as_bytes()),
     Literal::Text
 );
 text!(
@@ -99,7 +101,7 @@ text!(
     utf8,
     |bytes| str::from_utf8_unchecked(bytes).to_owned(),
     str::as_bytes,
-    Vec::from
+    |text, output| output.buffer(text.into_bytes())
 );
 text!(
     Cow<'a, str>,
@@ -108,10 +110,15 @@ text!(
     utf8,
     |bytes| str::from_utf8_unchecked(bytes).into(),
     str::as_bytes,
-    |text: Self| { text.into_owned().into() }
+    |text, output| match text {
+        Cow::Borrowed(text) => text.put(output),
+        Cow::Owned(text) => text.put(output),
+    }
 );
-text!(&'a GoStr, "bytes", Shared, any, GoStr::new, GoStr::as_bytes, |text: Self| text.to_vec());
-text!(&'a Path, "bytes", Shared, any, path, path_bytes, |path| path_bytes(path).to_vec());
+text!(&'a GoStr, "bytes", Shared, any, GoStr::new, GoStr::as_bytes, |text, output| output
+    .borrowed_buffer(text.as_bytes()));
+text!(&'a Path, "bytes", Shared, any, path, path_bytes, |path, output| output
+    .borrowed_buffer(path_bytes(path)));
 text!(
     PathBuf,
     "owned bytes",
@@ -119,7 +126,7 @@ text!(
     any,
     |bytes| path(bytes).to_owned(),
     path_bytes,
-    |path: Self| { path.into_os_string().into_encoded_bytes() }
+    |path, output| output.buffer(path.into_os_string().into_encoded_bytes())
 );
 text!(
     Box<str>,
@@ -128,7 +135,7 @@ text!(
     utf8,
     |bytes| str::from_utf8_unchecked(bytes).into(),
     str::as_bytes,
-    |text: Self| text.into_string().into()
+    |text, output| text.into_string().put(output)
 );
 text!(
     Arc<str>,
@@ -137,5 +144,5 @@ text!(
     utf8,
     |bytes| str::from_utf8_unchecked(bytes).into(),
     str::as_bytes,
-    |text: Self| Vec::from(&*text)
+    |text, output| output.copied_buffer(text.as_bytes())
 );

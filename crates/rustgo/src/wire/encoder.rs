@@ -1,6 +1,6 @@
 //! Writing values for Go.
 
-use super::{Nesting, Nests};
+use super::{Nesting, Nests, Tray};
 use crate::object::Loans;
 use std::alloc::{self, Layout};
 use std::mem::{ManuallyDrop, MaybeUninit};
@@ -19,12 +19,21 @@ pub struct Encoder {
     /// Includes the header, even before there is room for one.
     length: usize,
     capacity: usize,
-    /// Whether `start` is an allocation of `capacity` bytes, rather than null or borrowed.
-    owned: bool,
+    room: Room,
     short_text: usize,
     nesting: Nesting,
     /// The loans for the borrowing objects in a result, or null.
     pub(crate) loans: *const Loans,
+}
+
+/// What an encoder's `start` points to.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Room {
+    /// Its maker's memory, or nothing.
+    Borrowed,
+    Tray,
+    /// An allocation of `capacity` bytes.
+    Heap,
 }
 
 impl Nests for Encoder {
@@ -45,7 +54,7 @@ impl Encoder {
             start: ptr::null_mut(),
             length: HEADER,
             capacity: 0,
-            owned: false,
+            room: Room::Borrowed,
             short_text: 0,
             nesting: Nesting::NONE,
             loans: ptr::null(),
@@ -64,10 +73,18 @@ impl Encoder {
             start: room.as_mut_ptr().cast(),
             length: HEADER,
             capacity,
-            owned: false,
+            room: Room::Borrowed,
             short_text: 0,
             nesting: Nesting::NONE,
             loans: ptr::null(),
+        }
+    }
+
+    /// Has a new encoder write to the tray, if that is free. Go must then get the message.
+    #[inline(always)]
+    pub(crate) fn prefer_tray(&mut self) {
+        if let Some(tray) = Tray::take() {
+            (self.start, self.capacity, self.room) = (tray.bytes(), Tray::SIZE, Room::Tray);
         }
     }
 
@@ -126,7 +143,7 @@ impl Encoder {
         let layout = Layout::from_size_align(capacity, ALIGN).expect("the result is too large");
         // SAFETY: the layout is not empty, and `start` holds `length` bytes unless it is null.
         unsafe {
-            let start = if self.owned {
+            let start = if self.room == Room::Heap {
                 alloc::realloc(self.start, self.layout(), capacity)
             } else {
                 alloc::alloc(layout)
@@ -134,10 +151,13 @@ impl Encoder {
             if start.is_null() {
                 alloc::handle_alloc_error(layout);
             }
-            if !self.owned && !self.start.is_null() {
+            if self.room != Room::Heap && !self.start.is_null() {
                 start.copy_from_nonoverlapping(self.start, self.length);
             }
-            (self.start, self.capacity, self.owned) = (start, capacity, true);
+            if self.room == Room::Tray {
+                Tray::hand_back(self.start);
+            }
+            (self.start, self.capacity, self.room) = (start, capacity, Room::Heap);
         }
     }
 
@@ -151,7 +171,9 @@ impl Encoder {
     #[inline(always)]
     pub fn message(&mut self) -> u64 {
         if !self.start.is_null() {
-            let header = [self.length as u64, self.capacity as u64, self.short_text as u64];
+            let capacity =
+                if self.room == Room::Tray { Tray::LAYOUT } else { self.capacity as u64 };
+            let header = [self.length as u64, capacity, self.short_text as u64];
             // SAFETY: the buffer is aligned, and starts with room for the header.
             unsafe { self.start.cast::<[u64; 3]>().write(header) };
         }
@@ -168,9 +190,12 @@ impl Encoder {
 impl Drop for Encoder {
     #[inline(always)]
     fn drop(&mut self) {
-        if self.owned {
+        match self.room {
+            Room::Borrowed => {}
+            // SAFETY: `prefer_tray` took it.
+            Room::Tray => unsafe { Tray::hand_back(self.start) },
             // SAFETY: `grow` allocated it with this layout.
-            unsafe { alloc::dealloc(self.start, self.layout()) }
+            Room::Heap => unsafe { alloc::dealloc(self.start, self.layout()) },
         }
     }
 }

@@ -3,7 +3,9 @@
 mod decoder;
 mod encoder;
 mod nesting;
+mod tray;
 
 pub use decoder::{Decoder, Header};
 pub use encoder::Encoder;
 pub use nesting::{Nesting, Nests, may_recurse};
+pub(crate) use tray::Tray;

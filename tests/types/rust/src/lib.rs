@@ -7,6 +7,7 @@ pub mod borrowing;
 pub mod callbacks;
 pub mod conditions;
 pub mod errors;
+pub mod fields;
 pub mod footprint;
 pub mod homes;
 pub mod more;

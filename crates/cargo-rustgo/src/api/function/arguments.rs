@@ -24,31 +24,40 @@ impl Wrapper<'_, '_> {
     }
 
     pub(super) fn pass_arguments(&mut self) {
-        let exports = self.writer.exports;
-        for index in 0..self.parameters.len() {
-            let Parameter { name, ty, param: Some(param) } = &self.parameters[index] else {
-                continue;
-            };
-            let pointer = match (param, ty) {
-                (Param::Bits, _) => {
-                    self.cost += if ty.word_needs_call(exports) { cost::CALL } else { cost::WORD };
-                    self.passed.push((*param, ty.to_word(exports, name)));
-                    continue;
-                }
-                (Param::Slice { .. }, Type::Text(_)) => go!("{UNSAFE}.StringData({name})"),
-                (Param::Slice { .. }, _) => go!("{UNSAFE}.SliceData({name})"),
-                (Param::Pointer { .. }, _) if ty.is_nilable(exports) => name.clone(),
-                (Param::Pointer { .. }, _) => go!("&{name}"),
-            };
-            if param.is_writable() {
-                self.body += go!("{RT}.Written({UNSAFE}.Pointer({pointer}))\n");
-                self.cost += cost::WRITTEN;
+        let mut direct = Vec::new();
+        for Parameter { name, ty, param, fields } in &self.parameters {
+            direct.extend(param.map(|param| (name.clone(), ty.clone(), param)));
+            for Parameter { name: field, ty, param, .. } in fields {
+                direct.extend(param.map(|param| (go!("{name}.{field}"), ty.clone(), param)));
+                self.cost += cost::FIELD;
             }
-            self.pass_pointer(*param, &pointer, &name.clone());
         }
-        if self.parameters.iter().any(|parameter| parameter.param.is_none()) {
+        for (value, ty, param) in direct {
+            self.pass(&value, &ty, param);
+        }
+        if self.parameters.iter().any(|it| it.param.is_none() && it.fields.is_empty()) {
             self.encode_arguments();
         }
+    }
+
+    /// Passes a value that needs no message.
+    fn pass(&mut self, value: &Code, ty: &Type, param: Param) {
+        let exports = self.writer.exports;
+        let pointer = match (param, ty) {
+            (Param::Bits, _) => {
+                self.cost += if ty.word_needs_call(exports) { cost::CALL } else { cost::WORD };
+                return self.passed.push((param, ty.to_word(exports, value)));
+            }
+            (Param::Slice { .. }, Type::Text(_)) => go!("{UNSAFE}.StringData({value})"),
+            (Param::Slice { .. }, _) => go!("{UNSAFE}.SliceData({value})"),
+            (Param::Pointer { .. }, _) if ty.is_nilable(exports) => value.clone(),
+            (Param::Pointer { .. }, _) => go!("&{value}"),
+        };
+        if param.is_writable() {
+            self.body += go!("{RT}.Written({UNSAFE}.Pointer({pointer}))\n");
+            self.cost += cost::WRITTEN;
+        }
+        self.pass_pointer(param, &pointer, value);
     }
 
     /// Whether a `&mut` lies inside an argument. Closures then copy all changes back, which allocates.
@@ -63,7 +72,7 @@ impl Wrapper<'_, '_> {
         self.body += go!("{e} := {RT}.NewEncoder(\"{}\")\ndefer {e}.Release()\n", self.name);
         // Rust compares the `&mut` arguments that it gets as pointers. The others are compared here.
         let mut mutables: Vec<(usize, Code, bool)> = Vec::new();
-        for (index, Parameter { name, ty, param }) in self.parameters.iter().enumerate() {
+        for (index, Parameter { name, ty, param, .. }) in self.parameters.iter().enumerate() {
             let (in_place, extent) = (param.is_some_and(Param::is_writable), ty.extent(name));
             let mut code = match (param, ty.as_mutable()) {
                 (None, Some(mutable)) if !by_closure => mutable.put(self.writer, &e, name),
@@ -90,7 +99,7 @@ impl Wrapper<'_, '_> {
             return go!("defer {e}.Update({d})\n");
         }
         let (index, mut refills) = (self.variable("i"), Code::default());
-        for Parameter { name, ty, param } in self.parameters.iter().rev() {
+        for Parameter { name, ty, param, .. } in self.parameters.iter().rev() {
             if let (None, Some(mutable)) = (param, ty.as_mutable()) {
                 refills += mutable.refill(self.writer, d, name, &index);
             }

@@ -16,6 +16,8 @@ pub(super) mod cost {
     /// An argument's word that is a conversion, and one that is a call.
     pub const WORD: usize = 2;
     pub const CALL: usize = 8;
+    /// Selecting a field for those.
+    pub const FIELD: usize = 1;
     /// A call of `rt.Written`.
     pub const WRITTEN: usize = 12;
     /// Returning the entry's only word, and each result otherwise.
@@ -30,7 +32,7 @@ impl Wrapper<'_, '_> {
         result.values.iter().zip(&layout.leaves).all(|(ty, leaf)| match leaf {
             Leaf::Word(_) => !matches!(ty, Type::Object(_)),
             Leaf::Pointer(_) => true,
-            Leaf::Buffer(_) | Leaf::Reference(_) | Leaf::Wire => false,
+            Leaf::Buffer(_) | Leaf::Fields(..) | Leaf::Reference(_) | Leaf::Wire => false,
         })
     }
 

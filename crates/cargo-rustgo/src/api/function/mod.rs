@@ -24,6 +24,16 @@ struct Parameter {
     name: Code,
     ty: Type,
     param: Option<Param>,
+    /// The fields that travel in its place, if any do.
+    fields: Vec<Parameter>,
+}
+
+impl Parameter {
+    /// What a refusal needs to know: its name, and then those of such fields.
+    fn names(&self) -> String {
+        let all = std::iter::once(self).chain(&self.fields);
+        all.map(|it| it.name.text()).collect::<Vec<_>>().join(" ")
+    }
 }
 
 /// One wrapper, while it is being written.
@@ -58,7 +68,10 @@ impl Writer<'_> {
         };
         let variable = self.entry_variable(&name);
         let arguments = function.arguments.iter().map(|argument| argument.ty.go(self.exports));
-        let signature = arguments.collect::<Code>() + function.result.go(self.exports);
+        // The body converts the fields that travel in a struct's place, and so names their types too.
+        let fields = function.spread_fields(self.exports).map(|field| field.ty.go(self.exports));
+        let signature =
+            arguments.chain(fields).collect::<Code>() + function.result.go(self.exports);
         let body = self.refresh_logs();
         let mut wrapper = Wrapper {
             needs: signature.needs().clone(),
@@ -101,7 +114,7 @@ impl Wrapper<'_, '_> {
             symbol: symbol.clone(),
             name: self.name.clone(),
             variable,
-            arguments: self.parameters.iter().map(|it| it.name.text().to_owned()).collect(),
+            arguments: self.parameters.iter().map(Parameter::names).collect(),
             params: self.passed.iter().map(|(param, _)| *param).collect(),
             results: layout.words,
             can_refuse: layout.can_refuse,

@@ -2,7 +2,7 @@
 
 use super::Wrapper;
 use crate::api::codec::Codec;
-use crate::api::model::{Function, Layout, Leaf};
+use crate::api::model::{Field, Function, Layout, Leaf, Spread};
 use crate::api::properties::Properties;
 use crate::api::types::{Hold, Named, Type};
 use crate::entry::Param;
@@ -32,15 +32,8 @@ impl Wrapper<'_, '_> {
                     self.pass_pointer(param, &go!("&{result}"), &result);
                     result
                 }
-                Leaf::Buffer(at) => {
-                    let parts = ["data", "length", "layout"].map(variable);
-                    words.splice(at..at + 3, parts.clone().map(Some));
-                    let take = match ty {
-                        Type::Slice(slice) => go!("TakeSlice[{}]", slice.go_element(exports)),
-                        _ => go!("TakeString"),
-                    };
-                    go!("{RT}.{take}({}, {})", self.writer.free(), Code::list(parts))
-                }
+                Leaf::Buffer(at) => self.take_buffer(ty, &number, &mut words[at..]),
+                Leaf::Fields(at, spread) => self.take_fields(ty, spread, &mut words[at..]),
                 Leaf::Reference(_) if !is_receiver => ty.get(self.writer, d),
                 // The shim panics if an object is any other.
                 Leaf::Reference(_) if ty.as_mutable().is_none() => self.parameters[0].name.clone(),
@@ -53,6 +46,34 @@ impl Wrapper<'_, '_> {
             });
         }
         values
+    }
+
+    /// An expression for the buffer in the first three `words`, whose names end with `suffix`.
+    fn take_buffer(&mut self, ty: &Type, suffix: &str, words: &mut [Option<Code>]) -> Code {
+        let parts = ["data", "length", "layout"].map(|it| self.variable(&format!("{it}{suffix}")));
+        words[..3].clone_from_slice(&parts.clone().map(Some));
+        let take = match ty {
+            Type::Slice(slice) => go!("TakeSlice[{}]", slice.go_element(self.writer.exports)),
+            _ => go!("TakeString"),
+        };
+        go!("{RT}.{take}({}, {})", self.writer.free(), Code::list(parts))
+    }
+
+    /// An expression for the struct whose fields are in the first `words`.
+    fn take_fields(&mut self, ty: &Type, spread: Spread, mut words: &mut [Option<Code>]) -> Code {
+        let (exports, mut values) = (self.writer.exports, Code::default());
+        let fields = spread.of(ty, exports).expect("the rules refuse any other type");
+        for (index, (Field { label, ty }, is_buffer)) in fields.into_iter().enumerate() {
+            let (value, size) = match is_buffer {
+                true => (self.take_buffer(ty, "", words), 3),
+                false => {
+                    (ty.of_word(exports, words[0].insert(self.variable(&format!("f{index}")))), 1)
+                }
+            };
+            values += go!("{}: {value},\n", label.go);
+            words = &mut words[size..];
+        }
+        go!("{}{{\n{values}}}", ty.go(exports))
     }
 
     fn convert(&mut self, ty: &Type, word: &Code) -> Code {
@@ -80,7 +101,7 @@ impl Wrapper<'_, '_> {
         let is_in_reply = |(ty, leaf): (&Type, &Leaf)| match leaf {
             Leaf::Wire => true,
             Leaf::Reference(_) => ty.as_mutable().is_some(),
-            Leaf::Word(_) | Leaf::Pointer(_) | Leaf::Buffer(_) => false,
+            Leaf::Word(_) | Leaf::Pointer(_) | Leaf::Buffer(_) | Leaf::Fields(..) => false,
         };
         let reads_reply =
             result.values.iter().zip(&layout.leaves).any(is_in_reply) || !updates.is_empty();
@@ -160,7 +181,7 @@ impl Wrapper<'_, '_> {
             let complete = Code::boolean(self.writer.known.named(&error.0).is_formattable());
             go!("&{RT}.ErrorType{{Get: {}, Complete: {complete}}}", self.writer.raise(error))
         });
-        let names: Code = self.parameters.iter().map(|it| go!(", \"{}\"", it.name)).collect();
+        let names: Code = self.parameters.iter().map(|it| go!(", \"{}\"", it.names())).collect();
         let convert = if self.function.is_close() { "CloseError" } else { "Error" };
         let (free, name) = (self.writer.free(), &self.name);
         go!("{RT}.{convert}({free}, {failure}, {exported}, \"{name}\"{names})")

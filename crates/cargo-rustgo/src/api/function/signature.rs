@@ -4,9 +4,10 @@ use super::{Parameter, Wrapper};
 use crate::api::declare::receiver_name;
 use crate::api::doc::function_comment;
 use crate::api::identifiers::{self, PREFIX};
-use crate::api::model::{Argument, Function, Role};
+use crate::api::model::{Argument, Field, Function, Role};
 use crate::api::properties::Properties;
 use crate::api::types::{Hold, Number, Pointer, Slice, Type};
+use crate::entry::Param;
 use crate::go::code::{CONTEXT, Code, IO, go};
 
 impl Wrapper<'_, '_> {
@@ -40,7 +41,7 @@ impl Wrapper<'_, '_> {
         let mut order: Vec<_> = self.function.arguments.iter().enumerate().collect();
         order.sort_by_key(|(_, argument)| argument.name == "self");
         let mut parameters = Vec::new();
-        for (index, Argument { name, ty, param }) in order {
+        for (index, Argument { name, ty, param, fields }) in order {
             let mut ty = ty;
             // A copy is a better receiver than a pointer, for a type that Go holds by value.
             if let Type::Pointer(Pointer { hold: Hold::Shared, target }) = ty
@@ -57,7 +58,18 @@ impl Wrapper<'_, '_> {
                 _ => format!("arg{index}"),
             };
             let name = self.variable(&stem);
-            parameters.push((index, Parameter { name, ty: ty.clone(), param: *param }));
+            let fields = fields.and_then(|spread| spread.of(ty, self.writer.exports));
+            let field = |(Field { label, ty }, is_buffer): (&Field, bool)| Parameter {
+                name: go!("{}", label.go),
+                ty: ty.clone(),
+                param: Some(match is_buffer {
+                    true => Param::Slice { size: 1, writable: false },
+                    false => Param::Bits,
+                }),
+                fields: Vec::new(),
+            };
+            let fields = fields.into_iter().flatten().map(field).collect();
+            parameters.push((index, Parameter { name, ty: ty.clone(), param: *param, fields }));
         }
         parameters.sort_by_key(|(index, _)| *index);
         self.parameters = parameters.into_iter().map(|(_, parameter)| parameter).collect();
