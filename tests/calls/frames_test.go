@@ -129,3 +129,10 @@ func TestUnprovedCallsLeaveTheGoroutinesStack(t *testing.T) {
 		}
 	}
 }
+
+// Such a stub checks for its own frame, which has a return address, results, and 16 bytes of locals.
+func TestAnAttemptKeepsItsLocalsJustBelowTheCaller(t *testing.T) {
+	if used, _ := measure(frameAttemptedEntry); stubsAreUsed() && (used <= 16 || used > 144) {
+		t.Errorf("used %d bytes of the goroutine's stack", used)
+	}
+}

@@ -179,11 +179,13 @@ func TestPanicCarriesMessagePlaceAndBacktrace(t *testing.T) {
 // The stub runs a copy of the shim, and the panic starts from that.
 func TestPanicOfAShortShim(t *testing.T) {
 	for range 100 {
-		if got := AddChecked(1, 2); got != 3 {
-			t.Fatalf("got %d", got)
-		}
-		if p, ok := panicOf(func() { AddChecked(math.MaxUint64, 1) }).(*rustgo.Panic); !ok || p.Message != "overflow" {
-			t.Fatalf("got %v", p)
+		for _, add := range []func(a, b uint64) uint64{AddChecked, AddCopied, AddCounted} {
+			if got := add(1, 2); got != 3 {
+				t.Fatalf("got %d", got)
+			}
+			if p, ok := panicOf(func() { add(math.MaxUint64, 1) }).(*rustgo.Panic); !ok || p.Message != "overflow" {
+				t.Fatalf("got %v", p)
+			}
 		}
 	}
 }

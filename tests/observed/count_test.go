@@ -48,7 +48,7 @@ func TestInstructionsOnArm64(t *testing.T) {
 		}
 		since[thread] = c
 	}
-	const marks, rounds = 7, 20
+	const marks, rounds = 12, 20
 	if err := command.Wait(); err != nil || len(counts) != marks*rounds {
 		t.Fatalf("%d marks: %v", len(counts), err)
 	}
@@ -69,6 +69,9 @@ func TestInstructionsOnArm64(t *testing.T) {
 		{"direct with a callee", least[4].all - goRead, 12},
 		{"switched, can panic", least[5].all - goAdd, 30},
 		{"switched, around a function too large to copy", least[6].outsideImage - bareCall, 30},
+		{"attempted, can panic", least[7].all - goAdd, 12},
+		{"attempted, table[index]", least[9].all - least[8].all, 12},
+		{"attempted, a Result that is Ok", least[11].all - least[10].all, 30},
 	} {
 		if t.Logf("%s: %d instructions more than Go", c.way, c.more); c.more > c.most || c.more <= 0 {
 			t.Errorf("%s may take %d more", c.way, c.most)

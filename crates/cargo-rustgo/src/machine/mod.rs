@@ -6,6 +6,7 @@
 mod amd64;
 mod analysis;
 mod arm64;
+mod attempt;
 mod contract;
 mod copy;
 mod emit;

@@ -3,6 +3,7 @@
 use anyhow::Result;
 
 use super::analysis::{Analysis, Copy, Facts};
+use super::attempt::{self, Attempt};
 use super::image::Image;
 use super::{Arch, arm64, contract, copy};
 use crate::entry::{Entry, Schedule, Word};
@@ -29,6 +30,8 @@ pub struct Plan<'a> {
     pub way: Way,
     /// The shim's instructions that the stub holds, to save a call.
     pub copy: Option<Copy>,
+    /// The paths that the stub tries first, before it takes that way.
+    pub attempt: Option<Attempt>,
     /// Whether it may be long and has no attribute, so that it must give way when Go asks.
     pub loops: bool,
 }
@@ -75,7 +78,11 @@ pub fn plan<'a>(
         };
         // A panic could not unwind through a call in a copy, which has no unwind tables.
         let copy = copy.filter(|copy| way != Way::Switched || !copy.calls);
-        Ok(Plan { entry, shim, facts, bound, way, copy, loops })
+        let attempt = match way {
+            Way::Direct { .. } | Way::Switched => attempt::find(image, analysis, entry, shim),
+            Way::Inline | Way::Blocking => None,
+        };
+        Ok(Plan { entry, shim, facts, bound, way, copy, attempt, loops })
     };
     entries.iter().map(plan_one).collect()
 }
@@ -105,6 +112,11 @@ impl Plan<'_> {
     pub fn words_of(&self, kind: Word) -> Vec<usize> {
         let words = self.entry.words().enumerate();
         words.filter(|(_, word)| *word == kind).map(|(index, _)| index).collect()
+    }
+
+    /// Whether the stub has an attempt that never gives up, and so nothing else.
+    pub fn always_attempts(&self) -> bool {
+        self.attempt.as_ref().is_some_and(|attempt| attempt.spoils.is_none())
     }
 
     /// Whether it takes Go pointers. Only then does `rt` need room on the goroutine's stack,

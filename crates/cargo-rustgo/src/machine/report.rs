@@ -51,6 +51,7 @@ fn export(image: &Image, plan: &Plan, analysis: &mut Analysis) -> ExportReport {
         (Way::Inline, _) => {
             ("direct", "it needs no stack, so its code is placed in the stub".to_owned())
         }
+        _ if plan.always_attempts() => ("direct", "its code is placed in the stub".to_owned()),
         (Way::Direct { .. }, _) => ("direct", "its stack use is proved".to_owned()),
         (Way::Switched, Ok(_)) if plan.loops => ("switched", "it needs a stack".to_owned()),
         (Way::Switched, Ok(_)) => {
@@ -63,6 +64,9 @@ fn export(image: &Image, plan: &Plan, analysis: &mut Analysis) -> ExportReport {
     };
     if plan.loops {
         reason += "; it may loop, so it gives way when Go asks";
+    }
+    if plan.attempt.is_some() && !plan.always_attempts() {
+        reason += "; its short paths run in the stub";
     }
     ExportReport {
         name: plan.entry.name.clone(),

@@ -3,6 +3,7 @@
 //! Every decision here is made from constants, so a plain export's shim is just its checks and its
 //! body, and mentions neither the heap nor the wire.
 
+mod attempt;
 mod call;
 mod failure;
 pub(crate) mod late;
@@ -13,6 +14,8 @@ mod panic;
 mod status;
 mod waker;
 
+#[allow(unused_imports, reason = "it is there for the locks")]
+pub(crate) use attempt::is_attempt;
 pub use call::task::{Awaiting, Immobile, Mobility, run_task};
 pub use call::{Arguments, Call, Scope, body, checker, run};
 pub(crate) use failure::error_message;

@@ -106,7 +106,8 @@ frames! {
     frame_recursive(seed) { recursive(seed % 8 + 100) }
     frame_indirect(seed) { black_box(buffer::<300> as fn(u64) -> u64)(seed) }
     frame_heap(seed) { *black_box(Box::new(seed)) }
-    frame_panicking(seed) { black_box([1, 2, 3, 4, 5, 6, 7, 8].as_slice())[seed as usize % 8] }
+    frame_attempted(seed) { black_box([1, 2, 3, 4, 5, 6, 7, 8].as_slice())[seed as usize % 8] }
+    frame_panicking(seed) { black_box([1, 2, 3, 4, 5, 6, 7, 8].as_slice())[buffer::<8>(seed) as usize % 8] }
     frame_outlined(seed) { calls_outlined(seed) + 1 }
     frame_table_cut_by_code(seed) { calls_table_cut_by_code(seed) + 1 }
     frame_table_cut_by_data(seed) { calls_table_cut_by_data(seed) + 1 }

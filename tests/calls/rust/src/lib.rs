@@ -4,6 +4,7 @@
 mod amd64;
 #[cfg(target_arch = "aarch64")]
 mod arm64;
+pub mod attempts;
 pub mod code;
 pub mod faults;
 pub mod frames;

@@ -16,7 +16,7 @@ fn callee(value: u64) -> u64 {
 
 /// Makes its caller switched.
 #[inline(always)]
-fn through_pointer(value: u64) -> u64 {
+pub(crate) fn through_pointer(value: u64) -> u64 {
     black_box(callee as fn(u64) -> u64)(value)
 }
 
@@ -142,8 +142,23 @@ pub fn fill_from_kept(buffer: &mut [u8]) {
     buffer.fill_with(KEPT.lock().expect("it is not poisoned").as_mut().expect("one is kept"));
 }
 
-/// Is switched only because it can panic.
+/// Is switched only when it panics.
 #[rustgo::export]
 pub fn add_checked(a: u64, b: u64) -> u64 {
     a.checked_add(b).expect("overflow")
+}
+
+/// Is always switched, as it may loop and panic, and its stub holds a copy of it.
+#[rustgo::export]
+pub fn add_counted(a: u64, b: u64) -> u64 {
+    (a..).find(|&n| black_box(n) == a).and_then(|a| a.checked_add(b)).expect("overflow")
+}
+
+/// Is `add_checked`, but always switched: a stub attempts no export with a loop so near its start.
+#[rustgo::export(brief)]
+pub fn add_copied(a: u64, b: u64) -> u64 {
+    a.checked_add(b).unwrap_or_else(|| {
+        while black_box(false) {}
+        panic!("overflow")
+    })
 }

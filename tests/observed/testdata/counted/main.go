@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"unsafe"
 
 	"github.com/rustgo/rustgo/tests/calls"
@@ -20,6 +21,19 @@ func callee(p *uint64) uint64 { return *p }
 //go:noinline
 func read(p *uint64) uint64 { return callee(p) ^ 1 }
 
+var primes = [8]uint64{2, 3, 5, 7, 11, 13, 17, 19}
+
+//go:noinline
+func prime(index int) uint64 { return primes[index] }
+
+//go:noinline
+func subtract(a, b uint64) (uint64, error) {
+	if b > a {
+		return 0, errors.New("it is more")
+	}
+	return a - b, nil
+}
+
 // word is a variable, as most arguments are.
 var word uint64
 
@@ -34,9 +48,19 @@ func main() {
 		mark()
 		calls.ReadDirect(uint64(uintptr(unsafe.Pointer(&word))))
 		mark()
-		calls.AddChecked(word, word)
+		calls.AddCopied(word, word)
 		mark()
 		calls.AddSwitched(word, word)
+		mark()
+		calls.AddChecked(word, word)
+		mark()
+		prime(int(word))
+		mark()
+		calls.Prime(int(word))
+		mark()
+		subtract(word, word)
+		mark()
+		calls.Subtract(word, word)
 		mark()
 	}
 }

@@ -6,7 +6,7 @@ use crate::machine::copy::Kind;
 use crate::machine::image::operand;
 
 /// Go's names for jumps, in the order of [`iced_x86::ConditionCode`].
-const JUMPS: [&str; 17] = [
+pub const JUMPS: [&str; 17] = [
     "JMP", "JOS", "JOC", "JCS", "JCC", "JEQ", "JNE", "JLS", "JHI", "JMI", "JPL", "JPS", "JPC",
     "JLT", "JGE", "JLE", "JGT",
 ];

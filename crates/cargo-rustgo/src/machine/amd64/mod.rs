@@ -1,5 +1,6 @@
 //! Everything that is particular to amd64.
 
+pub mod attempt;
 pub mod copy;
 mod forms;
 mod inspect;

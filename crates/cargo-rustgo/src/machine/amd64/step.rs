@@ -76,7 +76,8 @@ pub fn step(image: &Image, address: u64, state: &mut State) -> Step {
     }
 }
 
-fn index(register: Register) -> usize {
+/// The index of a general register in a [`State`].
+pub fn index(register: Register) -> usize {
     if register == Register::RSP { SP } else { register.number() }
 }
 

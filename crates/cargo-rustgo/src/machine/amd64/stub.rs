@@ -4,8 +4,10 @@
 //! the `rt.Entry`, R14 is g, and X15 must be zero again on return. Until the
 //! shim runs, a stub changes none of those, so it can always fall back to `rt`.
 
+use super::forms::REGISTERS;
+use crate::machine::attempt::{self, Attempt, Frame, Line};
 use crate::machine::copy::{self, Piece};
-use crate::machine::emit::Assembly;
+use crate::machine::emit::{Assembly, raw_bytes};
 use crate::machine::image::{Image, operand};
 use crate::machine::plan::{Plan, Way};
 
@@ -32,7 +34,11 @@ GLOBL guesses<>(SB), NOPTR, $32768
 /// Writes the body of the plan's stub.
 pub fn stub(out: &mut Assembly, image: &Image, plan: &Plan) {
     let mut stub = Stub { out, image, plan };
+    if let Some(attempt) = &plan.attempt {
+        stub.attempt(attempt);
+    }
     match plan.way {
+        _ if plan.always_attempts() => {}
         Way::Inline => stub.inline(),
         Way::Direct { room } => stub.direct(room),
         Way::Switched => stub.switched(),
@@ -47,6 +53,80 @@ struct Stub<'a> {
 }
 
 impl Stub<'_> {
+    /// Runs the attempt. Where that gives up, the code after this finds Go's registers as they were.
+    fn attempt(&mut self, attempt: &Attempt) {
+        let (count, results) = (self.plan.word_count(), self.out_words());
+        let short = if self.plan.always_attempts() { "slow" } else { "whole" };
+        if let Some(Frame { base, depth }) = attempt.frame {
+            // From the top: the entry, `out`, a return address, and the frame, aligned as C's is.
+            // The red zone lies in the room below the guard.
+            let (base, room) = (REGISTERS[base], depth + 96);
+            self.out.code(&format!("LEAQ -{room}(SP), {base}; CMPQ {base}, g_stackguard(R14)"));
+            self.out.code(&format!("JLS {short}; ANDQ $~15, {base}"));
+            if depth % 16 == 0 {
+                self.out.code(&format!("ORQ $8, {base}"));
+            }
+        } else {
+            // The guard is also how Go asks a loop of calls for its processor.
+            self.out.code(&format!("CMPQ SP, g_stackguard(R14); JLS {short}"));
+        }
+        let is_spoilt = |register: &&str| {
+            let number = REGISTERS.iter().position(|name| name == register).unwrap_or_default();
+            let is_passed = C[..count + usize::from(results > 0)].contains(register);
+            attempt.spoils.is_some_and(|spoils| is_passed || spoils & 1 << number != 0)
+        };
+        // The check has left room below SP, and no signal handler runs there.
+        let homes = (0..count).map(|index| (GO[index], self.home(index) as isize));
+        let saved: Vec<_> = homes.chain([("DX", -8)]).filter(|(name, _)| is_spoilt(name)).collect();
+        for (register, offset) in &saved {
+            self.out.code(&format!("MOVQ {register}, {offset}(SP)"));
+        }
+        self.move_arguments();
+        let out = |index: usize| {
+            let Frame { base, depth } = attempt.frame.expect("`out` lies in the frame");
+            format!("{}({})", depth as usize + 8 + 8 * index, REGISTERS[base])
+        };
+        if results > 0 {
+            self.out.code(&format!("LEAQ {}, {}", out(0), C[count]));
+        }
+        for line in &attempt.lines {
+            match line {
+                Line::Label(number) => self.out.label(&attempt::label(Some(*number))),
+                Line::Bytes(bytes) => self.out.code(&raw_bytes(self.image.arch, bytes)),
+                Line::Address { register, to } => {
+                    self.out.code(&format!("LEAQ {}, {}", operand(*to), REGISTERS[*register]));
+                }
+                Line::Branch { test, label } => {
+                    self.out.code(&format!("{test} {}", attempt::label(*label)));
+                }
+                Line::Jump(label) => self.out.code(&format!("JMP {}", attempt::label(*label))),
+                Line::Return { sure } => {
+                    if !sure {
+                        self.out.code("TESTQ DX, DX; JNE giveUp");
+                    }
+                    // The base may be one of the results' registers, and is then loaded last.
+                    let is_base =
+                        |name: &str| attempt.frame.is_some_and(|it| REGISTERS[it.base] == name);
+                    let mut loads: Vec<_> = GO.iter().enumerate().take(results).collect();
+                    loads.sort_by_key(|(_, name)| is_base(name));
+                    for (index, register) in loads {
+                        self.out.code(&format!("MOVQ {}, {register}", out(index)));
+                    }
+                    self.out.code("RET");
+                }
+            }
+        }
+        if !self.plan.always_attempts() {
+            self.out.label("giveUp");
+            for (register, offset) in &saved {
+                self.out.code(&format!("MOVQ {offset}(SP), {register}"));
+            }
+            self.out.label("whole");
+        } else {
+            self.slow();
+        }
+    }
+
     /// The shim's own instructions, run with no frame at all.
     fn inline(&mut self) {
         let (refuses, loops) = (self.plan.entry.can_refuse, self.plan.loops);
@@ -279,6 +359,10 @@ impl Stub<'_> {
             }
             self.out.code("MOVQ R13, DX");
         }
+        self.slow();
+    }
+
+    fn slow(&mut self) {
         self.out.label("slow");
         self.out.code("MOVQ entry_slow(DX), R12; JMP R12");
     }

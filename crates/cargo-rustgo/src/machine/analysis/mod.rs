@@ -5,7 +5,7 @@
 pub mod state;
 mod tables;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 mod walk;
 
 use std::collections::{BTreeSet, HashMap};
@@ -116,6 +116,11 @@ impl<'a> Analysis<'a> {
             function.name.contains("rustgo::object::lock::")
                 || ["__tls_get_addr", "rustgo_tls_descriptor"].contains(&function.name.as_str())
         })
+    }
+
+    /// Whether the function at `start` has any way back to its caller.
+    pub fn may_return(&mut self, start: u64) -> bool {
+        self.walker.may_return(start)
     }
 
     /// What a stub could copy of the function at `start`.

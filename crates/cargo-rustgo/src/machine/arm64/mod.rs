@@ -1,5 +1,6 @@
 //! Everything that is particular to arm64.
 
+pub mod attempt;
 pub mod copy;
 pub mod entrance;
 mod inspect;

@@ -57,7 +57,7 @@ pub fn step(image: &Image, address: u64, state: &mut State) -> Step {
 }
 
 /// Whether the register at `position` may be written. It errs towards yes.
-fn may_write(instruction: &Instruction, position: usize) -> bool {
+pub fn may_write(instruction: &Instruction, position: usize) -> bool {
     let is_memory = |operand: &Operand| {
         matches!(
             operand,

@@ -7,10 +7,11 @@
 //! Go reads the entry's first word with a plain load, so a stub may miss what `rt` wrote just
 //! before that word. The fields that it relies on never change, and it acquires anything else.
 
-use super::entrance::enter;
+use super::entrance::{enter, load_address};
+use crate::machine::attempt::{self, Attempt, Frame, Line};
 use crate::machine::copy::{self, Piece};
-use crate::machine::emit::Assembly;
-use crate::machine::image::Image;
+use crate::machine::emit::{Assembly, raw_bytes};
+use crate::machine::image::{Image, Region};
 use crate::machine::plan::{Plan, Way};
 
 const GO_REGISTERS: usize = 16;
@@ -30,7 +31,11 @@ pub const MACROS: &str = "\
 /// Writes the body of the plan's stub.
 pub fn stub(out: &mut Assembly, image: &Image, plan: &Plan) {
     let mut stub = Stub { out, image, plan };
+    if let Some(attempt) = &plan.attempt {
+        stub.attempt(attempt);
+    }
     match plan.way {
+        _ if plan.always_attempts() => {}
         Way::Inline => stub.inline(),
         Way::Direct { room } => stub.direct(room),
         Way::Switched => stub.switched(),
@@ -45,6 +50,64 @@ struct Stub<'a> {
 }
 
 impl Stub<'_> {
+    /// Runs the attempt. Where that gives up, the code after this finds Go's registers as they were.
+    fn attempt(&mut self, attempt: &Attempt) {
+        let (count, results) = (self.plan.word_count(), self.out_words());
+        let is_static = |line: &Line| matches!(line, Line::Address { to, .. } if Region::of(*to) != Some(Region::Text));
+        if attempt.lines.iter().any(is_static) {
+            // Starting the image wrote to statics, before `rt` released this word.
+            self.out.code("LDAR (R26), R16");
+        }
+        let short = if self.plan.always_attempts() { "slow" } else { "whole" };
+        if let Some(Frame { base, depth }) = attempt.frame {
+            // From the top: the caller's frame pointer, `out`, and the frame.
+            self.out.code(&format!("SUB ${}, RSP, R{base}; MOVD g_stackguard(g), R16", depth + 80));
+            self.out.code(&format!("CMP R16, R{base}; BLS {short}"));
+        } else {
+            // The guard is also how Go asks a loop of calls for its processor.
+            self.out.code(&format!("MOVD g_stackguard(g), R16; CMP R16, RSP; BLS {short}"));
+        }
+        let spoils = attempt.spoils.unwrap_or_default();
+        let saved: Vec<_> = (0..count).filter(|index| spoils & 1 << index != 0).collect();
+        for &index in &saved {
+            self.out.code(&format!("MOVD R{index}, {}(RSP)", self.home(index)));
+        }
+        let frame = || attempt.frame.expect("`out` lies in the frame");
+        if results > 0 {
+            self.out.code(&format!("ADD ${}, R{}, R{count}", frame().depth, frame().base));
+        }
+        for line in &attempt.lines {
+            match line {
+                Line::Label(number) => self.out.label(&attempt::label(Some(*number))),
+                Line::Bytes(bytes) => self.out.code(&raw_bytes(self.image.arch, bytes)),
+                Line::Address { register, to } => load_address(self.out, *register, *to),
+                Line::Branch { test, label } => {
+                    self.out.code(&format!("{test} {}", attempt::label(*label)));
+                }
+                Line::Jump(label) => self.out.code(&format!("JMP {}", attempt::label(*label))),
+                Line::Return { sure } => {
+                    if !sure {
+                        self.out.code("CBNZ R1, giveUp");
+                    }
+                    for index in 0..results {
+                        let offset = frame().depth as usize + 8 * index;
+                        self.out.code(&format!("MOVD {offset}(R{}), R{index}", frame().base));
+                    }
+                    self.out.code("RET");
+                }
+            }
+        }
+        if !self.plan.always_attempts() {
+            self.out.label("giveUp");
+            for &index in &saved {
+                self.out.code(&format!("MOVD {}(RSP), R{index}", self.home(index)));
+            }
+            self.out.label("whole");
+        } else {
+            self.slow();
+        }
+    }
+
     /// The shim's own instructions, run with no frame at all.
     fn inline(&mut self) {
         if self.plan.facts.unbounded {
@@ -248,6 +311,10 @@ impl Stub<'_> {
                 self.out.code(&format!("MOVD {}(RSP), R{index}", self.home(index)));
             }
         }
+        self.slow();
+    }
+
+    fn slow(&mut self) {
         self.out.label("slow");
         self.out.code("MOVD entry_slow(R26), R16; JMP (R16)");
     }

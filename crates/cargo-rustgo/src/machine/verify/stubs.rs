@@ -6,6 +6,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::{Result, ensure};
 
 use super::Program;
+use crate::machine::analysis::Copy;
+use crate::machine::attempt::Line;
 use crate::machine::copy::{self, Kind};
 use crate::machine::image::{Image, Region};
 use crate::machine::plan::Plan;
@@ -24,19 +26,36 @@ impl Expected {
     /// What the plan's stub must hold, if it has one.
     pub fn of(image: &Image, plan: &Plan) -> Option<Self> {
         plan.stub()?;
-        let name = plan.entry.name.clone();
-        let Some(copy) = &plan.copy else {
-            return Some(Self { name, targets: [plan.shim].into(), copied: Vec::new() });
-        };
-        let read = |&at: &u64| copy::read(image.arch, image.text_from(at), at).0;
-        let mut targets = copy::exits(image, &copy.instructions);
-        let mut copied = Vec::new();
-        let held = copy.instructions.iter().filter(|&&at| !copy::is_needless(image, plan, at));
-        for kind in held.map(read) {
-            targets.extend(if let Kind::Call(to) = kind { Some(to) } else { None });
-            copied.extend(without_target(kind));
+        let mut expected =
+            Self { name: plan.entry.name.clone(), targets: BTreeSet::new(), copied: Vec::new() };
+        for line in plan.attempt.iter().flat_map(|attempt| &attempt.lines) {
+            expected.add(match line {
+                Line::Bytes(bytes) => Kind::Plain(bytes.clone()),
+                Line::Address { to, .. } => Kind::Address(*to),
+                Line::Branch { test, .. } => Kind::Branch { test: test.clone(), to: 0 },
+                Line::Label(_) | Line::Jump(_) | Line::Return { .. } => continue,
+            });
         }
-        Some(Self { name, targets, copied })
+        match &plan.copy {
+            _ if plan.always_attempts() => {}
+            None => expected.targets.extend([plan.shim]),
+            Some(Copy { instructions, .. }) => {
+                expected.targets.extend(copy::exits(image, instructions));
+                for &at in instructions.iter().filter(|&&at| !copy::is_needless(image, plan, at)) {
+                    expected.add(copy::read(image.arch, image.text_from(at), at).0);
+                }
+            }
+        }
+        Some(expected)
+    }
+
+    fn add(&mut self, kind: Kind) {
+        if let Kind::Call(to) | Kind::Address(to) = kind
+            && Region::of(to) == Some(Region::Text)
+        {
+            self.targets.insert(to);
+        }
+        self.copied.extend(without_target(kind));
     }
 
     /// Fails unless the stub at `start` in the program is as expected.
@@ -46,14 +65,24 @@ impl Expected {
             let offset = address.checked_sub(base).filter(|&at| at < image.text.len() as u64)?;
             Some(Region::Text.base() + offset)
         };
-        self.matches(follow(image.arch, start, |at| program.from(at), in_image))
+        let found = follow(image.arch, start, |at| program.from(at), in_image);
+        self.matches(found, |address| program.place(address))
     }
 
-    fn matches(&self, (found, targets): (Vec<Kind>, BTreeSet<u64>)) -> Result<()> {
+    /// `place` says where an address of the image has ended up.
+    fn matches(
+        &self,
+        (found, targets): (Vec<Kind>, BTreeSet<u64>),
+        place: impl Fn(u64) -> u64,
+    ) -> Result<()> {
         ensure!(targets == self.targets, "the stub of {} enters Rust elsewhere", self.name);
         let mut found = found.into_iter().filter_map(without_target);
+        let mut wanted = self.copied.iter().map(|kind| match kind {
+            Kind::Address(to) => Kind::Address(place(*to)),
+            _ => kind.clone(),
+        });
         ensure!(
-            self.copied.iter().all(|wanted| found.any(|kind| kind == *wanted)),
+            wanted.all(|wanted| found.any(|kind| kind == wanted)),
             "the stub of {} has lost an instruction",
             self.name
         );
@@ -64,7 +93,7 @@ impl Expected {
 /// What is left to compare of an instruction that has moved.
 fn without_target(kind: Kind) -> Option<Kind> {
     match kind {
-        Kind::Plain(_) => Some(kind),
+        Kind::Plain(_) | Kind::Address(_) => Some(kind),
         Kind::Call(_) => Some(Kind::Call(0)),
         Kind::Branch { test, .. } => Some(Kind::Branch { test, to: 0 }),
         _ => None,
@@ -114,7 +143,7 @@ mod tests {
         let expected = Expected { name: "F".into(), targets: [8].into(), copied: vec![add] };
         let bytes: Vec<u8> = words.iter().flat_map(|word| word.to_le_bytes()).collect();
         let bytes_from = |at: u64| bytes.get(at as usize..).unwrap_or_default();
-        expected.matches(follow(Arch::Arm64, 0, bytes_from, |at| at.checked_sub(IMAGE)))
+        expected.matches(follow(Arch::Arm64, 0, bytes_from, |at| at.checked_sub(IMAGE)), |at| at)
     }
 
     #[test]

@@ -25,7 +25,7 @@ global_asm!(include_str!("code.s"), options(raw));
 "#;
 
 /// The bytes of the code, and the address of each label.
-fn assemble(triple: &str, source: &str) -> (Vec<u8>, HashMap<String, u64>) {
+pub fn assemble(triple: &str, source: &str) -> (Vec<u8>, HashMap<String, u64>) {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("code.s"), source).unwrap();
     fs::write(folder.path().join("code.rs"), CRATE).unwrap();
@@ -42,7 +42,8 @@ fn assemble(triple: &str, source: &str) -> (Vec<u8>, HashMap<String, u64>) {
     (text.data().unwrap().to_vec(), labels.filter(|(name, _)| !name.starts_with('$')).collect())
 }
 
-fn image(arch: Arch, text: Vec<u8>, symbols: HashMap<String, u64>) -> Image {
+/// An image of that code.
+pub fn image(arch: Arch, text: Vec<u8>, symbols: HashMap<String, u64>) -> Image {
     let (code_end, end) = (symbols["constants"], Region::Text.base() + text.len() as u64);
     let labels: BTreeMap<_, _> = symbols.iter().map(|(name, &at)| (at, name.clone())).collect();
     let function = |((&start, name), &end): ((&u64, &String), &u64)| Function {
