@@ -73,7 +73,8 @@ impl<'a> Writer<'a> {
             arguments: Vec::new(),
             params: params.into(),
             results,
-            can_refuse: results > 0,
+            // One that takes a lock may have to wait, and is then called again with the same words.
+            can_refuse: schedule != Schedule::Brief,
             schedule,
             internal: true,
         });
