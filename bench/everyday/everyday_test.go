@@ -166,6 +166,40 @@ func BenchmarkSetter(b *testing.B) {
 		}
 		return counter.Get()
 	})
+	run(b, "borrower", 1, func(n int) uint64 {
+		counter := exports.NewCounter(0)
+		lent := counter.Lend()
+		for range n {
+			lent.Add(1)
+		}
+		lent.Close()
+		return counter.Get()
+	})
+	run(b, "notSend", 1, func(n int) uint64 {
+		counter := exports.NewLocal(0)
+		for range n {
+			counter.Add(1)
+		}
+		return counter.Get()
+	})
+}
+
+// BenchmarkParsingSetter has methods that make calls, and so need a Rust stack.
+func BenchmarkParsingSetter(b *testing.B) {
+	run(b, "rustgo", 1, func(n int) uint64 {
+		counter := exports.NewCounter(0)
+		for range n {
+			counter.AddText("1")
+		}
+		return counter.Get()
+	})
+	run(b, "notSend", 1, func(n int) uint64 {
+		counter := exports.NewLocal(0)
+		for range n {
+			counter.AddText("1")
+		}
+		return counter.Get()
+	})
 }
 
 func BenchmarkNew(b *testing.B) {

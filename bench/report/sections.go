@@ -27,6 +27,9 @@ var sections = []section{
 		{label: "`New` and `Close`, against allocating the same", ours: "New/rustgo", peer: "New/go", target: 3},
 		{label: "a `&mut self` method, against Go with a mutex", ours: "Setter/rustgo", peer: "Setter/go", target: 1.3},
 		{label: "a `&self` getter", ours: "Getter/rustgo", peer: "Getter/go", target: 3},
+		{label: "a method of an object that borrows, against that `&mut self` method", ours: "Setter/borrower", peer: "Setter/rustgo", target: 1.5},
+		{label: "a method of an object that is not `Send`, against the same", ours: "Setter/notSend", peer: "Setter/rustgo", target: 1.5},
+		{label: "the same when both methods parse a string", ours: "ParsingSetter/notSend", peer: "ParsingSetter/rustgo", target: 1.5},
 	}},
 	{folder: "everyday", only: "SharedGetter", runs: 5, repeats: 5, rows: []row{
 		{label: "that getter on two cores that share the object, against one core", ours: "SharedGetter/twoCores", peer: "SharedGetter/oneCore", target: 1},

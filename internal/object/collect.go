@@ -14,6 +14,7 @@ const patience, patienceForLast = 100, 10
 // collectAndDrop runs a collection, waits for the drops that it makes due, and reports whether it
 // found any object unreachable.
 func collectAndDrop() (found bool) {
+	flushNurseries()
 	before, begun := drops.cleanups.Load(), new(atomic.Bool)
 	runtime.AddCleanup(new(*byte), func(begun *atomic.Bool) { begun.Store(true) }, begun)
 	runtime.GC()

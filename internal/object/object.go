@@ -21,8 +21,13 @@ type Handle[T any] struct {
 type owner struct {
 	handle Handle[owner]
 	// address is that of the cell: the value's lock, and where the value is.
-	address   uint64
-	record    *record
+	address uint64
+	record  *record
+}
+
+// A cancellable is an owner that has had its cleanup from the start.
+type cancellable struct {
+	owner
 	cleanup   runtime.Cleanup
 	cancelled atomic.Bool
 }
@@ -39,6 +44,8 @@ type record struct {
 	next *record
 	// borrowing is nil unless its type borrows.
 	borrowing *borrowing
+	// cancellable reports that its owner is one.
+	cancellable bool
 }
 
 // A cell is Rust's record of an object. Go reads and writes only the fields that have names, atomically.
@@ -90,20 +97,25 @@ func New[T any](word uint64, release func(cell uint64)) *T {
 }
 
 func newOwner(word uint64, release func(cell uint64)) *owner {
-	r := &record{release: release}
+	seed := (*seed)(foreign.Pointer(uintptr(word &^ seedBit)))
+	if word&seedBit != 0 && seed.lenders == 0 {
+		if o := newYoung(&seed.cell, release); o != nil {
+			return o
+		}
+	}
+	r := &record{release: release, cancellable: true}
 	if word&seedBit != 0 {
-		seed := (*seed)(foreign.Pointer(uintptr(word &^ seedBit)))
 		if *r.cell.words() = *seed.cell.words(); seed.lenders != 0 {
 			r.borrowFrom(seed.lenders)
 		}
 	} else {
 		r.inRust = word
 	}
-	o := &owner{address: r.address(), record: r}
+	o := &cancellable{owner: owner{address: r.address(), record: r}}
 	o.handle.cell = &o.address
 	o.cleanup = runtime.AddCleanup(o, unreachable, r)
 	pace.made()
-	return o
+	return &o.owner
 }
 
 // Cell returns the word that holds the address of an object's cell, or nil for a zero T.
@@ -111,16 +123,20 @@ func Cell[T any](object *T) *uint64 { return (*Handle[T])(unsafe.Pointer(object)
 
 // Closed cancels the cleanup of an object, or of a copy of one, if it is closed. It may be nil.
 func Closed[T any](object *T) {
-	if object != nil && Cell(object) != nil {
-		(*owner)(unsafe.Add(unsafe.Pointer(Cell(object)), -int(unsafe.Offsetof(owner{}.address)))).cancel()
+	if object == nil || Cell(object) == nil {
+		return
+	}
+	if o := unsafe.Add(unsafe.Pointer(Cell(object)), -int(unsafe.Offsetof(owner{}.address))); (*owner)(o).record.cancellable {
+		(*cancellable)(o).cancel()
 	}
 }
 
-func (o *owner) cancel() {
+func (o *cancellable) cancel() {
 	if o.record.finished() && !o.cancelled.Swap(true) {
 		o.cleanup.Stop()
 		o.record.endLoans()
 		pace.kept.Add(-1)
+		noteClosed()
 	}
 	// Stop has no effect on a cleanup that is already due.
 	runtime.KeepAlive(o)

@@ -9,6 +9,7 @@ import (
 	"time"
 	"unsafe"
 
+	"github.com/rustgo/rustgo/internal/goruntime"
 	"github.com/rustgo/rustgo/internal/services/heap"
 	"github.com/rustgo/rustgo/internal/stack"
 )
@@ -59,6 +60,10 @@ func eventually(t *testing.T, what string, done func() bool) {
 
 // afresh leaves no object of an earlier test, nor anything that the pacer learnt from them.
 func afresh(t *testing.T) {
+	flushNurseries()
+	for i := range nurseries {
+		nurseries[i].closed.Store(0)
+	}
 	eventually(t, "earlier objects to be dropped", func() bool {
 		pace.mu.Lock()
 		defer pace.mu.Unlock()
@@ -99,6 +104,57 @@ func TestClosingCancelsTheCleanup(t *testing.T) {
 	collectAndDrop()
 	if n := pace.objects(); n != 0 {
 		t.Errorf("%d cleanups are left, want 0", n)
+	}
+}
+
+// newYoungThing closes objects until the next needs no cleanup.
+func newYoungThing(release func(uint64)) *thing {
+	for {
+		object := newThing(release)
+		if goruntime.Race || !recordAt(*Cell(object)).cancellable {
+			return object
+		}
+		closeThing(object)
+		Closed(object)
+	}
+}
+
+func TestAYoungObjectThatStaysOpenIsDropped(t *testing.T) {
+	afresh(t)
+	var released atomic.Int64
+	count := func(uint64) { released.Add(1) }
+
+	// A collection empties the nursery.
+	closed, kept := newYoungThing(count), newYoungThing(count)
+	closeThing(closed)
+	Closed(closed)
+	newYoungThing(count)
+	eventually(t, "the drop", func() bool { return released.Load() == 1 })
+
+	// Newer objects push it out, and then have cleanups from the start.
+	newYoungThing(count)
+	for range 100 {
+		newThing(count)
+	}
+	eventually(t, "the drops", func() bool { return released.Load() == 102 })
+
+	closeThing(kept)
+	Closed(kept)
+	afresh(t)
+	if n := released.Load(); n != 102 {
+		t.Errorf("%d objects were released, want 102", n)
+	}
+}
+
+func TestThePacerSeesAYoungObject(t *testing.T) {
+	afresh(t)
+	const size = 1000 * mebibyte
+	newYoungThing(func(uint64) { inUse.Add(-size) })
+	inUse.Add(size)
+	for deadline := time.Now().Add(time.Minute); inUse.Load() >= size; time.Sleep(time.Millisecond) {
+		if pace.look(); time.Now().After(deadline) {
+			t.Fatal("no collection was started")
+		}
 	}
 }
 

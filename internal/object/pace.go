@@ -20,7 +20,7 @@ const (
 	// objectBytes is about what an object costs Go, mostly outside its heap, until it is dropped.
 	objectBytes = 256
 	// recordBytes is the part that Go marks even once the object is unreachable.
-	recordBytes = 80
+	recordBytes = 96
 	// smallestBase stands for the live memory of a program that has less.
 	smallestBase = 32 << 20
 	// smallestRoom is the growth that is allowed whatever the settings say.
@@ -120,6 +120,12 @@ func (p *pacer) look() {
 		upkeep.Soon()
 	}
 
+	isDue := size > p.live+max(p.goal.before, heap.Step)
+	if isDue && flushDue.Load() {
+		// The growth may be that of young objects, which are not counted yet.
+		flushNurseries()
+	}
+
 	switch {
 	case p.trigger != 0:
 		// Once drops have begun they hide the growth, which the number of objects then stands for.
@@ -128,7 +134,7 @@ func (p *pacer) look() {
 			p.overdrawn.Store(true)
 		}
 	// A synctest bubble's clock would set the collector decades ahead.
-	case size > p.live+max(p.goal.before, heap.Step) && p.objects() > 0 && !goruntime.InBubble():
+	case isDue && p.objects() > 0 && !goruntime.InBubble():
 		p.trigger, p.records = size, p.objects()
 		kept, share := p.kept.Load(), float64(p.goal.during)/float64(size-p.live)
 		p.retiredBefore, p.keptLimit = p.retired.Load(), kept+int64(share*float64(kept-p.keptBefore))

@@ -1,6 +1,8 @@
 //! Exports as people write them: none has an attribute, and none is shaped to be cheap.
 
 use rustgo::export;
+use std::cell::Cell;
+use std::rc::Rc;
 
 static TABLE: [u64; 8] = [2, 3, 5, 7, 11, 13, 17, 19];
 const TEXT: &str = "nineteen bytes long";
@@ -61,5 +63,45 @@ impl Counter {
 
     pub fn add(&mut self, amount: u64) {
         self.0 = self.0.wrapping_add(amount);
+    }
+
+    pub fn add_text(&mut self, digits: &str) {
+        self.add(digits.parse().unwrap());
+    }
+
+    pub fn lend(&mut self) -> Lent<'_> {
+        Lent(self)
+    }
+}
+
+/// Borrows a counter.
+pub struct Lent<'a>(&'a mut Counter);
+
+#[export]
+impl Lent<'_> {
+    pub fn add(&mut self, amount: u64) {
+        self.0.add(amount);
+    }
+}
+
+/// A counter that is not `Send`.
+pub struct Local(Rc<Cell<u64>>);
+
+#[export]
+impl Local {
+    pub fn new(start: u64) -> Self {
+        Local(Rc::new(Cell::new(start)))
+    }
+
+    pub fn get(&self) -> u64 {
+        self.0.get()
+    }
+
+    pub fn add(&mut self, amount: u64) {
+        self.0.set(self.0.get().wrapping_add(amount));
+    }
+
+    pub fn add_text(&mut self, digits: &str) {
+        self.add(digits.parse().unwrap());
     }
 }
