@@ -130,6 +130,9 @@ func Serve(args *[6]uint64, sleep wait.Sleeper) (again Shortcut) {
 	case numbers.CallbackRefuse:
 		f.fail(t.refusal(explain(f.words[0], f.words[1])))
 	case numbers.CallbackDescribe:
+		v := lock.Visit{Goroutine: goruntime.Goroutine(), Held: f.held}
+		v.Begin()
+		defer v.End()
 		e := f.Encoder()
 		Put(&e, errorKind(t.err))
 		e.Bytes(t.err.Error())

@@ -1,9 +1,11 @@
 package codec
 
 import (
+	"errors"
 	"iter"
 	"runtime"
 
+	"github.com/rustgo/rustgo"
 	"github.com/rustgo/rustgo/internal/goruntime"
 	"github.com/rustgo/rustgo/internal/lock"
 )
@@ -11,7 +13,8 @@ import (
 // A puller runs a sequence on a goroutine of its own, one item at a time. iter.Pull would stop the
 // program if its callers differed in being locked to a thread, as Rust's threads may.
 type puller[T any] struct {
-	seq iter.Seq[T]
+	seq            iter.Seq[T]
+	function, name string
 	// asks carries the visit on whose behalf the next item is made. Closing it ends the sequence.
 	asks    chan lock.Visit
 	answers chan pulled[T]
@@ -23,6 +26,9 @@ type puller[T any] struct {
 	// holder is the goroutine that the sequence waits for between items.
 	holder uint64
 }
+
+var errYieldsInside = errors.New("it yields from within another call on the same Rust thread, " +
+	"which must end before this one can go on: gather the items first, as slices.Collect does")
 
 type pulled[T any] struct {
 	item T
@@ -39,7 +45,7 @@ func Sequence[T any](e *Encoder, seq iter.Seq[T], kept bool, serve func(f *Frame
 		e.RefuseNil()
 		return
 	}
-	p, held := &puller[T]{seq: seq}, uint64(0)
+	p, held := &puller[T]{seq: seq, function: e.function, name: e.name}, uint64(0)
 	if !kept {
 		p.lender = goruntime.Goroutine()
 	}
@@ -108,6 +114,10 @@ func (p *puller[T]) run() {
 	begin()
 	for item := range p.seq {
 		visit.End()
+		if lock.IsInside(visit.Home()) {
+			visit.Begin()
+			panic(&rustgo.ArgumentError{Function: p.function, Argument: p.name, Err: errYieldsInside})
+		}
 		// Between items the sequence may hold objects, for which its holder would wait in vain.
 		paused := lock.Visit{Goroutine: p.holder, Origin: goruntime.Goroutine()}
 		paused.Begin()

@@ -81,6 +81,9 @@ func inspect() (found Offsets) {
 	if t, offset := member(m, "gsignal"); !Forced("gsignal") && t == reflect.PointerTo(g) {
 		found.Signal = offset
 	}
+	if !Forced("coroutine") {
+		found.Coroutine = findCoroutine(g)
+	}
 
 	pOffset, mark := findP(m, p), findMark(m)
 	if Forced("p") || pOffset == 0 || Forced("mark") || mark == 0 {

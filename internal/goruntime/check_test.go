@@ -3,8 +3,10 @@
 package goruntime
 
 import (
+	"iter"
 	"reflect"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"sync"
 	"testing"
@@ -13,7 +15,7 @@ import (
 
 func TestEveryCheckPasses(t *testing.T) {
 	l := Layout
-	if !l.OK || !l.Bounds || slices.Contains([]uintptr{l.P, l.Mark, l.Cgo, l.Locks, l.Current, l.SystemSP, l.Signal}, 0) ||
+	if !l.OK || !l.Bounds || slices.Contains([]uintptr{l.P, l.Mark, l.Cgo, l.Locks, l.Current, l.SystemSP, l.Signal, l.Coroutine.Start}, 0) ||
 		runtime.GOOS == "windows" && slices.Contains([]uintptr{l.Libcall, l.Handle, l.Holder}, 0) {
 		t.Fatalf("%s: %+v", runtime.Version(), l)
 	}
@@ -43,15 +45,15 @@ func TestEveryThreadAgrees(t *testing.T) {
 
 func TestForcedFailures(t *testing.T) {
 	defer func(old []string) { forced = old }(forced)
-	slow := Offsets{Bounds: true, SystemSP: Layout.SystemSP, Signal: Layout.Signal}
-	noSystemSP, noSignal := Layout, Layout
-	noSystemSP.SystemSP, noSignal.Signal = 0, 0
+	slow := Offsets{Bounds: true, SystemSP: Layout.SystemSP, Signal: Layout.Signal, Coroutine: Layout.Coroutine}
+	noSystemSP, noSignal, noCoroutine := Layout, Layout, Layout
+	noSystemSP.SystemSP, noSignal.Signal, noCoroutine.Coroutine = 0, 0, CoroutineOffsets{}
 	noPreemption := Layout
 	noPreemption.Locks, noPreemption.Current, noPreemption.Handle, noPreemption.Holder, noPreemption.Secret = 0, 0, 0, 0, 0
 	want := map[string]Offsets{
 		"all": {}, "bounds": {}, "m": {Bounds: true}, "types": {Bounds: true},
 		"p": slow, "mark": slow, "cgo": slow, "preempt": noPreemption, "libcall": Layout,
-		"systemstack": noSystemSP, "gsignal": noSignal, "vdso": Layout,
+		"systemstack": noSystemSP, "gsignal": noSignal, "coroutine": noCoroutine, "vdso": Layout,
 	}
 	if runtime.GOOS == "windows" {
 		want["libcall"] = slow
@@ -136,6 +138,34 @@ func TestStackBoundsFollowTheStack(t *testing.T) {
 	if size := descend(1000); size < 256*1000 || size > 4<<20 {
 		t.Errorf("the stack has %d bytes", size)
 	}
+}
+
+func TestOnlyAPausedCoroutineIsPaused(t *testing.T) {
+	defer debug.SetGCPercent(debug.SetGCPercent(-1))
+	self, blocked := Goroutine(), make(chan struct{})
+	check := func(what string, goroutine, other uint64, want ...bool) {
+		if paused, byOther := Paused(goroutine, other); !slices.Equal([]bool{paused, byOther}, want) {
+			t.Errorf("%s: got %t and %t, want %v", what, paused, byOther, want)
+		}
+	}
+	next, stop := iter.Pull(func(yield func(uint64) bool) {
+		coroutine := Goroutine()
+		check("a running one", coroutine, self, false, false)
+		check("the goroutine that waits for it", self, coroutine, false, false)
+		if !IsCoroutine(coroutine) || IsCoroutine(self) || !Pulls(self, coroutine) || Pulls(coroutine, self) {
+			t.Error("the coroutine is not told from the goroutine that pulls")
+		}
+		go func() {
+			check("a blocked one", coroutine, self, false, false)
+			close(blocked)
+		}()
+		<-blocked
+		yield(coroutine)
+	})
+	defer stop()
+	coroutine, _ := next()
+	check("a paused one", coroutine, self, true, true)
+	check("another's", coroutine, coroutine, true, false)
 }
 
 func BenchmarkInspect(b *testing.B) {

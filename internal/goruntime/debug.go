@@ -8,7 +8,7 @@ import (
 
 // Checks names the start-up checks, for RUSTGO_DEBUG=fail=name,name. The name
 // "all" stands for every one.
-var Checks = []string{"bounds", "m", "types", "p", "mark", "cgo", "preempt", "libcall", "systemstack", "gsignal", "vdso"}
+var Checks = []string{"bounds", "m", "types", "p", "mark", "cgo", "preempt", "libcall", "systemstack", "gsignal", "coroutine", "vdso"}
 
 var forced = func() []string {
 	setting, _ := syscall.Getenv("RUSTGO_DEBUG")

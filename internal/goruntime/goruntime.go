@@ -46,7 +46,12 @@ type Offsets struct {
 	// Signal is the offset of m.gsignal. When it is set, so is Bounds, and g.m
 	// is at 48.
 	Signal uintptr
+	// Coroutine is for [Paused].
+	Coroutine CoroutineOffsets
 }
+
+// CoroutineOffsets are those of g.startpc, g.atomicstatus, g.waitreason, g.goid and g.parentGoid, or all 0.
+type CoroutineOffsets struct{ Start, Status, Reason, ID, Parent uintptr }
 
 // Layout is what start-up found. It never changes afterwards.
 var Layout Offsets

@@ -9,3 +9,12 @@ const Supported = false
 //
 //go:nosplit
 func StackBounds() (lo, hi uintptr) { return 0, ^uintptr(0) }
+
+// Paused reports false: nothing is known here.
+func Paused(goroutine, other uint64) (paused, byOther bool) { return false, false }
+
+// IsCoroutine reports false.
+func IsCoroutine(goroutine uint64) bool { return false }
+
+// Pulls reports false.
+func Pulls(goroutine, coroutine uint64) bool { return false }

@@ -19,11 +19,13 @@ const (
 // closeBorrowers closes the objects that borrow from a cell, for its Close. It returns as Await does.
 func (w *Waiter) closeBorrowers(cell uint64) (refused uint64) {
 	atHome := Waiter{Sleep: w.Sleep, ctx: w.ctx}
-	atCell := atHome
+	atCell, paused := atHome, status.Refuse(numbers.ReasonPaused, 0)
 	for unknown := 0; object.Lent(cell) && !w.cancelled(); {
 		borrowers := object.Borrowers(cell)
 		for _, b := range borrowers {
-			if held, _ := heldByCaller(b.Cell()); held {
+			if lock := (wantedLock{uintptr(b.Cell()), true}); lock.heldInPause(false) {
+				return paused
+			} else if isHeld(b.Cell()) || lock.isBusy() && isHeld(object.Home(b.Cell())) {
 				return status.Refuse(numbers.ReasonReentry, 0)
 			}
 		}
@@ -46,7 +48,9 @@ func (w *Waiter) closeBorrowers(cell uint64) (refused uint64) {
 			}
 		}
 		// Await refuses an object that is closed already, and so is being dropped.
-		if atCell.Await(stuck, status.WaitExclusive) != 0 {
+		if refused := atCell.Await(stuck, status.WaitExclusive); refused == paused {
+			return refused
+		} else if refused != 0 {
 			time.Sleep(poll)
 		} else if object.Lent(stuck) {
 			if unknown++; unknown == maxUnknownPolls {

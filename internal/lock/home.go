@@ -3,6 +3,7 @@ package lock
 import (
 	"time"
 
+	"github.com/rustgo/rustgo/internal/foreign"
 	"github.com/rustgo/rustgo/internal/status"
 	"github.com/rustgo/rustgo/internal/wait"
 )
@@ -21,4 +22,21 @@ func MayEnter(home, token uint64, waits bool, sleep wait.Sleeper) bool {
 		time.Sleep(poll)
 	}
 	return false
+}
+
+// nested is added to the home of a loop that has left it, but is still on top of its thread's stack.
+const nested = 1
+
+// Home returns that of the visit's call, or 0.
+func (v Visit) Home() uint64 {
+	if v.Held == 0 {
+		return 0
+	}
+	return (*heldLocks)(foreign.Pointer(uintptr(v.Held))).home &^ nested
+}
+
+// IsInside reports whether a call in a home waits for this goroutine. No call that began there
+// before that one can go on meanwhile.
+func IsInside(home uint64) bool {
+	return home != 0 && anyCaller(func(v Visit) bool { return v.Home() == home })
 }

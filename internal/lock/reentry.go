@@ -84,6 +84,14 @@ func heldByCaller(cell uint64) (held, exclusive bool) {
 	return held, exclusive
 }
 
+// isHeld is that for a cell or a home, or false for 0.
+func isHeld(address uint64) bool {
+	return address != 0 && anyCaller(func(v Visit) bool {
+		held, _ := v.holds(address)
+		return held
+	})
+}
+
 // anyCaller reports whether one of the visits that wait for this goroutine matches.
 func anyCaller(matches func(Visit) bool) (found bool) {
 	waiting := append(make([]uint64, 0, 4), goruntime.Goroutine())
@@ -100,6 +108,26 @@ func anyCaller(matches func(Visit) bool) (found bool) {
 				waiting = append(waiting, v.Origin)
 			}
 		}
+		s.Unlock()
+		if !found && goruntime.IsCoroutine(waiting[i]) {
+			// iter.Pull has a goroutine of its own, for which a callback may be waiting.
+			anyVisit(func(v Visit) bool {
+				if goruntime.Pulls(v.Goroutine, waiting[i]) && !slices.Contains(waiting, v.Goroutine) {
+					waiting = append(waiting, v.Goroutine)
+				}
+				return false
+			})
+		}
+	}
+	return found
+}
+
+// anyVisit reports whether one of all those in progress matches.
+func anyVisit(matches func(Visit) bool) (found bool) {
+	for i := 0; i < len(visits) && !found; i++ {
+		s := &visits[i]
+		s.Lock()
+		found = slices.ContainsFunc(s.list, matches)
 		s.Unlock()
 	}
 	return found

@@ -29,6 +29,9 @@ const (
 // firstPatience is how long a call waits before it holds up newer ones.
 const firstPatience = time.Millisecond
 
+// longestSleep is the most that a lost wake can cost.
+const longestSleep = int64(20 * time.Millisecond)
+
 // A Waiter waits, holding no Rust stack, for the objects that one call has
 // found busy. The shim takes all its locks or none, so the waiter's job is to
 // try again at a moment when all are free, and to bring that moment about.
@@ -60,6 +63,8 @@ func (l wantedLock) closed() bool {
 func (l wantedLock) admits(state uint32) bool {
 	return state&lockWriter == 0 && (!l.exclusive || state < lockReader) || l.closed()
 }
+
+func (l wantedLock) isBusy() bool { return !l.admits(l.state().Load()) }
 
 // Await returns 0 when it is time to try again, or else the status that refuses
 // the call. The arguments are those of the status "wait".
@@ -102,6 +107,9 @@ func (w *Waiter) Await(address, word uint64) (refused uint64) {
 	// The call tries again after each turn, as a home may have passed to other objects meanwhile.
 	if w.patience = max(w.patience, firstPatience); !w.takeTurn(w.patience) {
 		w.patience *= 2
+		if lock.heldInPause(w.patience > patienceForPauses) {
+			return status.Refuse(numbers.ReasonPaused, int(word>>32))
+		}
 	}
 	return 0
 }
@@ -147,7 +155,7 @@ func (w *Waiter) sleepUntilFree(limit time.Duration) bool {
 		}
 		// Rust closes the object and then looks for a sleeper, so one of us sees the other.
 		if lock.state().CompareAndSwap(state, state|lockSleeper) && !lock.closed() {
-			w.Sleep(lock.address, state|lockSleeper, left)
+			w.Sleep(lock.address, state|lockSleeper, min(left, longestSleep))
 		}
 		i = -1
 	}

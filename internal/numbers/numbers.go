@@ -38,6 +38,7 @@ const (
 	ReasonComplaint  = 15 // The value stands for Rust's text of why, and can be looked up once.
 	ReasonBorrowed   = 16 // Another object borrows the one whose cell is the value.
 	ReasonThread     = 17 // The object is bound to another Rust thread than the call.
+	ReasonPaused     = 18 // The object is in use by a sequence that `iter.Pull` has paused.
 )
 
 // The tray, in which a Rust stack's header holds a small result. The word before it says that it is taken.

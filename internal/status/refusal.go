@@ -62,6 +62,8 @@ func Explain(status, value uint64, other string) error {
 		return fmt.Errorf("not aligned to %d bytes", value)
 	case numbers.ReasonReentry:
 		return errors.New("the object is in use by the call that this callback serves")
+	case numbers.ReasonPaused:
+		return errors.New("the object is in use by a sequence that iter.Pull has paused: call its stop function first")
 	case numbers.ReasonDepth:
 		return fmt.Errorf("cyclic, or nested more than %d deep", MaxDepth)
 	case numbers.ReasonForeign:

@@ -71,7 +71,7 @@ func TestForcedCheckFailures(t *testing.T) {
 			t.Parallel()
 			program := p.build(t, "plain")
 			p.check(t, true, program)
-			harmless := []string{"systemstack", "gsignal", "vdso"}
+			harmless := []string{"systemstack", "gsignal", "coroutine", "vdso"}
 			if p.os != "windows" {
 				harmless = append(harmless, "libcall")
 			}

@@ -59,6 +59,8 @@ pub enum Reason {
     Borrowed = 16,
     /// The object is bound to another Rust thread than the call.
     Thread = 17,
+    /// The object is in use by a sequence that `iter.Pull` has paused.
+    Paused = 18,
 }
 
 /// The tray, in which a Rust stack's header holds a small result. The word before it says that it is taken.

@@ -28,10 +28,12 @@ impl<S, T: Outcome> Drain<S, T> {
     pub fn new(
         stream: S,
         next: Next<S, T>,
-        body: Yield<T>,
-        failed: YieldFailure,
+        mut body: Yield<T>,
+        mut failed: YieldFailure,
         ways: ErrorWays<T::Error>,
     ) -> Self {
+        body.0.between_items();
+        failed.iter_mut().for_each(|failed| failed.0.between_items());
         Drain { stream, next, body, failed, ways }
     }
 }

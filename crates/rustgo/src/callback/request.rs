@@ -108,7 +108,8 @@ impl Reply {
             };
             let status = match attempt {
                 Ok(result) => return result,
-                Err(status) => status,
+                // SAFETY: as above.
+                Err(status) => unsafe { object::unless_endless(status, true) },
             };
             settle(handle, status, held);
         }
@@ -184,8 +185,8 @@ pub fn duplicate(error: u64) -> u64 {
 /// Returns the kind and the text of an error.
 pub fn describe(error: u64) -> (ErrorKind, String) {
     let mut room = Room::uninit();
-    // SAFETY: the reply is a kind and a string.
-    match unsafe { exchange(error, Op::Describe as u64, 0, &mut room, 0) } {
+    // SAFETY: the reply is a kind and a string. The error's methods are callbacks like any other.
+    match unsafe { exchange(error, Op::Describe as u64, 0, &mut room, object::held()) } {
         Ok(reply) => reply.read(error, 0, |decoder| {
             // SAFETY: see above.
             let (kind, text) = unsafe { <(u8, &crate::GoStr)>::decode(decoder) };

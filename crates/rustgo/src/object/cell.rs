@@ -26,7 +26,7 @@ pub struct Cell {
     home: AtomicPtr<Home>,
     /// The loans that keep it a guest. They begin and end in that home.
     pins: std::cell::Cell<u32>,
-    /// Whether the type is `Send`.
+    /// Whether the type is `Send`, and the value borrows no guest.
     pub(super) send: bool,
     /// Whether the type borrows.
     pub(super) borrows: bool,
@@ -110,8 +110,9 @@ impl Cell {
     /// The value borrows nothing but what `loans` keeps alive. `send` and `sync` are true of `T`.
     #[inline]
     pub unsafe fn create<T>(value: T, send: bool, sync: bool, loans: Option<&Loans>) -> u64 {
+        let send = send && !loans.is_some_and(Loans::have_guests);
         let home = if send { ptr::null_mut() } else { ptr::from_ref(join_home::<T>()).cast_mut() };
-        let loans = loans.map(|loans| loans.copy(!send));
+        let loans = loans.map(Loans::copy);
         let lenders = loans.map_or(0, |loans| {
             let (first, count) = (loans.cells().as_ptr().expose_provenance(), loans.cells().len());
             let lenders = Lenders { first: first as u64, count: count as u64, loans };
@@ -140,6 +141,16 @@ impl Cell {
             });
         }
         boxed.expose_provenance() as u64 | SEED_BIT
+    }
+
+    /// Drops a new object that Go will never get.
+    ///
+    /// # Safety
+    ///
+    /// `word` is from `create` on this thread, and is not used again.
+    pub(super) unsafe fn discard(word: u64) {
+        // SAFETY: the caller's promise. The cell is copied, as Go would, since closing frees the seed.
+        unsafe { ptr::with_exposed_provenance::<Cell>((word & !SEED_BIT) as usize).read().close() }
     }
 
     /// A Go object holds a pointer to the word that holds its cell's address. A zero one holds nil.
@@ -284,7 +295,6 @@ impl Cell {
     /// # Safety
     ///
     /// Nothing else uses the value.
-    #[cfg_attr(not(feature = "image"), expect(dead_code, reason = "only Go closes objects"))]
     pub unsafe fn close(&self) {
         crate::runtime::enter();
         // SAFETY: the value is taken out before its destructor, which may panic, runs.

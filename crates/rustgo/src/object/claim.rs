@@ -140,6 +140,13 @@ impl Claim {
         Ok(())
     }
 
+    /// [`lock`](Self::lock), for an object that may have a home.
+    #[inline(always)]
+    fn lock_at_home(&mut self) -> Result<(), Status> {
+        // SAFETY: the cell is this claim's.
+        self.lock().map_err(|wait| unsafe { unless_endless(wait, false) })
+    }
+
     #[inline(always)]
     fn check_open(&self) -> Result<(), Status> {
         // SAFETY: this follows `lock`.
@@ -188,6 +195,26 @@ impl Claim {
         });
         others.iter().copied().chain(listed).collect()
     }
+}
+
+/// Turns a wait for a loop that needs this thread's home into a refusal. The call `stays` in its home
+/// to wait, or leaves it. Any other status is returned as it is.
+///
+/// # Safety
+///
+/// A wait is for a live cell.
+#[cold]
+#[inline(never)]
+pub unsafe fn unless_endless(status: Status, stays: bool) -> Status {
+    let Some(home) = Home::current().filter(|_| status.kind() == Status::WAIT) else {
+        return status;
+    };
+    // SAFETY: the caller's promise.
+    let cell = unsafe { Cell::at(status.value) };
+    let is_endless = home.keeps_loops_out(stays)
+        && cell.home().is_some_and(|own| ptr::eq(own, home))
+        && cell.lock.is_held_against((status.status >> 8) as u32 & WAIT_EXCLUSIVE != 0);
+    if is_endless { Reason::Reentry.with(0).of((status.status >> 32) as usize) } else { status }
 }
 
 /// Refuses an object that appears twice, unless both are `&`; then it leaves one claim.
@@ -273,7 +300,7 @@ fn lock_all(locks: &mut Locks) -> Result<(), Status> {
             if !claim.cell().send && claim.lives_elsewhere() {
                 return Err(claim.refuse(Reason::Thread));
             }
-            claim.lock()?;
+            claim.lock_at_home()?;
         }
         locks.count += 1;
         if claim.cell != 0 {
@@ -297,7 +324,7 @@ pub unsafe fn with_lock<R>(
 ) -> Result<R, Status> {
     let mut _lock = None;
     if claim.cell != 0 {
-        claim.lock()?;
+        if matches!(threads, Threads::Any) { claim.lock() } else { claim.lock_at_home() }?;
         _lock = Some(OneLock(claim));
         claim.check_open()?;
         if !matches!(threads, Threads::Any) && !claim.cell().sync {
@@ -305,6 +332,13 @@ pub unsafe fn with_lock<R>(
         }
     }
     Ok(holding(&[claim], body))
+}
+
+/// Where a call of `S` can run. One that may make a guest needs a home.
+#[inline(always)]
+fn threads<S: Signature>(claims: &[Claim]) -> Threads {
+    let may_be_guest = |claim: &Claim| claim.cell != 0 && claim.repeatable && claim.exclusive;
+    if S::LENDS && claims.iter().any(may_be_guest) { Threads::Home } else { S::THREADS }
 }
 
 /// [`with_locks`] for the export `S`, in the home of its objects if they or its results need one.
@@ -320,7 +354,7 @@ pub unsafe fn with_objects<S: Signature, R>(
     // SAFETY: the caller's promise.
     unsafe {
         if const { !matches!(S::THREADS, Threads::Any) }
-            && let Some(stay) = Stay::begin(claims, S::THREADS)?
+            && let Some(stay) = Stay::begin(claims, threads::<S>(claims))?
         {
             return stay.run(|| with_locks(claims, body));
         }
@@ -341,7 +375,7 @@ pub unsafe fn with_object<S: Signature, R>(
     // SAFETY: the caller's promise.
     unsafe {
         if const { !matches!(S::THREADS, Threads::Any) }
-            && let Some(stay) = Stay::begin(&[claim], S::THREADS)?
+            && let Some(stay) = Stay::begin(&[claim], threads::<S>(&[claim]))?
         {
             return stay.run(move || with_lock(claim, S::THREADS, body));
         }

@@ -56,8 +56,13 @@ pub unsafe fn create_borrower<T>(value: T, send: bool, sync: bool, encoder: &Enc
     // SAFETY: only `Call::finish` sets the pointer, to loans that outlive its encoder.
     let loans = unsafe { encoder.loans.as_ref() };
     let loans = loans.expect("the generator allows a borrowing object only in a plain result");
-    // SAFETY: the export's proof shows that its result borrows nothing else.
-    unsafe { Cell::create(value, send, sync, Some(loans)) }
+    // SAFETY: the export's proof shows that its result borrows nothing else. `Call::finish` ends
+    // by keeping the borrowers.
+    unsafe {
+        let word = Cell::create(value, send, sync, Some(loans));
+        loans.note_borrower(word);
+        word
+    }
 }
 
 /// See [`Type::check`](crate::types::Type::check).

@@ -7,6 +7,7 @@ use super::home::Home;
 use super::{Cell, Tie};
 use crate::shim::{Reason, Refusal};
 use crate::types::Access;
+use std::cell::RefCell;
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
@@ -52,6 +53,8 @@ pub struct Loans {
     cells: Vec<u64>,
     /// Those that are not `Sync`, and so are guests of the home that these loans belong to.
     guests: Vec<u64>,
+    /// The words of the new borrowers that have copies, until Go is sure to get them.
+    unsent: RefCell<Vec<u64>>,
 }
 
 impl Loans {
@@ -84,27 +87,46 @@ impl Loans {
         }
     }
 
-    fn inherit(&mut self, others: &Loans, with_guests: bool) {
+    fn inherit(&mut self, others: &Loans) {
         // SAFETY: `others` holds a loan from each, whose kind stays. If it has guests, it is used
         // only in their home.
         unsafe {
             others.cells.iter().for_each(|&cell| self.add(cell, 0));
-            if with_guests {
-                others.guests.iter().for_each(|&cell| self.add_guest(cell));
-            }
+            others.guests.iter().for_each(|&cell| self.add_guest(cell));
         }
     }
 
-    /// The loans of a new borrower. One that is `Send` has no `&` to a guest, and needs none to stay.
-    pub(super) fn copy(&self, with_guests: bool) -> Loans {
+    /// Whether they must stay in a home.
+    pub(super) fn have_guests(&self) -> bool {
+        !self.guests.is_empty()
+    }
+
+    /// Has a new borrower closed when this is dropped, as it is if the rest of the result panics.
+    ///
+    /// # Safety
+    ///
+    /// `word` is from [`Cell::create`], and reaches Go only after [`Self::keep_borrowers`].
+    pub(super) unsafe fn note_borrower(&self, word: u64) {
+        self.unsent.borrow_mut().push(word);
+    }
+
+    /// Leaves the new borrowers to Go.
+    pub(crate) fn keep_borrowers(&self) {
+        self.unsent.borrow_mut().clear();
+    }
+
+    /// The loans of a new borrower.
+    pub(super) fn copy(&self) -> Loans {
         let mut copy = Loans::default();
-        copy.inherit(self, with_guests);
+        copy.inherit(self);
         copy
     }
 }
 
 impl Drop for Loans {
     fn drop(&mut self) {
+        // SAFETY: nothing else has those words.
+        self.unsent.get_mut().drain(..).for_each(|word| unsafe { Cell::discard(word) });
         // SAFETY: Go keeps a cell until its last loan has ended. Loans with guests stay in their home.
         unsafe {
             self.guests.iter().for_each(|&cell| Cell::at(cell).unpin());
@@ -133,10 +155,10 @@ impl CallLoans {
         // SAFETY: the caller's promise.
         if let Some(own) = unsafe { cell.loans() } {
             if matches!(access, Access::Copied) {
-                self.of_arguments.inherit(own, true);
+                self.of_arguments.inherit(own);
             }
             if tie.is_some_and(|tie| tie.inner) {
-                self.of_result.inherit(own, true);
+                self.of_result.inherit(own);
             }
         }
         let kind = match access {

@@ -57,6 +57,12 @@ impl Lock {
         std::ptr::from_ref(self).addr()
     }
 
+    /// Whether a holder, and not only a gate, is in the way of a writer or of a reader.
+    pub fn is_held_against(&self, exclusive: bool) -> bool {
+        let state = self.state.load(Relaxed);
+        state & WRITER != 0 || exclusive && state >= READER
+    }
+
     /// Takes the lock for reading. Pass the result to `unlock_shared`.
     #[inline(always)]
     pub fn try_shared(&self) -> Result<Option<&'static Slot>, Busy> {

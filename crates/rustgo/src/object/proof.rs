@@ -60,14 +60,15 @@ impl Ties {
     }
 }
 
+pub(super) const fn is_borrower(shape: &Node) -> bool {
+    matches!(shape, Node::List([Node::Text(tag), ..]) if matches!(tag.as_bytes(), b"borrower"))
+}
+
 /// It cannot see into an exported struct or enum, so the generator allows none there.
 pub(crate) const fn holds_borrower(mut shapes: &[Node]) -> bool {
     while let [shape, rest @ ..] = shapes {
         match shape {
-            Node::List([Node::Text(tag), ..]) if matches!(tag.as_bytes(), b"borrower") => {
-                return true;
-            }
-            Node::List(parts) if holds_borrower(parts) => return true,
+            Node::List(parts) if is_borrower(shape) || holds_borrower(parts) => return true,
             _ => shapes = rest,
         }
     }

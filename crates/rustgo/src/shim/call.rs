@@ -246,6 +246,10 @@ impl<S: Signature, const W: usize> Call<'_, S, W> {
             // SAFETY: the result, which held the last borrows, is gone.
             unsafe { self.decoder.send_back(&mut encoder) };
         }
+        // SAFETY: `lend` was given loans that outlive this.
+        if let Some(loans) = unsafe { self.loans.as_ref() }.filter(|_| S::LENDS) {
+            loans.keep_borrowers();
+        }
         let message = encoder.into_message();
         if let Some(word) = const { S::LAYOUT.reply } {
             results[word] = message;

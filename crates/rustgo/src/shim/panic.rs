@@ -78,7 +78,9 @@ pub(crate) fn catch(body: impl FnOnce() -> Status) -> Status {
 }
 
 /// A panic on its way from one Rust thread to another.
-pub(crate) struct Interrupted(Box<(Box<dyn Any + Send>, Option<Arc<Origin>>)>);
+pub(crate) struct Interrupted(Box<(Payload, Option<Arc<Origin>>)>);
+
+type Payload = Box<dyn Any + Send>;
 
 impl Interrupted {
     #[inline(always)]

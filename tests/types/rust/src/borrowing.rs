@@ -91,6 +91,10 @@ impl<'a> View<'a> {
         self.ledger.total()
     }
 
+    pub fn totals(&self) -> impl Iterator<Item = u64> {
+        std::iter::repeat_with(|| self.total())
+    }
+
     pub fn rename(&mut self, name: String) {
         self.name = name;
     }

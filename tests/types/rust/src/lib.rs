@@ -16,6 +16,7 @@ pub mod objects;
 pub mod plain;
 pub mod sequences;
 pub mod stack;
+pub mod tangles;
 pub mod traits;
 pub mod values;
 pub mod workers;

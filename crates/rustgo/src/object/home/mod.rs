@@ -4,7 +4,8 @@
 //! in a home at a time. It lets others in only while it [pauses](pause) for Go, where to Rust they
 //! are calls from a closure. The thread ends with its last object.
 //!
-//! An object that is `Send` but not `Sync` is a *guest* of a home while one of these borrows it.
+//! An object that is `Send` but not `Sync` is a *guest* of a home while it is borrowed by `&`. Those
+//! borrowers live there too, even if they are `Send`: one may hold the `&` behind a test of the thread.
 
 mod pause;
 #[cfg(not(feature = "cgo"))]
@@ -20,6 +21,7 @@ use worker::Thread;
 
 use super::claim::{self, Claim, Held};
 use super::lock::Lock;
+use super::proof::is_borrower;
 use crate::record::Node;
 use crate::shim::{Interrupted, Reason, Status};
 use std::cell::{Cell, UnsafeCell};
@@ -34,7 +36,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 pub enum Threads {
     /// It is `Send` and `Sync`.
     Any,
-    /// It is not `Sync`, so it may be a guest.
+    /// It may have a home: as a guest if it is not `Sync`, or as the borrower of one.
     Guest,
     /// It is not `Send`.
     Home,
@@ -59,7 +61,10 @@ impl Threads {
                 Node::Pair(tag, number) if matches!(tag.as_bytes(), b"threads") => {
                     [Threads::Any, Threads::Guest, Threads::Home][*number as usize]
                 }
-                Node::List(parts) => Threads::of(parts),
+                Node::List(parts) => match Threads::of(parts) {
+                    Threads::Any if is_borrower(shape) => Threads::Guest,
+                    threads => threads,
+                },
                 _ => Threads::Any,
             };
             if threads as u8 > strictest as u8 {
@@ -87,6 +92,8 @@ pub struct Home {
     token: Cell<u64>,
     /// The objects that live here, and the loops that will come back.
     members: Cell<usize>,
+    /// How many of those are such loops.
+    loops: Cell<usize>,
     /// What the thread holds before a call has locked its objects.
     held: Held,
     thread: UnsafeCell<Option<Thread>>,
@@ -139,6 +146,7 @@ impl Home {
             pause: AtomicU64::new(0),
             token: Cell::new(0),
             members: Cell::new(0),
+            loops: Cell::new(0),
             held: Held::NOTHING,
             thread: UnsafeCell::new(None),
         }));

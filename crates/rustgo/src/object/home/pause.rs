@@ -16,6 +16,9 @@ pub const AT_HOME: u64 = 1;
 /// Added to that as well for the body of a Go loop.
 pub const BETWEEN_ITEMS: u64 = 2;
 
+/// Added to the home of a loop that has left it, but is still on top of its thread's stack.
+const NESTED: u64 = 1;
+
 /// Makes a call-out of the service *callback*.
 ///
 /// # Safety
@@ -39,7 +42,7 @@ pub unsafe fn pause(request: &mut Request) {
     };
     let leaves = tagged & BETWEEN_ITEMS != 0;
     if leaves {
-        held.home = 0;
+        held.home = if cfg!(feature = "cgo") { held.home | NESTED } else { 0 };
     }
     // No other pause in progress has this address.
     let token = (&raw const held).expose_provenance() as u64;
@@ -67,10 +70,18 @@ impl Home {
     /// Leaves during `wait`.
     fn away(&self, wait: impl FnOnce()) {
         self.add_member();
+        self.loops.update(|count| count + 1);
         self.step_out();
         wait();
         while self.lock.try_exclusive().is_err() && !self.try_visit(true) {}
+        self.loops.update(|count| count - 1);
         self.remove_member();
+    }
+
+    /// Whether a loop cannot go on while the call inside waits, so that its objects stay locked.
+    /// A call leaves to wait, unless it `stays`. But a visitor's leaving does not free the home.
+    pub(in crate::object) fn keeps_loops_out(&self, stays: bool) -> bool {
+        self.loops.get() != 0 && (stays || self.token.get() != 0)
     }
 
     /// Comes in if the call inside waits for this one. If not, and `waits`, it returns when the
@@ -79,8 +90,8 @@ impl Home {
     #[inline(never)]
     pub(super) fn try_visit(&self, waits: bool) -> bool {
         let token = self.pause.load(Relaxed);
-        let is_in = (token != 0 || waits)
-            && may_enter(self.address(), token, waits)
+        let is_let_in = (token != 0 || waits) && may_enter(self.address(), token, waits);
+        let is_in = is_let_in
             && token != 0
             && self.pause.compare_exchange(token, 0, Acquire, Relaxed).is_ok();
         if is_in {

@@ -6,7 +6,7 @@
 use super::{Arguments, Call, deliver};
 use crate::callback::GoValue;
 use crate::numbers::Signal;
-use crate::object::{self, Claim, LastingLocks, Stay, Threads};
+use crate::object::{self, Claim, LastingLocks, Stay, Threads, holds_borrower};
 use crate::shim::overlap::{self, Span};
 use crate::shim::waker::{self, Alarm};
 use crate::shim::{Signature, Status, catch, failure, late};
@@ -181,7 +181,8 @@ const fn may_have_home<S: Signature>() -> bool {
         // A guest is borrowed, so only a `&` to it gets past the checks.
         let is_unique =
             matches!(S::LAYOUT.passes[argument], Pass::Object(Access::Exclusive | Access::Copied));
-        if !is_unique && matches!(Threads::of(&[shapes[argument]]), Threads::Guest) {
+        let shape = &[shapes[argument]];
+        if !is_unique && matches!(Threads::of(shape), Threads::Guest) || holds_borrower(shape) {
             return true;
         }
         argument += 1;
