@@ -49,7 +49,7 @@ bench:
 
 # The stress test and the network's failures, for minutes rather than seconds, and the memory tests at full size.
 soak: setup
-	@$(WITH_TOOLS) && scripts/generate tests/calls tests/types tests/network tests/crates/web && cd tests && \
+	@$(WITH_TOOLS) && scripts/generate tests/calls tests/futures tests/types tests/network tests/crates/web && cd tests && \
 		go test -count=1 -timeout=30m ./stress -soak=3m && \
 		go test -count=1 -timeout=30m -run=AllAtOnce ./network ./crates/web -soak=2m && \
 		RUSTGO_FULL_SIZE=true go test -count=1 -v -run=Resident ./types

@@ -99,6 +99,17 @@ var sections = []section{
 		{label: "the same, with time limits", ours: "PingPong/timed", peer: "PingPong/go", target: none},
 		{label: "the same, when the waker has a buffer on its stack", ours: "PingPong/stackBuffer", peer: "PingPong/go", target: none},
 	}},
+	{title: "Async calls", folder: "futures", only: "Ready|Cancel", rows: []row{
+		{label: "an `async fn` that is ready at once, against a cgo call", ours: "Ready/rustgo", peer: "Ready/cgo", target: 1},
+		{label: "the same as a `&self` method", ours: "Ready/method", peer: "Ready/cgo", target: none},
+		{label: "an `async fn` that is ready at once", compare: alone, ours: "Ready/rustgo", unit: "allocs/op", target: 1},
+		{label: "from `cancel()` to the call's return, against a Go `select`", ours: "Cancel/rustgo", peer: "Cancel/go", target: 2},
+	}},
+	{folder: "futures", only: "Pending", runs: 3, rows: []row{
+		{label: "100,000 pending calls", compare: alone, ours: "Pending", unit: "threads", target: 50},
+		{label: "each of them, beyond a goroutine in a `select`", compare: alone, ours: "Pending", unit: "KiB", target: 2},
+		{label: "the processor time that they take in a second", compare: alone, ours: "Pending", unit: "ms", target: 1},
+	}},
 	{title: "A TCP echo server on Tokio", folder: "network", runs: 3, rows: []row{
 		{label: "64-byte round trips, speed against a native program", compare: speed, ours: "RoundTrip/rustgo", peer: "RoundTrip/native", target: 0.8},
 		{label: "the same, against a server on Go's `net`", compare: speed, ours: "RoundTrip/rustgo", peer: "RoundTrip/go", target: none},
