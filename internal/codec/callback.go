@@ -26,6 +26,7 @@ type scope struct {
 	lent, kept []uint64
 	watches    []*watch
 	lastError  atomic.Pointer[error]
+	methods    atomic.Pointer[methods]
 	first      [2]uint64
 }
 
@@ -38,6 +39,9 @@ func (e *Encoder) needScope() *scope {
 }
 
 func (s *scope) end(accepted bool) {
+	if m := s.methods.Load(); m != nil {
+		m.outlive()
+	}
 	if !accepted {
 		for _, handle := range s.kept {
 			// Rust has released those that it had read before it refused the call.

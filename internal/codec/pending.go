@@ -3,19 +3,26 @@ package codec
 import (
 	"context"
 	"sync"
+	"sync/atomic"
+	"unsafe"
 
+	"github.com/rustgo/rustgo/internal/goruntime"
 	"github.com/rustgo/rustgo/internal/lock"
 	"github.com/rustgo/rustgo/internal/unwind"
+	"github.com/rustgo/rustgo/internal/wait"
 )
 
 // A pending is one call of a Go value's async method. Rust's future owns it.
 type pending struct {
 	returned flag
-	cancel   context.CancelFunc
+	// cancel ends the method's context, from any goroutine.
+	cancel func()
+	// siblings is nil unless the value is lent.
+	siblings *methods
 
 	mu sync.Mutex
-	// leave ends the visit on whose behalf the method runs.
-	leave func()
+	// visit says on whose behalf the method runs. It is nil once nobody waits for the method.
+	visit *lock.Detached
 	// reply is set if the method has returned, and token if it has panicked or called Goexit.
 	reply func(*Frame)
 	token uint64
@@ -23,27 +30,62 @@ type pending struct {
 	dropped bool
 }
 
+// methods holds the async methods of one call's lent values, while they run.
+type methods struct{ running sync.Map }
+
+// outlive tells them that the call has ended, and holds its objects no more.
+func (m *methods) outlive() {
+	for p := range m.running.Range {
+		p.(*pending).endVisit()
+	}
+}
+
 // Go answers a call of an async method, by starting it on a new goroutine. The func that it
-// returns replies to Rust later. Its context ends when Rust drops the future.
+// returns replies to Rust later. Its context ends when it returns, or Rust drops the future.
 func (f *Frame) Go(notify Notify, method func(context.Context) (reply func(*Frame))) {
-	ctx, cancel := context.WithCancel(context.Background())
+	ctx, cancel := methodContext()
 	p, value := &pending{cancel: cancel}, lookUp(f.handle)
 	var origin uint64
-	if value.scope != nil {
-		origin = value.scope.goroutine
+	if s := value.scope; s != nil {
+		s.methods.CompareAndSwap(nil, new(methods))
+		origin, p.siblings = s.goroutine, s.methods.Load()
+	} else if f.held != 0 {
+		origin = lock.Caller()
 	}
 	// The paused call goes on, and may end before the method does.
-	visit := lock.Detach(f.held, origin)
-	go p.run(ctx, notify, visit, method)
+	if p.visit = lock.Detach(f.held, origin); p.siblings != nil {
+		p.siblings.running.Store(p, nil)
+	}
+	go p.run(ctx, notify, method)
 	f.words[0], f.words[wordError] = p.returned.address(), newHandle(&target{
-		serve: p.serve, stop: p.drop, function: value.function, name: value.name, scope: value.scope,
+		serve: p.serve, stop: p.drop, function: value.function, name: value.name,
 	})
 }
 
-func (p *pending) run(ctx context.Context, notify Notify, visit *lock.Detached, method func(context.Context) func(*Frame)) {
+// methodContext is context.WithCancel for a cancel that may be called outside the synctest bubble,
+// where the context's channel cannot be closed.
+func methodContext() (context.Context, func()) {
+	ctx, cancel := context.WithCancel(context.Background())
+	if !goruntime.InBubble() {
+		return ctx, cancel
+	}
+	ended := new(atomic.Uint32)
+	go func() {
+		for ended.Load() == 0 {
+			wait.SleepInGo(ended, 0, -1)
+		}
+		cancel()
+	}()
+	return ctx, func() {
+		ended.Store(1)
+		wait.Wake(uintptr(unsafe.Pointer(ended)), 1)
+	}
+}
+
+func (p *pending) run(ctx context.Context, notify Notify, method func(context.Context) func(*Frame)) {
 	p.mu.Lock()
-	if !p.dropped {
-		p.leave = visit.Begin()
+	if p.visit != nil {
+		p.visit.Begin()
 	}
 	p.mu.Unlock()
 
@@ -53,6 +95,8 @@ func (p *pending) run(ctx context.Context, notify Notify, visit *lock.Detached, 
 		if reply == nil {
 			token = unwind.Token(recover())
 		}
+		p.endVisit()
+		p.cancel()
 		p.mu.Lock()
 		p.reply, p.token = reply, token
 		p.settle()
@@ -63,12 +107,20 @@ func (p *pending) run(ctx context.Context, notify Notify, visit *lock.Detached, 
 	reply = method(ctx)
 }
 
+func (p *pending) endVisit() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.visit != nil {
+		p.visit.End()
+		p.visit = nil
+	}
+	if p.siblings != nil {
+		p.siblings.running.Delete(p)
+	}
+}
+
 // settle follows the method's return and the future's drop, in either order. The lock is held.
 func (p *pending) settle() {
-	if p.leave != nil {
-		p.leave()
-		p.leave = nil
-	}
 	if p.dropped && p.token != 0 {
 		unwind.Forget(p.token)
 	}
@@ -86,6 +138,7 @@ func (p *pending) serve(f *Frame) {
 }
 
 func (p *pending) drop() {
+	p.endVisit()
 	p.mu.Lock()
 	p.dropped = true
 	p.settle()

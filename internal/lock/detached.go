@@ -13,6 +13,7 @@ type Detached struct {
 	locks  heldLocks
 	claims []heldClaim
 	origin uint64
+	visit  Visit
 }
 
 // Detach takes what the fields Held and Origin of a Visit would be. The result is on the heap.
@@ -32,15 +33,28 @@ func Detach(held, origin uint64) *Detached {
 	return d
 }
 
-// Begin notes the visit for this goroutine, until any goroutine calls end. That is nil if there is nothing to note.
-func (d *Detached) Begin() (end func()) {
-	if len(d.claims) == 0 && d.origin == 0 {
-		return nil
+// Begin notes the visit for this goroutine.
+func (d *Detached) Begin() {
+	if len(d.claims) != 0 || d.origin != 0 {
+		held := uint64(uintptr(unsafe.Pointer(&d.locks)))
+		d.visit = Visit{Goroutine: goruntime.Goroutine(), Held: held, Origin: d.origin, detached: true}
+		d.visit.Begin()
 	}
-	v := Visit{Goroutine: goruntime.Goroutine(), Held: uint64(uintptr(unsafe.Pointer(&d.locks))), Origin: d.origin}
-	v.Begin()
-	return func() {
-		v.End()
-		runtime.KeepAlive(d)
+}
+
+// End undoes Begin, if that has been called. Any goroutine may call it, once.
+func (d *Detached) End() {
+	if d.visit.detached {
+		d.visit.End()
 	}
+	runtime.KeepAlive(d)
+}
+
+// runsBeside reports whether this goroutine serves a call in the home that has not paused for it.
+// That call may be running, so it cannot let this one in.
+func runsBeside(home uint64) bool {
+	return anyCaller(func(v Visit) bool {
+		held, _ := v.holds(home)
+		return held && v.detached
+	})
 }

@@ -19,6 +19,8 @@ type Visit struct {
 	Origin uint64
 	// Proxy means that Goroutine only stands in for Origin, and may serve others afterwards.
 	Proxy bool
+	// detached means that it is that of a Detached.
+	detached bool
 }
 
 // heldLocks describes the claims of a paused call, which lie stride bytes apart, and the home

@@ -85,7 +85,7 @@ func (w *Waiter) Await(address, word uint64) (refused uint64) {
 			return status.Refuse(numbers.ReasonReentry, int(word>>32))
 		}
 		// Whoever closed the gate waits for our caller, which waits for us.
-		lock.state().And(^uint32(lockGate))
+		lock.openGate()
 		return 0
 	}
 
@@ -131,12 +131,12 @@ func (w *Waiter) takeTurn(patience time.Duration) bool {
 			return false
 		}
 	}
-	if w.sleepUntilFree(patience) {
+	if w.sleepAtGate() || w.sleepUntilFree(patience) {
 		return true
 	}
 	for _, lock := range w.wanted {
 		lock.state().Or(lockGate)
-		defer lock.state().And(^uint32(lockGate))
+		defer lock.openGate()
 	}
 	return w.sleepUntilFree(patience)
 }

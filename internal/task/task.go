@@ -4,10 +4,12 @@ package task
 
 import (
 	"context"
+	"fmt"
 	"iter"
 	"runtime"
 	"sync/atomic"
 
+	"github.com/rustgo/rustgo"
 	"github.com/rustgo/rustgo/internal/codec"
 	"github.com/rustgo/rustgo/internal/foreign"
 	"github.com/rustgo/rustgo/internal/goruntime"
@@ -33,6 +35,17 @@ type Task struct {
 
 	ctx    context.Context
 	waiter *lock.Waiter
+	// gaveUp reports that the context ended while the call waited for its objects.
+	gaveUp bool
+}
+
+// ErrOrRefusal is Err for a call that takes an object by value. If the call gave up waiting, the
+// object is still open, as after any refusal, and so the error is one.
+func (t *Task) ErrOrRefusal(function, argument string) error {
+	if !t.gaveUp {
+		return t.Err
+	}
+	return &rustgo.ArgumentError{Function: function, Argument: argument, Err: fmt.Errorf("%w while an object was busy", t.Err)}
 }
 
 // Start reports whether to call the entry. The names are for a refusal.
@@ -65,7 +78,10 @@ func (t *Task) obey(failure *uint64, free codec.Free) bool {
 	case signal == numbers.SignalStay:
 		t.Word = newSleeper(t.ctx)
 	default:
-		t.Err = t.ctx.Err()
+		if t.Err = t.ctx.Err(); t.Err == nil {
+			// Rust has caught a callback's Goexit, which ended another goroutine in this one's stead.
+			runtime.Goexit()
+		}
 		return false
 	}
 	return true
@@ -97,19 +113,25 @@ func (t *Task) awaitObjects(message uint64, free codec.Free) (refused uint64) {
 	}
 	if refused = t.waiter.Await(cell, word); refused == 0 {
 		t.Word, t.Err = 0, t.ctx.Err()
+		t.gaveUp = t.Err != nil
 	}
 	return refused
 }
 
+// mirror returns a context that ends soon after ctx, for a callback outside the caller's synctest
+// bubble, where ctx cannot be used. The cgo backend serves all callbacks there.
+func mirror(ctx context.Context) (outside context.Context, stop func()) {
+	if ctx == nil || !goruntime.InBubble() {
+		return ctx, func() {}
+	}
+	outside, end := context.WithCancel(context.Background())
+	forget := context.AfterFunc(ctx, end)
+	return outside, func() { forget() }
+}
+
 // newSleeper returns the handle of a func that does sleep for Rust, which owns it.
 func newSleeper(ctx context.Context) uint64 {
-	stop := func() {}
-	if goruntime.InBubble() {
-		// The cgo backend serves callbacks outside the bubble, where its channels cannot be used.
-		mirror, end := context.WithCancel(context.Background())
-		forget := context.AfterFunc(ctx, end)
-		ctx, stop = mirror, func() { forget() }
-	}
+	ctx, stop := mirror(ctx)
 	return codec.Give(stop, func(f *codec.Frame) {
 		var woken uint64
 		if sleep(ctx, f.Word(0)) {
@@ -122,16 +144,23 @@ func newSleeper(ctx context.Context) uint64 {
 // Stream returns the sequence that run yields, which ends with run's error or with ctx's.
 func Stream[T any](ctx context.Context, run func(yield func(T, error) bool) error) iter.Seq2[T, error] {
 	return func(yield func(T, error) bool) {
-		wanted, ended := true, error(nil)
+		wanted, ended, bubbled := true, false, goruntime.InBubble()
+		outside, stop := mirror(ctx)
+		defer stop()
 		err := run(func(item T, err error) bool {
-			// A stream that is always ready never comes to wait.
-			if wanted = yield(item, err); wanted {
-				ended = ctx.Err()
+			if wanted = yield(item, err); !wanted {
+				return false
 			}
-			return wanted && ended == nil
+			// A stream that is always ready never comes to wait.
+			if bubbled && goruntime.InBubble() {
+				ended = ctx.Err() != nil
+			} else {
+				ended = outside.Err() != nil
+			}
+			return !ended
 		})
-		if err == nil {
-			err = ended
+		if err == nil && ended {
+			err = ctx.Err()
 		}
 		if err != nil && wanted {
 			var zero T

@@ -24,6 +24,9 @@ var tokens struct {
 	pending map[uint64]*goPanic
 }
 
+// exiting is set in the token of a Goexit. An async call that catches one is not polled again.
+const exiting = 1
+
 // Token returns a token for a value that was recovered, which is nil for a Goexit. Call it from
 // the deferred function, while the frames that panicked are still there.
 func Token(value any) uint64 {
@@ -37,8 +40,12 @@ func Token(value any) uint64 {
 		tokens.pending = map[uint64]*goPanic{}
 	}
 	tokens.last++
-	tokens.pending[tokens.last] = p
-	return tokens.last
+	token := tokens.last << 1
+	if value == nil {
+		token |= exiting
+	}
+	tokens.pending[token] = p
+	return token
 }
 
 func find(token uint64) *goPanic {

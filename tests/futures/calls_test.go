@@ -168,6 +168,10 @@ func TestStacksMoveUnderPendingCalls(t *testing.T) {
 			text := string([]byte{'h', 'i', bytes[0] + '0'})
 			return list(Join(background, gate, text, bytes[:], &array, []string{"x", text}))
 		},
+		func() []any {
+			bytes := [2]byte{'o', 'k'}
+			return list(Retag(background, gate, Tag{string(bytes[:]), 1}))
+		},
 		func() []any { return list(Flat(background, gate)) },
 		func() []any { return list(Point{20, 22}.Sum(background, gate)) },
 		func() []any {
@@ -179,6 +183,7 @@ func TestStacksMoveUnderPendingCalls(t *testing.T) {
 	}
 	want := [][]any{
 		{`hi1 [1, 2] [3, 4, 5, 6] ["x", "hi1"]`, nil},
+		{Tag{"ok", 2}, nil},
 		{Point{1, 2}, [64]byte([]byte(strings.Repeat("\x07", 64))), nil},
 		{int32(42), nil},
 		{[4]byte{4, 3, 2, 1}, nil},

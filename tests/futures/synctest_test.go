@@ -5,6 +5,7 @@ package futures
 import (
 	"context"
 	"runtime"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 )
@@ -35,4 +36,50 @@ func TestAsyncInABubble(t *testing.T) {
 			cancel()
 		}
 	})
+}
+
+func TestStreamInABubble(t *testing.T) {
+	begin(t)
+	synctest.Test(t, func(t *testing.T) {
+		ctx, cancel := context.WithCancel(background)
+		// With the cgo backend the loop's body is outside the bubble, and cannot cancel.
+		var began atomic.Bool
+		result := start(func() (last error) {
+			for _, last = range Count(ctx, nil, 1<<62) {
+				began.Store(true)
+				runtime.Gosched()
+			}
+			return last
+		})
+		for !began.Load() {
+			runtime.Gosched()
+		}
+		cancel()
+		equal(t, result(), context.Canceled)
+	})
+}
+
+func TestMethodsFutureIsDroppedOutsideItsBubble(t *testing.T) {
+	begin(t)
+	a := account(t, 0)
+	var started atomic.Pointer[Prefetch]
+	var listens atomic.Bool
+	closed := start(func() error {
+		until(func() bool { return started.Load() != nil && listens.Load() })
+		return started.Load().Close()
+	})
+	synctest.Test(t, func(t *testing.T) {
+		var ended atomic.Bool
+		started.Store(PrefetchKept(a, loader(func(ctx context.Context) uint8 {
+			done := ctx.Done()
+			listens.Store(true)
+			<-done
+			ended.Store(true)
+			return 0
+		})))
+		for !ended.Load() {
+			runtime.Gosched()
+		}
+	})
+	equal(t, closed(), nil)
 }

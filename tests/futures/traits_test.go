@@ -6,6 +6,7 @@ import (
 	"io"
 	"runtime"
 	"testing"
+	"time"
 )
 
 // A store is its method Get.
@@ -114,4 +115,68 @@ func TestEveryFormOfAsyncMethod(t *testing.T) {
 	begin(t)
 	equal(t, list(AllNumbers(background, digits{})), list([5]uint8{1, 2, 3, 4, 5}, nil))
 	equal(t, list(AllNumbers(background, moreDigits{})), list([5]uint8{1, 2, 3, 40, 50}, nil))
+}
+
+type loader func(context.Context) uint8
+
+func (l loader) Load(ctx context.Context, _ string) uint8 { return l(ctx) }
+func (l loader) Pinned(ctx context.Context) uint8         { return l(ctx) }
+func (l loader) Own(ctx context.Context) uint8            { return l(ctx) }
+
+type fullLoader struct{ loader }
+
+func (fullLoader) Optional(context.Context) uint8 { return 2 }
+
+func TestFuturesThatOutlastTheirValue(t *testing.T) {
+	begin(t)
+	one := loader(func(context.Context) uint8 { return 1 })
+	equal(t, list(Outlast(background, one, one)), list([3]uint8{1, 9, 1}, nil))
+	equal(t, list(Outlast(background, fullLoader{one}, one)), list([3]uint8{1, 2, 1}, nil))
+}
+
+func TestMethodThatOutlivesItsCallWaitsForObjects(t *testing.T) {
+	for _, prefetch := range []func(*Account, Loader) *Prefetch{PrefetchLent, PrefetchKept} {
+		gate := begin(t)
+		a, goOn, err := account(t, 0), make(chan bool), error(nil)
+		started := prefetch(a, loader(func(context.Context) uint8 {
+			<-goOn
+			_, err = a.Peek(briefly(t), gate)
+			return 1
+		}))
+		holder := start(func() uint64 { return must(a.Deposit(background, gate, 1)) })
+		reached(gate, 1)
+		close(goOn)
+		equal(t, list(started.Finish(background)), list(uint8(1), nil))
+		equal(t, err, context.DeadlineExceeded)
+		Open(gate, 1)
+		equal(t, holder(), 1)
+	}
+}
+
+// A nosyStore uses an account.
+type nosyStore struct {
+	store
+	size func() int
+}
+
+func (s nosyStore) Size(context.Context) int { return s.size() }
+
+func TestReentryThroughAKeptValueIsRefused(t *testing.T) {
+	gate := begin(t)
+	a, err := account(t, 0), error(nil)
+	s := nosyStore{size: func() int { _, err = a.Peek(background, gate); return 0 }}
+	equal(t, a.Visit(background, func() { must(Describe(background, s)) }), nil)
+	isRefusal(t, err, "a")
+}
+
+func TestAsyncMethodIsAlwaysRefusedItsCallersHome(t *testing.T) {
+	begin(t)
+	den := NewDen()
+	defer den.Close()
+	for _, delay := range []time.Duration{0, 20 * time.Millisecond} {
+		isRefusal(t, RingAtHome(background, bell(func(ctx context.Context) error {
+			time.Sleep(delay)
+			return den.Knock(ctx)
+		}), den), "d")
+	}
 }

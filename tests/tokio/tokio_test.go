@@ -100,3 +100,30 @@ func TestCancelClosesTheSocket(t *testing.T) {
 	}
 	<-served
 }
+
+func TestBusyFutureHeedsItsContext(t *testing.T) {
+	room := NewRoom()
+	defer room.Close()
+	for _, chatter := range []func(context.Context) error{Chatter, room.Chatter} {
+		ctx, cancel := context.WithTimeout(context.Background(), 20*time.Millisecond)
+		defer cancel()
+		if err := chatter(ctx); err != context.DeadlineExceeded {
+			t.Errorf("got %v", err)
+		}
+	}
+}
+
+func TestPollsNestInAHome(t *testing.T) {
+	ctx, room := limit(t), NewRoom()
+	defer room.Close()
+	got, err := room.Depth(ctx, func() int {
+		inner, err := room.Depth(ctx, func() int { return 0 })
+		if err != nil {
+			t.Error(err)
+		}
+		return inner
+	})
+	if got != 2 || err != nil {
+		t.Errorf("got %v, %v", got, err)
+	}
+}

@@ -1,7 +1,7 @@
 //! The async methods of an exported trait.
 
 use crate::awaited;
-use crate::spelling::{bare, mentions};
+use crate::spelling::{bare, first_argument, lifetimes, mentions};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::{Item, ItemTrait, ReturnType, Signature, TraitItem, Type, parse_quote};
@@ -62,6 +62,20 @@ pub fn allow_dyn(item: &mut ItemTrait) -> bool {
     can_forward
 }
 
+/// Whether the future may not borrow the proxy, and so cannot wait for its first poll to use that.
+fn is_static(form: Form, signature: &Signature) -> bool {
+    let ReturnType::Type(_, result) = &signature.output else { return false };
+    let named = lifetimes(result);
+    // A `Box<dyn …>` with no lifetime is `'static`, and `BoxFuture` with none has an elided one.
+    let is_bounded = !named.is_empty() || first_argument(&mut (**result).clone(), "Pin").is_some();
+    form != Form::Keyword && is_bounded && named.iter().all(|name| name == "static")
+}
+
+/// The function of `Pending` that has Go begin the method.
+pub fn starter(form: Form, signature: &Signature) -> TokenStream {
+    if is_static(form, signature) { quote!(start_alone) } else { quote!(start) }
+}
+
 /// The body of a proxy's method. `start` has Go begin it. `default` is the condition under which Go
 /// has the method, and the statements that run otherwise.
 pub fn body(
@@ -70,13 +84,26 @@ pub fn body(
     start: &TokenStream,
     default: Option<(TokenStream, TokenStream)>,
 ) -> TokenStream {
-    // A future that may not borrow the proxy cannot wait for its first poll to use that.
-    let boxed = match mentions(signature.output.to_token_stream(), "static") {
+    let is_static = is_static(form, signature);
+    let boxed = match is_static {
         true => quote!(__rustgo::Box::pin(#start)),
         false => quote!(__rustgo::Box::pin(async move { #start.await })),
     };
     match (form, default) {
         (Form::Keyword, None) => quote!(#start.await),
+        (Form::Opaque, None) if is_static => start.clone(),
+        (Form::Opaque, Some((has, default))) if is_static => quote! {
+            let __rustgo_either = match #has {
+                true => ::core::result::Result::Ok(#start),
+                false => ::core::result::Result::Err((move || { #default })()),
+            };
+            async move {
+                match __rustgo_either {
+                    ::core::result::Result::Ok(__rustgo_own) => __rustgo_own.await,
+                    ::core::result::Result::Err(__rustgo_default) => __rustgo_default.await,
+                }
+            }
+        },
         (Form::Opaque, None) => quote!(async move { #start.await }),
         (Form::Boxed, None) => boxed,
         (Form::Keyword, Some((has, default))) => quote!(if #has { return #start.await; } #default),

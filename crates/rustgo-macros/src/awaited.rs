@@ -1,9 +1,11 @@
 //! Exports that are async: by their keyword, or because they return a future or a stream.
 
+use crate::shim::supported;
 use crate::spelling::{bare, first_argument};
 use proc_macro2::TokenStream;
 use quote::quote;
-use syn::{GenericArgument, Path, PathArguments, Type, TypeParamBound};
+use syn::visit_mut::{self, VisitMut};
+use syn::{GenericArgument, Path, PathArguments, PathSegment, Type, TypeParamBound, TypeReference};
 
 /// Looks in `written` for a trait's bound, with `alias` the names of a pinned box of it. Returns its
 /// associated type, and the trait's path if the type is an `impl`.
@@ -61,16 +63,51 @@ pub fn stream(written: &Type) -> Option<(Type, TokenStream)> {
     Some((item, quote!(|__rustgo_stream, __rustgo_context| #next)))
 }
 
-/// The end of a shim. `taking` builds the arguments, and `calling` awaits the export and finishes.
+/// Ends the shape of a struct or enum with those fields. It says whether a reference among them may
+/// point to something that is not `Send`, of which an async call's task would own a copy.
+pub fn lends(fields: impl Iterator<Item = Type>) -> TokenStream {
+    struct Collect(Vec<TokenStream>);
+    impl VisitMut for Collect {
+        fn visit_type_reference_mut(&mut self, reference: &mut TypeReference) {
+            let target = &reference.elem;
+            self.0.push(quote!(__rustgo::Probe::<&mut #target>::SEND));
+            visit_mut::visit_type_reference_mut(self, reference);
+        }
+
+        fn visit_path_segment_mut(&mut self, segment: &mut PathSegment) {
+            // Its references are out of sight, and asking its shape could be a cycle.
+            if let PathArguments::AngleBracketed(arguments) = &segment.arguments
+                && matches!(arguments.args.first(), Some(GenericArgument::Lifetime(_)))
+                && !(segment.ident == "Cow" && arguments.args.len() == 2)
+            {
+                self.0.push(quote!(false));
+            }
+            visit_mut::visit_path_segment_mut(self, segment);
+        }
+    }
+    let mut all_send = Collect(Vec::new());
+    fields.for_each(|mut field| all_send.visit_type_mut(&mut field));
+    let all_send = all_send.0;
+    quote!(__rustgo::Node::Pair("lends", !(true #(& #all_send)*) as u64))
+}
+
+/// The end of a shim. `taking` builds the arguments, whose types are `taken`, and `calling` awaits the
+/// export and finishes.
 pub fn run(
+    taken: &[Type],
     taking: &TokenStream,
     calling: &TokenStream,
     words: &TokenStream,
     count: usize,
 ) -> TokenStream {
+    let (types, indices) = (taken.iter().map(supported), 0..taken.len());
     quote! {
         use __rustgo::Immobile as _;
         async fn __rustgo_task(mut __rustgo_call: __rustgo::Awaiting<__RustgoSignature, #count>) -> __rustgo::Status {
+            // SAFETY: it is dropped after the arguments and the result, which alone borrow from Go.
+            let __rustgo_last = unsafe {
+                __rustgo_call.finally(|__rustgo_call| { #(__rustgo_call.give_back::<#types, #indices>();)* })
+            };
             #taking
             if let ::core::option::Option::Some(__rustgo_status) = __rustgo_call.unwanted() {
                 return __rustgo_status;

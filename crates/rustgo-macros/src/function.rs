@@ -65,7 +65,9 @@ pub fn expand(
     let by_value =
         |receiver: &syn::Receiver| receiver.reference.is_none() && receiver.colon_token.is_none();
     let mut call = quote!(#callee(#(#passed),*));
-    call.extend(is_future.then(|| quote!(.await)));
+    if is_future {
+        call = quote!(__rustgo::budgeted(#call).await);
+    }
     call = one_way::adapt(&mut result, Way::ToGo, &call).unwrap_or(call);
     let role = options.role.unwrap_or("written");
     let mut role = quote!(__rustgo::Node::Text(#role));

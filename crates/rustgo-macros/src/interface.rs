@@ -211,8 +211,9 @@ fn method(
 
     // SAFETY: Go serves this number with the signature in the record below.
     let call = match form {
-        Some(_) => {
-            quote!(unsafe { __rustgo::Pending::<(#(#types,)*), #result>::start(&#this.0.value, #number, (#(#values,)*)) })
+        Some(form) => {
+            let start = async_method::starter(form, &signature);
+            quote!(unsafe { __rustgo::Pending::<(#(#types,)*), #result>::#start(&#this.0.value, #number, (#(#values,)*)) })
         }
         None => {
             quote!(unsafe { #this.0.value.call::<(#(#types,)*), #result>(#number, (#(#values,)*)) })

@@ -110,7 +110,7 @@ pub fn shim_with(parts: &Shim, prelude: &TokenStream, awaits: bool) -> TokenStre
     };
     let given = quote!([#(__rustgo::WordValue::value(#words)),*]);
     let run = match awaits {
-        true => crate::awaited::run(&taking, &calling, &given, word_count),
+        true => crate::awaited::run(written, &taking, &calling, &given, word_count),
         false => quote! {
             let __rustgo_body = __rustgo::body::<__RustgoSignature, #word_count, _>(#[inline(always)] |__rustgo_call| { #taking #calling });
             // SAFETY: Go's side is generated from the same types, and `check` covers every argument.

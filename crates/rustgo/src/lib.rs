@@ -53,6 +53,7 @@ pub mod __private {
     pub use crate::object::export as object;
     pub use crate::probe::{Fallback, Probe};
     pub use crate::record::Node;
+    pub use crate::runtime::budgeted;
     pub use rustgo_macros::{Excused, Export, count_record};
     // For crates without `std`.
     pub use crate::shim::*;

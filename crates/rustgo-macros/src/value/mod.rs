@@ -180,6 +180,8 @@ pub fn derive(input: &DeriveInput) -> syn::Result<TokenStream> {
     };
     let (label, ty) = (label(&rust, &options, &input.attrs), &value.ty);
     let threads = shim::threads(ty);
+    let borrowing = all_fields.iter().filter(|_| bounded);
+    let lends = crate::awaited::lends(borrowing.map(|field| value.outside(field)));
     let methods =
         standard::expand(&options.traits, &input.generics, &parse_quote!(#name #arguments))?;
     let symbol =
@@ -200,6 +202,7 @@ pub fn derive(input: &DeriveInput) -> syn::Result<TokenStream> {
                 __rustgo::Node::Text("named"),
                 __rustgo::Node::Text(::core::concat!(::core::module_path!(), "::", #rust)),
                 #threads,
+                #lends,
             ]);
             #items
         }

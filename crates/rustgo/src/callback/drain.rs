@@ -2,6 +2,7 @@
 
 use super::sequence::offer;
 use super::{Yield, YieldFailure};
+use crate::runtime::with_budget;
 use crate::shim::{ErrorWays, Outcome};
 use crate::types::Type;
 use std::pin::Pin;
@@ -47,7 +48,7 @@ impl<S, T: Outcome<Value: Type<'static>>> Future for Drain<S, T> {
         let Drain { stream, next, body, failed, ways } = unsafe { self.get_unchecked_mut() };
         // SAFETY: as above.
         let mut stream = unsafe { Pin::new_unchecked(stream) };
-        while ready!(next(stream.as_mut(), context))
+        while ready!(with_budget(|| next(stream.as_mut(), context)))
             .is_some_and(|item| offer(item, body, failed, ways))
         {}
         Poll::Ready(())

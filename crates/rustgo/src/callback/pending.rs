@@ -29,6 +29,7 @@ struct Sent<A: CallbackArguments>(A::Mutables);
 impl<A: CallbackArguments> CallbackArguments for Sent<A> {
     type Mutables = A::Mutables;
     const BY_WORD: bool = false;
+    const HAS_MUTABLE: bool = A::HAS_MUTABLE;
 
     fn words(self) -> [u64; 3] {
         unreachable!("they do not travel by word")
@@ -52,12 +53,41 @@ impl<A: CallbackArguments, R> Pending<A, R> {
     /// Go serves that method as an async one, with this signature.
     pub unsafe fn start(value: &GoValue, method: u32, arguments: A) -> Self {
         let mut encoder = Encoder::new();
-        let sent = Some(Sent(arguments.send(&mut encoder)));
+        let sent = Sent(arguments.send(&mut encoder));
+        // SAFETY: the caller's promise.
+        unsafe { Pending::send(value, method, encoder, sent, false) }
+    }
+
+    /// The same for a future that borrows nothing, and so may be made to outlive the call.
+    ///
+    /// # Safety
+    ///
+    /// As for `start`.
+    pub unsafe fn start_alone(value: &GoValue, method: u32, arguments: A) -> Pending<(), R> {
+        const {
+            assert!(
+                !A::HAS_MUTABLE,
+                "a `'static` future cannot change a `&mut` argument: give the two one lifetime"
+            )
+        };
+        let mut encoder = Encoder::new();
+        arguments.send(&mut encoder);
+        // SAFETY: the caller's promise. The reply has nothing for the arguments.
+        unsafe { Pending::send(value, method, encoder, Sent(()), true) }
+    }
+
+    unsafe fn send(
+        value: &GoValue,
+        method: u32,
+        mut arguments: Encoder,
+        sent: Sent<A>,
+        alone: bool,
+    ) -> Self {
         // SAFETY: Go copies the message, and answers with a flag and the handle that keeps it alive.
         unsafe {
-            let (flag, handle) = value.start(method, encoder.message());
+            let (flag, handle) = value.start(method, arguments.message(), alone);
             let (returned, call) = (Flag::at(flag).raised(), GoValue::owning(handle));
-            Pending { returned, call, sent, result: PhantomData }
+            Pending { returned, call, sent: Some(sent), result: PhantomData }
         }
     }
 }

@@ -43,7 +43,7 @@ unsafe fn ask(handle: u64, op: u64, [a, b, c]: [u64; 3], held: u64) -> Result<[u
             home::pause(&mut request)
         }
     }
-    if request.unwind == 0 { Ok(request.arguments) } else { Err(GoPanic(request.unwind)) }
+    if request.unwind == 0 { Ok(request.arguments) } else { Err(GoPanic::new(request.unwind)) }
 }
 
 /// Asks whether this call comes from the callback for which a home has paused with `token`. If it

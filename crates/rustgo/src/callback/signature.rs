@@ -134,6 +134,8 @@ pub trait CallbackArguments {
 
     /// Whether they are at most three, and each fits a word.
     const BY_WORD: bool;
+    /// Whether one is a `&mut`.
+    const HAS_MUTABLE: bool;
 
     /// Returns them as words, if so.
     fn words(self) -> [u64; 3];
@@ -166,6 +168,7 @@ macro_rules! arguments {
         impl<$($type: Type<'static>),*> CallbackArguments for ($($type,)*) {
             type Mutables = ($(Option<$type>,)*);
             const BY_WORD: bool = true $(&& $index < 3 && is_word::<$type>())*;
+            const HAS_MUTABLE: bool = false $(|| $type::MUTABLE)*;
 
             #[inline(always)]
             fn words(self) -> [u64; 3] {

@@ -51,15 +51,16 @@ impl GoValue {
         }
     }
 
-    /// Starts an async method, and returns Go's two words.
+    /// Starts an async method, and returns Go's two words. If it runs `alone`, it may outlive the call.
     ///
     /// # Safety
     ///
     /// Go serves that method so, and it takes the message.
-    pub(super) unsafe fn start(&self, method: u32, message: u64) -> (u64, u64) {
+    pub(super) unsafe fn start(&self, method: u32, message: u64, alone: bool) -> (u64, u64) {
+        // Go learns when a call that lent a value ends. Of any other it would list stale objects.
+        let held = if alone && self.kept { 0 } else { self.held() };
         // SAFETY: the caller's promise.
-        let answer =
-            unsafe { request::call_by_word(self.handle, method, [message, 0, 0], self.held()) };
+        let answer = unsafe { request::call_by_word(self.handle, method, [message, 0, 0], held) };
         answer.unwrap_or_else(|panic| panic.resume())
     }
 

@@ -5,6 +5,7 @@
 
 mod attempt;
 mod call;
+mod exits;
 mod failure;
 pub(crate) mod late;
 mod layout;

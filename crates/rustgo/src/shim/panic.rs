@@ -49,9 +49,17 @@ thread_local! {
 static RECENT: Mutex<VecDeque<Arc<Origin>>> = Mutex::new(VecDeque::new());
 
 /// The payload with which a Go panic or `Goexit` unwinds the Rust frames below its callback.
-pub(crate) struct GoPanic(pub u64);
+pub(crate) struct GoPanic(u64);
 
 impl GoPanic {
+    /// Takes the token that has answered a callback.
+    #[cold]
+    #[inline(never)]
+    pub(crate) fn new(token: u64) -> GoPanic {
+        super::exits::Exits::note(token);
+        GoPanic(token)
+    }
+
     /// Unwinds, without telling the panic hook.
     #[cold]
     pub(crate) fn resume(self) -> ! {

@@ -6,11 +6,16 @@ use crate::wire::{Decoder, Encoder};
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::hash::{BuildHasher, Hash};
 
+/// Ends the shape, and says whether the hasher has a destructor, which may mind where it runs.
+const fn hasher<S>() -> Node {
+    Node::Pair("hasher", std::mem::needs_drop::<S>() as u64)
+}
+
 macro_rules! map {
-    ($type:ty, $($generics:tt)*) => {
+    ($type:ty, $hasher:ty, $($generics:tt)*) => {
         // SAFETY: it travels as a length and that many pairs.
         unsafe impl<'go, $($generics)*> Type<'go> for $type {
-            const SHAPE: Node = Node::List(&[Node::Text("map"), K::SHAPE, V::SHAPE]);
+            const SHAPE: Node = Node::List(&[Node::Text("map"), K::SHAPE, V::SHAPE, hasher::<$hasher>()]);
 
             unsafe fn decode(decoder: &mut Decoder) -> Self {
                 // SAFETY: the caller's promise.
@@ -34,10 +39,10 @@ macro_rules! map {
 }
 
 macro_rules! set {
-    ($type:ty, $($generics:tt)*) => {
+    ($type:ty, $hasher:ty, $($generics:tt)*) => {
         // SAFETY: it travels as a map whose values take no bytes.
         unsafe impl<'go, $($generics)*> Type<'go> for $type {
-            const SHAPE: Node = Node::List(&[Node::Text("map"), K::SHAPE, <()>::SHAPE]);
+            const SHAPE: Node = Node::List(&[Node::Text("map"), K::SHAPE, <()>::SHAPE, hasher::<$hasher>()]);
 
             unsafe fn decode(decoder: &mut Decoder) -> Self {
                 // SAFETY: the caller's promise.
@@ -53,7 +58,7 @@ macro_rules! set {
 }
 
 // The generator does not see the hasher, so that must not borrow another argument.
-map!(HashMap<K, V, S>, K: Type<'go> + Eq + Hash, V: Type<'go>, S: BuildHasher + Default + 'static);
-map!(BTreeMap<K, V>, K: Type<'go> + Ord, V: Type<'go>);
-set!(HashSet<K, S>, K: Type<'go> + Eq + Hash, S: BuildHasher + Default + 'static);
-set!(BTreeSet<K>, K: Type<'go> + Ord);
+map!(HashMap<K, V, S>, S, K: Type<'go> + Eq + Hash, V: Type<'go>, S: BuildHasher + Default + 'static);
+map!(BTreeMap<K, V>, (), K: Type<'go> + Ord, V: Type<'go>);
+set!(HashSet<K, S>, S, K: Type<'go> + Eq + Hash, S: BuildHasher + Default + 'static);
+set!(BTreeSet<K>, (), K: Type<'go> + Ord);

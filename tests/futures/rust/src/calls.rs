@@ -194,3 +194,16 @@ pub async fn stay(gate: u32) -> bool {
     pass(gate).await;
     *start == thread::current().id()
 }
+
+#[rustgo::export]
+pub struct Tag<'a> {
+    pub text: &'a str,
+    pub count: u8,
+}
+
+/// Its result travels as its fields.
+#[rustgo::export]
+pub async fn retag(gate: u32, tag: Tag<'_>) -> Tag<'_> {
+    pass(gate).await;
+    Tag { count: tag.count + 1, ..tag }
+}

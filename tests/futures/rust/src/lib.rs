@@ -4,6 +4,7 @@
 
 pub mod calls;
 pub mod contexts;
+pub mod endings;
 pub mod gate;
 pub mod objects;
 pub mod streams;

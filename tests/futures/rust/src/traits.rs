@@ -1,10 +1,14 @@
 //! Traits with async methods.
 
 use crate::gate::{pass, pause};
+use crate::objects::Account;
 use async_trait::async_trait;
 use futures_core::future::BoxFuture;
 use rustgo::Error;
 use std::future::poll_fn;
+use std::marker::PhantomData;
+use std::pin::Pin;
+use std::rc::Rc;
 use std::sync::Arc;
 use std::task::Poll;
 
@@ -76,7 +80,7 @@ pub trait Bell {
 }
 
 #[rustgo::export]
-impl crate::objects::Account {
+impl Account {
     pub async fn announce(&mut self, bell: &mut dyn Bell) -> Result<(), Error> {
         bell.ring().await
     }
@@ -104,4 +108,63 @@ pub async fn all_numbers(from: impl Digits) -> [u8; 5] {
     let (four, five, three) = (from.four().await, from.five().await, from.three());
     drop(from);
     [one, two, three.await, four, five]
+}
+
+/// Its futures borrow nothing.
+#[rustgo::export]
+pub trait Loader: Send + Sync {
+    fn load(&self, key: &str) -> BoxFuture<'static, u8>;
+    fn pinned(&self) -> Pin<Box<dyn Future<Output = u8> + Send>>;
+}
+
+#[rustgo::export]
+pub trait Lasting {
+    fn own(&self) -> impl Future<Output = u8> + 'static;
+
+    fn optional(&self) -> impl Future<Output = u8> + 'static {
+        async { 9 }
+    }
+}
+
+#[rustgo::export]
+pub async fn outlast(from: impl Lasting, loader: Box<dyn Loader>) -> [u8; 3] {
+    let (own, optional, pinned) = (from.own(), from.optional(), loader.pinned());
+    drop((from, loader));
+    [own.await, optional.await, pinned.await]
+}
+
+/// A method that goes on after the call that started it.
+pub struct Prefetch(BoxFuture<'static, u8>);
+
+#[rustgo::export]
+impl Prefetch {
+    pub fn lent(_account: &mut Account, loader: &dyn Loader) -> Prefetch {
+        Prefetch(loader.load("key"))
+    }
+
+    pub fn kept(_account: &mut Account, loader: Arc<dyn Loader>) -> Prefetch {
+        Prefetch(loader.load("key"))
+    }
+
+    pub async fn finish(self) -> u8 {
+        self.0.await
+    }
+}
+
+#[rustgo::export]
+pub async fn ring_at_home(bell: &mut dyn Bell, _den: &Den) -> Result<(), Error> {
+    bell.ring().await
+}
+
+/// Is not `Send`.
+#[derive(Default)]
+pub struct Den(PhantomData<Rc<()>>);
+
+#[rustgo::export]
+impl Den {
+    pub fn new() -> Den {
+        Den(PhantomData)
+    }
+
+    pub async fn knock(&self) {}
 }

@@ -4,12 +4,13 @@
 
 use std::io;
 use std::net::SocketAddr;
+use std::rc::Rc;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::time::Duration;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpStream;
 use tokio::runtime::Handle;
-use tokio::sync::oneshot;
+use tokio::sync::{mpsc, oneshot};
 use tokio::task::{self, JoinError, JoinHandle};
 
 #[rustgo::export]
@@ -79,4 +80,33 @@ pub async fn relay(answer: impl FnOnce() -> u32 + Send + 'static) -> u32 {
     let (send, receive) = oneshot::channel();
     task::spawn(async move { send.send(task::block_in_place(answer)) });
     receive.await.unwrap()
+}
+
+/// Never waits: each message is there before it is asked for.
+#[rustgo::export]
+pub async fn chatter() {
+    let (send, mut receive) = mpsc::unbounded_channel();
+    while send.send(()).is_ok() {
+        receive.recv().await;
+    }
+}
+
+/// Is not `Send`, so its calls share one thread.
+#[derive(Default)]
+pub struct Room(Rc<()>);
+
+#[rustgo::export]
+impl Room {
+    pub fn new() -> Room {
+        Room::default()
+    }
+
+    pub async fn chatter(&self) {
+        chatter().await
+    }
+
+    pub async fn depth(&self, inner: impl FnOnce() -> usize) -> usize {
+        task::yield_now().await;
+        Rc::strong_count(&self.0) + inner()
+    }
 }

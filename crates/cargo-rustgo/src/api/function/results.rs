@@ -124,6 +124,7 @@ impl Wrapper<'_, '_> {
         if !updates.is_empty() {
             self.body += go!("if {reply} != 0 {{\n{updates}}}\n");
         }
+        self.return_if_cancelled();
         let count = if let [Leaf::Word(at)] = layout.leaves[..] { words[at].take() } else { None };
         self.finish(values, &ok, &failure, count);
     }

@@ -1,6 +1,7 @@
 //! The wrapper of an async function. It calls its entry once for each poll.
 
 use super::Wrapper;
+use crate::api::properties::Properties;
 use crate::entry::Param;
 use crate::go::code::{CONTEXT, Code, RT, go};
 
@@ -42,17 +43,25 @@ impl Wrapper<'_, '_> {
         call: &Code,
     ) {
         let Task { variable: task, context } = task;
-        let (exports, result) = (self.writer.exports, &self.function.result);
         let (more, free, name) = (self.variable("more"), self.writer.free(), &self.name);
         let declared = Code::list(words.iter().flatten());
         let assigned = Code::list(words.iter().map(|word| word.as_ref().map_or("_", Code::text)));
-        let mut failed: Vec<_> = result.values.iter().map(|ty| ty.zero_value(exports)).collect();
-        failed.extend(result.optional.then(|| go!("false")));
-        failed.push(go!("{task}.Err"));
         // The loop also keeps the arguments alive while the future borrows them.
         self.body += go!("var {task} {RT}.Task\nvar {declared} uint64\n")
             + go!("for {more} := {task}.Start({context}, \"{name}\", \"{context}\"); {more}; ")
-            + go!("{more} = {task}.Again(&{failure}, {free}) {{\n{assigned} = {call}\n}}\n")
-            + go!("if {task}.Err != nil {{\nreturn {}\n}}\n", Code::list(failed));
+            + go!("{more} = {task}.Again(&{failure}, {free}) {{\n{assigned} = {call}\n}}\n");
+    }
+
+    /// Returns the context's error, if that has ended an async call.
+    pub(super) fn return_if_cancelled(&mut self) {
+        let Some(Task { variable: task, context }) = &self.task else { return };
+        let (exports, result, name) = (self.writer.exports, &self.function.result, &self.name);
+        let mut failed: Vec<_> = result.values.iter().map(|ty| ty.zero_value(exports)).collect();
+        failed.extend(result.optional.then(|| go!("false")));
+        failed.push(match self.holds.has(Properties::OWNS_OBJECT) {
+            true => go!("{task}.ErrOrRefusal(\"{name}\", \"{context}\")"),
+            false => go!("{task}.Err"),
+        });
+        self.body += go!("if {task}.Err != nil {{\nreturn {}\n}}\n", Code::list(failed));
     }
 }

@@ -42,7 +42,7 @@ impl Map {
 
 impl Family for Map {
     fn parse(tag: &str, rest: &[Node], inner: Inner) -> Result<Option<Self>> {
-        let ("map", [key, value]) = (tag, rest) else { return Ok(None) };
+        let ("map", [key, value, ..]) = (tag, rest) else { return Ok(None) };
         Ok(Some(Map { key: inner(key)?.into(), value: inner(value)?.into() }))
     }
 

@@ -7,11 +7,13 @@ use super::{Arguments, Call, deliver};
 use crate::callback::GoValue;
 use crate::numbers::Signal;
 use crate::object::{self, Claim, LastingLocks, Stay, Threads, holds_borrower};
+use crate::record::Node;
+use crate::shim::exits::Exits;
 use crate::shim::overlap::{self, Span};
 use crate::shim::waker::{self, Alarm};
 use crate::shim::{Signature, Status, catch, failure, late};
 use crate::types::{Access, Pass};
-use crate::wire::{Decoder, Header};
+use crate::wire::{Decoder, Encoder, Header};
 use std::marker::PhantomData;
 use std::mem::MaybeUninit;
 use std::ops::{Deref, DerefMut};
@@ -79,6 +81,26 @@ impl<S: Signature, const W: usize> Awaiting<S, W> {
         (task_word::<S>(&self.words) == CANCEL)
             .then(|| unsafe { signal::<S>(&self.words, Signal::Dropped, 0) })
     }
+
+    /// Returns a guard that passes the call to `last` when it is dropped, as a cancelled future is.
+    ///
+    /// # Safety
+    ///
+    /// The guard lies in the future.
+    #[inline(always)]
+    pub unsafe fn finally<F: Fn(&Call<'static, S, W>)>(&self, last: F) -> Afterwards<S, W, F> {
+        Afterwards(Awaiting(self.0), last)
+    }
+}
+
+/// See [`Awaiting::finally`].
+pub struct Afterwards<S, const W: usize, F: Fn(&Call<'static, S, W>)>(Awaiting<S, W>, F);
+
+impl<S, const W: usize, F: Fn(&Call<'static, S, W>)> Drop for Afterwards<S, W, F> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        self.1(&self.0)
+    }
 }
 
 /// Asks whether the future `F` is `Send`, as a [`Probe`](crate::probe::Probe) would.
@@ -142,7 +164,8 @@ pub unsafe fn run_task<S: Signature, const N: usize, const W: usize, F: Future<O
     catch(
         #[inline(always)]
         || unsafe {
-            let is_send = is_send && const { !may_have_home::<S>() };
+            let is_send = is_send
+                && const { !may_have_home::<S>() && !may_own_bound(S::SHAPES.split_at(2).1, false) };
             let step = {
                 #[inline(always)]
                 || {
@@ -188,6 +211,30 @@ const fn may_have_home<S: Signature>() -> bool {
         argument += 1;
     }
     matches!(S::THREADS, Threads::Home)
+}
+
+/// Whether the task may own something that is bound to a thread, though its future is `Send`. It owns
+/// the copies that references point to, and of a hasher or a `Serde<T>` no shape says if it is `Send`.
+const fn may_own_bound(mut shapes: &[Node], is_lent: bool) -> bool {
+    while let [shape, rest @ ..] = shapes {
+        let found = match shape {
+            Node::Text(tag) => is_lent && matches!(tag.as_bytes(), b"serde"),
+            Node::Pair(tag, 1) => {
+                matches!((tag.as_bytes(), is_lent), (b"lends", _) | (b"hasher", true))
+            }
+            Node::List([Node::Text(tag), parts @ ..]) => {
+                let lends = matches!(tag.as_bytes(), b"ref" | b"mut" | b"slice" | b"mut slice");
+                may_own_bound(parts, is_lent || lends)
+            }
+            Node::List(parts) => may_own_bound(parts, is_lent),
+            _ => false,
+        };
+        if found {
+            return true;
+        }
+        shapes = rest;
+    }
+    false
 }
 
 /// Enters the home of a call that is about to start, if it has one.
@@ -408,14 +455,29 @@ impl<S: Signature, const N: usize, const W: usize, F: Future<Output = Status>> O
         Owned(task)
     }
 
+    /// Drops the future, and sends Go what it has left in the copies of `&mut` arguments.
+    ///
     /// # Safety
     ///
     /// `words` are this poll's.
     #[inline(always)]
     unsafe fn cancel(self, words: &[u64; W]) -> Status {
-        drop(self);
-        // SAFETY: the caller's promise.
-        unsafe { signal::<S>(words, Signal::Dropped, 0) }
+        let (remains, mut results) = (Remains(self.0), [0; 8]);
+        std::mem::forget(self);
+        let task: *mut Task<S, N, W, F> = remains.0;
+        // SAFETY: the task is whole, and only its future borrows from the decoder.
+        unsafe {
+            (&raw mut (*task).future).drop_in_place();
+            if const { S::LAYOUT.takes_message }
+                && let Some(reply) = const { S::LAYOUT.reply }
+            {
+                let mut encoder = Encoder::new();
+                (*task).call.decoder.send_back(&mut encoder);
+                results[reply] = encoder.into_message();
+            }
+            drop(remains);
+            deliver::<S>(words, results, Signal::Dropped as u64)
+        }
     }
 
     /// Polls once, or with a `sleeper` until the task ends.
@@ -428,7 +490,7 @@ impl<S: Signature, const N: usize, const W: usize, F: Future<Output = Status>> O
         let (task, address) = (self.0, self.0.expose_provenance() as u64);
         // SAFETY: the call owns the alarm, and the future never moves.
         unsafe {
-            let waker = Alarm::lend_waker(task.cast());
+            let (waker, exits) = (Alarm::lend_waker(task.cast()), Exits::so_far());
             loop {
                 let polled = late::catch_refusal(|| {
                     Pin::new_unchecked(&mut (*task).future).poll(&mut Context::from_waker(&waker))
@@ -444,6 +506,11 @@ impl<S: Signature, const N: usize, const W: usize, F: Future<Output = Status>> O
                     }
                 }
                 let Some(sleep) = &sleeper else {
+                    if exits.has_own_since() {
+                        // Rust has caught a `Goexit`, but the goroutine ends and never polls again.
+                        drop(self);
+                        return Ok(signal::<S>(words, Signal::Dropped, 0));
+                    }
                     std::mem::forget(self);
                     return Ok(signal::<S>(words, Signal::Pending, address));
                 };
