@@ -158,7 +158,7 @@ pub fn add_counted(a: u64, b: u64) -> u64 {
 #[rustgo::export(brief)]
 pub fn add_copied(a: u64, b: u64) -> u64 {
     a.checked_add(b).unwrap_or_else(|| {
-        while black_box(false) {}
+        while crate::attempts::tally() == u64::MAX {}
         panic!("overflow")
     })
 }
