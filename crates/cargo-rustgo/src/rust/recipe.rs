@@ -99,11 +99,13 @@ impl Target {
 
     /// Flags for C and assembly that build scripts compile. Debug information would hold local
     /// paths, and the hardening that distributions turn on reads glibc's thread block. Without
-    /// probes, a large frame could step over a stack's guard.
+    /// probes, a large frame could step over a stack's guard. The cc crate's own flags would stop
+    /// inlining and take a register, though nothing replaces an image's functions or walks its frames.
     pub(super) fn c_flags(self) -> String {
-        let common = "-g0 -fno-stack-protector -U_FORTIFY_SOURCE -fstack-clash-protection";
+        let common = "-g0 -fno-stack-protector -U_FORTIFY_SOURCE -fstack-clash-protection \
+                      -fno-semantic-interposition";
         match self.arch {
-            Arch::Amd64 => common.into(),
+            Arch::Amd64 => format!("{common} -fomit-frame-pointer"),
             Arch::Arm64 => format!("{common} -ffixed-x18 -ffixed-x28"),
         }
     }

@@ -130,3 +130,23 @@ pub unsafe extern "C" fn strlen(text: *const u8) -> usize {
         avx2 = const cpu::AVX2,
     )
 }
+
+/// Returns the offset of the first byte of `text` that is 0, `a`, `b` or `c`. All loads are aligned,
+/// and none follows the one that holds the text's end.
+#[unsafe(naked)]
+pub unsafe extern "C" fn span_without(text: *const u8, a: u8, b: u8, c: u8) -> usize {
+    naked_asm!(
+        "movd xmm0, esi; punpcklbw xmm0, xmm0; pshuflw xmm0, xmm0, 0; pshufd xmm0, xmm0, 0",
+        "movd xmm1, edx; punpcklbw xmm1, xmm1; pshuflw xmm1, xmm1, 0; pshufd xmm1, xmm1, 0",
+        "movd xmm2, ecx; punpcklbw xmm2, xmm2; pshuflw xmm2, xmm2, 0; pshufd xmm2, xmm2, 0",
+        // edx hides the bytes before the text, in the first block only.
+        "mov ecx, edi; and ecx, 15; mov edx, -1; shl edx, cl; mov rax, rdi; and rax, -16",
+        "2: pxor xmm3, xmm3; pcmpeqb xmm3, [rax]",
+        "movaps xmm4, [rax]; pcmpeqb xmm4, xmm0; por xmm3, xmm4",
+        "movaps xmm4, [rax]; pcmpeqb xmm4, xmm1; por xmm3, xmm4",
+        "movaps xmm4, [rax]; pcmpeqb xmm4, xmm2; por xmm3, xmm4",
+        "pmovmskb ecx, xmm3; and ecx, edx; jnz 3f",
+        "mov edx, -1; add rax, 16; jmp 2b",
+        "3: bsf ecx, ecx; sub rax, rdi; add rax, rcx; ret",
+    )
+}

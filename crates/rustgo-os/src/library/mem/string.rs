@@ -4,7 +4,7 @@ use core::ffi::c_int;
 use core::ptr::null;
 
 #[cfg(target_arch = "x86_64")]
-use super::amd64_compare::{memchr, strlen};
+use super::amd64_compare::{memchr, span_without, strlen};
 #[cfg(target_arch = "aarch64")]
 use super::arm64::{memchr, strlen};
 use crate::library::{abort, heap};
@@ -37,6 +37,33 @@ unsafe extern "C" fn strchr(mut text: *const u8, byte: c_int) -> *const u8 {
 #[unsafe(no_mangle)]
 unsafe extern "C" fn strrchr(text: *const u8, byte: c_int) -> *const u8 {
     memrchr(text, byte, strlen(text) + 1)
+}
+
+/// SQLite's `LIKE` and many parsers stop at only a few bytes, for which musl's table is slow to build.
+#[unsafe(no_mangle)]
+unsafe extern "C" fn strcspn(text: *const u8, stops: *const u8) -> usize {
+    let mut few = [0; 3];
+    for index in 0..=few.len() {
+        match (*stops.add(index), few.get_mut(index)) {
+            (0, _) => return span_without(text, few[0], few[1], few[2]),
+            (stop, Some(slot)) => *slot = stop,
+            (_, None) => {}
+        }
+    }
+    span_without_many(text, stops)
+}
+
+#[inline(never)]
+unsafe fn span_without_many(text: *const u8, stops: *const u8) -> usize {
+    let mut is_stop = [false; 256];
+    (0..=strlen(stops)).for_each(|i| is_stop[usize::from(*stops.add(i))] = true);
+    (0..).take_while(|&i| !is_stop[usize::from(*text.add(i))]).count()
+}
+
+#[cfg(target_arch = "aarch64")]
+unsafe fn span_without(text: *const u8, a: u8, b: u8, c: u8) -> usize {
+    let is_stop = |byte| byte == 0 || byte == a || byte == b || byte == c;
+    (0..).take_while(|&i| !is_stop(*text.add(i))).count()
 }
 
 #[unsafe(no_mangle)]

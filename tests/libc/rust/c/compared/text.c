@@ -19,6 +19,8 @@ void strings(void) {
 	say("%d %d %d %d %d", SIGN(strcmp(a, b)), SIGN(strncmp(a, b, n)), SIGN(strcasecmp(a, b)), SIGN(strncasecmp(a, b, n)), SIGN(strcoll(a, b)));
 	say("%zu %zu %ld %ld %ld", strspn(a, b), strcspn(a, b), AT(strpbrk(a, b), a), AT(strstr(a, b), a), AT(strcasestr(a, b), a));
 	say("%ld %ld %ld %ld", AT(strchr(a, *b), a), AT(strrchr(a, *b), a), AT(strchrnul(a, *b), a), AT(memmem(a, strlen(a), b, strlen(b)), a));
+	for (size_t skip = 0; skip < 18 && a[skip]; skip++)
+		say("%zu %zu", strcspn(a + skip, b), strcspn(a + skip, PICK("", "b", "\xe9/", "xyb", "wxyb", "vwxy,b")));
 	say("%ld %s", AT(rawmemchr(a, 0), a), basename(a));
 	say("%s", strncat(strcat(strcpy(out, b), a), b, n));
 	say("%ld", AT(stpncpy(out, a, n), out));
