@@ -25,6 +25,8 @@ type row struct {
 	// ours and peer name benchmarks. With a * they name several, which are paired
 	// up, and give the geometric mean.
 	ours, peer string
+	// peers, in place of peer, are several of which the fastest counts.
+	peers []string
 	// unit is what is compared; by default, ns/op.
 	unit string
 	// target is the worst acceptable figure, or none.
@@ -59,7 +61,7 @@ func (r row) compareEach(runs []run, pick func([]float64) float64) (figures, our
 		a, err := results.mean(r.ours, r.unit, pick)
 		b := 0.0
 		if err == nil && r.compare != alone {
-			b, err = results.mean(r.peer, r.unit, pick)
+			b, err = r.fastestPeer(results, pick)
 		}
 		if err != nil {
 			return nil, nil, nil, err
@@ -68,6 +70,21 @@ func (r row) compareEach(runs []run, pick func([]float64) float64) (figures, our
 		figures = append(figures, [...]float64{cost: a / b, speed: b / a, difference: (a - b) / 1e6, alone: a}[r.compare])
 	}
 	return figures, ours, peers, nil
+}
+
+func (r row) fastestPeer(results run, pick func([]float64) float64) (float64, error) {
+	if r.peers == nil {
+		return results.mean(r.peer, r.unit, pick)
+	}
+	least := math.Inf(1)
+	for _, peer := range r.peers {
+		value, err := results.mean(peer, r.unit, pick)
+		if err != nil {
+			return 0, err
+		}
+		least = min(least, value)
+	}
+	return least, nil
 }
 
 func (results run) mean(pattern, unit string, pick func([]float64) float64) (float64, error) {

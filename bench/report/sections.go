@@ -159,6 +159,8 @@ var sections = []section{
 		{label: "a batch of 1,000, speed against native Rust", compare: speed, ours: "Batch/*/rustgo", peer: "Batch/*/native", target: 0.97, chart: "tokenizers, batch / native Rust"},
 		{label: "a batch of 1,000, against the cgo backend", compare: speed, ours: "Batch/*/rustgo", peer: "Batch/*/cgo", target: 1, chart: "tokenizers, batch / cgo"},
 	}},
+	sqliteSection("SQLite in memory", "memory"),
+	sqliteSection("SQLite on disk, with WAL", "wal"),
 	{title: "Building with tokenizers", folder: "examples/build", only: "ColdBuild|Unchanged", runs: 1, rows: []row{
 		{label: "an importer's cold `go build`, less an empty program's", compare: difference, ours: "ColdBuild/importer", peer: "ColdBuild/empty", target: 10_000},
 		{label: "its largest process", compare: alone, ours: "ColdBuild/importer", unit: "peak-MB", target: 1000},
