@@ -1,5 +1,7 @@
 //go:build amd64 && (linux || darwin || windows || freebsd)
 
+//lint:file-ignore U1000 assembly uses what Go does not
+
 package call
 
 import (
@@ -20,13 +22,9 @@ const hasRelay = true
 func relay(c *call, s *stack.Stack)
 
 // answerFunc lets assembly call answer with arguments in registers.
-//
-//lint:ignore U1000 used by assembly
 var answerFunc func(c *call, s *stack.Stack) bool
 
 // These do the same for choose and mayGoOn.
-//
-//lint:ignore U1000 used by assembly
 var chooseFunc, mayGoOnFunc = choose, (*call).mayGoOn
 
 func init() { answerFunc = (*call).answer }
@@ -42,14 +40,11 @@ func choose(c *call, r *kernel.Request) (kernel.Guest, *kernel.Request, kernel.H
 }
 
 // These make layouts known to assembly.
-//
-//lint:ignore U1000 used by assembly
 type (
 	request  kernel.Request
 	shortcut codec.Shortcut
 )
 
-//lint:ignore U1000 used by assembly
 const (
 	serviceCallback, firstSystemService = numbers.ServiceCallback, numbers.FirstSystemService
 
