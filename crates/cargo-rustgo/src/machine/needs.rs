@@ -60,13 +60,14 @@ const HARMLESS: &str = "copy_file_range mremap renameat2 sendfile splice sync_fi
 
 /// The numbers that `syscall` can be given without a note, on amd64 and on arm64. The OS layer
 /// serves the first group. Callers do without the others, as with those that are [`HARMLESS`].
-const QUIET_NUMBERS: [(u64, u64); 13] = [
+const QUIET_NUMBERS: [(u64, u64); 14] = [
     (202, 98),  // futex
     (318, 278), // getrandom
     (186, 178), // gettid
     (39, 172),  // getpid
     (24, 124),  // sched_yield
     (228, 113), // clock_gettime
+    (72, 25),   // fcntl
     //
     (326, 285), // copy_file_range
     (309, 168), // getcpu

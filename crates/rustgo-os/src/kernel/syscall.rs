@@ -5,7 +5,7 @@ use core::ffi::c_long;
 
 use crate::errno;
 use crate::kernel::futex;
-use crate::kernel::{clock, process};
+use crate::kernel::{clock, fs, process};
 use crate::library::thread;
 
 #[unsafe(no_mangle)]
@@ -17,6 +17,7 @@ unsafe extern "C" fn syscall(number: c_long, a: usize, b: usize, c: usize, d: us
         libc::SYS_getpid => process::getpid() as isize,
         libc::SYS_sched_yield => thread::sched_yield() as isize,
         libc::SYS_clock_gettime => clock::clock_gettime(a as _, b as _) as isize,
+        libc::SYS_fcntl => fs::file::fcntl(a as _, b as _, c) as isize,
         _ => errno::fail(libc::ENOSYS),
     }
 }

@@ -90,7 +90,7 @@ unsafe extern "C" fn isatty(fd: c_int) -> c_int {
 }
 
 #[unsafe(no_mangle)]
-unsafe extern "C" fn fcntl(fd: c_int, command: c_int, argument: usize) -> c_int {
+pub unsafe extern "C" fn fcntl(fd: c_int, command: c_int, argument: usize) -> c_int {
     let flags = || Service::OpenFlags.call(words![fd]);
     match command {
         libc::F_DUPFD | libc::F_DUPFD_CLOEXEC => {
