@@ -47,6 +47,14 @@ func (e *Encoder) RefuseZero() { e.refuse(numbers.ReasonZero, 0) }
 // Refuse refuses a value for any other reason.
 func (e *Encoder) Refuse(why string) { RefuseWith(e, errors.New(why)) }
 
+// Counted refuses a map unless left, its length less the entries that were then written, is 0.
+// A value's marshaler may have changed the map, and Rust trusts the length.
+func (e *Encoder) Counted(left int) {
+	if left != 0 {
+		e.Refuse("the map changed while it was read")
+	}
+}
+
 // RefuseWith is Refuse with an error.
 func RefuseWith(e *Encoder, problem error) {
 	if e.status == 0 {

@@ -54,7 +54,7 @@ func (w *writer) value(v any) {
 			w.depth--
 		}
 	case map[string]any:
-		if w.open(numbers.DynamicMap, len(v), v == nil) {
+		if left := len(v); w.open(numbers.DynamicMap, left, v == nil) {
 			for key, element := range v {
 				if !w.key(key) {
 					return
@@ -62,7 +62,9 @@ func (w *writer) value(v any) {
 				if w.value(element); w.RefusedField(key) {
 					return
 				}
+				left--
 			}
+			w.Counted(left)
 			w.depth--
 		}
 	default:

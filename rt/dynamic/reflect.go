@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"reflect"
 	"strconv"
+	"unicode/utf8"
 
 	"github.com/rustgo/rustgo/internal/codec"
 	"github.com/rustgo/rustgo/internal/numbers"
@@ -80,19 +81,43 @@ func (w *writer) byKind(v reflect.Value) {
 
 // marshal writes what a value's MarshalJSON or MarshalText returns.
 func (w *writer) marshal(v any) {
-	// json.Marshal checks the text, and prefers the same method as it always does.
-	text, err := json.Marshal(v)
-	var parsed any
-	if err == nil {
-		decoder := json.NewDecoder(bytes.NewReader(text))
-		decoder.UseNumber()
-		err = decoder.Decode(&parsed)
-	}
-	if err != nil {
+	if value, err := marshaled(v); err != nil {
 		codec.RefuseWith(w.Encoder, err)
+	} else {
+		w.value(value)
+	}
+}
+
+// marshaled keeps invalid UTF-8 from encoding/json, which would replace it in silence.
+func marshaled(v any) (value any, err error) {
+	if _, isJSON := v.(json.Marshaler); !isJSON {
+		text, err := v.(encoding.TextMarshaler).MarshalText()
+		return string(text), err
+	}
+	text, err := json.Marshal(v)
+	if err != nil {
+		return nil, err
+	}
+	if !utf8.Valid(text) {
+		return nil, fmt.Errorf("invalid UTF-8 in the JSON of a %T", v)
+	}
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder.UseNumber()
+	err = decoder.Decode(&value)
+	return value, err
+}
+
+// quoted writes a field that has the option "string".
+func (w *writer) quoted(v reflect.Value) {
+	if plain := reflect.Indirect(v); plain.Kind() == reflect.String && !utf8.ValidString(plain.String()) {
+		w.string(plain.String())
 		return
 	}
-	w.value(parsed)
+	text, err := json.Marshal(v.Interface())
+	if err != nil {
+		codec.RefuseWith(w.Encoder, err)
+	}
+	w.string(string(text))
 }
 
 func (w *writer) list(v reflect.Value, isNil bool) {
@@ -159,11 +184,7 @@ func (w *writer) members(members []member) {
 			return
 		}
 		if m.quoted && !isNil(m.value) {
-			text, err := json.Marshal(m.value.Interface())
-			if err != nil {
-				codec.RefuseWith(w.Encoder, err)
-			}
-			w.string(string(text))
+			w.quoted(m.value)
 		} else {
 			w.reflected(m.value)
 		}

@@ -10,7 +10,7 @@ import (
 func ExampleBridge() {
 	var bridge logs.Bridge
 	for range 2 {
-		bridge.Refresh(func(_, levels uint64) { fmt.Println(levels, "levels") })
+		bridge.Refresh(func(_, levels, _ uint64) { fmt.Println(levels, "levels") })
 	}
 	// Output: 3 levels
 }

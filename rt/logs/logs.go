@@ -19,6 +19,9 @@ var levels = [...]slog.Level{slog.LevelError, slog.LevelWarn, slog.LevelInfo, sl
 // A Bridge keeps one package's Rust informed of which levels are enabled, so that a record of any
 // other makes no call to Go. The zero value is ready for use.
 type Bridge struct {
+	// Own has a bit for each logger that the crate installs itself: 1 for log, and 2 for tracing.
+	Own uint64
+
 	// known is 1 more than the number of levels that Rust takes to be enabled, or 0 before it is told.
 	known atomic.Int32
 	mu    sync.Mutex
@@ -29,7 +32,7 @@ var handle = sync.OnceValue(func() uint64 { return codec.Keep("log", serve) })
 
 // Refresh calls tell if the default logger has changed its levels. Nothing reports such a change,
 // so each wrapper asks.
-func (b *Bridge) Refresh(tell func(handle, levels uint64)) {
+func (b *Bridge) Refresh(tell func(handle, levels, own uint64)) {
 	logger := slog.Default()
 	enabled := func(index int) bool { return logger.Enabled(context.Background(), levels[index]) }
 	count := int(b.known.Load()) - 1
@@ -41,7 +44,7 @@ func (b *Bridge) Refresh(tell func(handle, levels uint64)) {
 	}
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	tell(handle(), uint64(count))
+	tell(handle(), uint64(count), b.Own)
 	b.known.Store(int32(count + 1))
 }
 

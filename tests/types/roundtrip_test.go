@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"net/netip"
 	"reflect"
+	"slices"
 	"testing"
 	"time"
 	"unicode/utf8"
@@ -18,6 +19,9 @@ var (
 	enums = map[reflect.Type][]any{
 		reflect.TypeFor[Color](): {ColorRed, ColorGreen, ColorBlue},
 		reflect.TypeFor[Sign]():  {SignMinus, SignPlus},
+		reflect.TypeFor[Even]():  {Even(0), Even(2), Even(math.MaxUint32 - 1)},
+		reflect.TypeFor[Count](): {Count(1), Count(math.MaxUint32)},
+		reflect.TypeFor[Price](): {Price("0.00"), Price("12.34")},
 	}
 	shapes = []Shape{ShapeEmpty{}, ShapeCircle{}, ShapePolygon{}, ShapeGroup{}}
 )
@@ -128,7 +132,7 @@ func TestRandomValuesComeBack(t *testing.T) {
 		EchoUserID, EchoCelsius, EchoTags, EchoMaybe, EchoUnit, EchoColor, EchoSign, EchoShape, EchoShapeRef,
 		EchoTree, EchoToken, EchoBoxed, EchoEverything, EchoSecret,
 		EchoU128, EchoI128, EchoSet, EchoDeque, EchoBoxedSlice, EchoArcSlice, EchoCowSlice, EchoCowStrings,
-		EchoBoxedStr, EchoArcStr, EchoSpan, EchoIP, EchoSocket, EchoTimes, EchoAssorted,
+		EchoBoxedStr, EchoArcStr, EchoSpan, EchoIP, EchoSocket, EchoTimes, EchoAssorted, EchoEven, EchoPrices,
 	} {
 		f, g := reflect.ValueOf(echo), generator{rand.New(rand.NewPCG(1, uint64(seed)))}
 		for range 200 {
@@ -140,6 +144,21 @@ func TestRandomValuesComeBack(t *testing.T) {
 				t.Fatalf("%v, seed %d:\nsent %#v\ngot  %#v", f.Type(), seed, in, out)
 			}
 		}
+	}
+}
+
+type goFerry struct{}
+
+func (goFerry) Carry(cargo Cargo) Cargo { return cargo }
+
+func TestRandomValuesComeBackThroughSequencesFuncsAndMethods(t *testing.T) {
+	g := generator{rand.New(rand.NewPCG(2, 1))}
+	for _, ferry := range []Ferry{goFerry{}, RustFerry()} {
+		sent := make([]Cargo, 40)
+		for i := range sent {
+			g.fill(reflect.ValueOf(&sent[i]).Elem(), 4)
+		}
+		equal(t, slices.Collect(RelayCargo(slices.Values(sent), RustFerry().Carry, ferry)), sent)
 	}
 }
 

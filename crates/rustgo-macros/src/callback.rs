@@ -3,6 +3,7 @@
 //! Stable Rust cannot implement `Fn` for a type, so these are recognised by how they are written,
 //! and each func is wrapped in a closure.
 
+use crate::one_way::{self, Way};
 use crate::sequence::item_of;
 use crate::shim::supported;
 use crate::spelling::{Owner, bare, respell};
@@ -154,9 +155,10 @@ impl Finder<'_> {
             && let Some(item) =
                 item_of(only).filter(|_| only.ident == "Iterator" || only.ident == "IntoIterator")
         {
-            let item = respell(item, self.owner);
+            let mut item = respell(item, self.owner);
+            let (held, each) = (hold(value.clone()), one_way::adapt_items(&mut item, Way::FromGo));
             let taken = parse_quote!(__rustgo::Sequence<#kept, #item>);
-            return Ok(Adapter { taken, argument: hold(value.clone()) });
+            return Ok(Adapter { taken, argument: quote!(#held #each) });
         }
         if let Some(path) = exported_trait(bounds) {
             let taken = quote_spanned!(written.span()=> __rustgo::Implements<dyn #path>);
@@ -179,15 +181,24 @@ impl Finder<'_> {
             ReturnType::Type(_, result) => respell(result, self.owner),
             ReturnType::Default => parse_quote!(()),
         };
-        let (arguments, returned) = (supported(&parse_quote!((#(#types,)*))), supported(&result));
+        let (mut sent, mut got) = (types.clone(), result.clone());
+        let passed = one_way::adapt_each(sent.iter_mut(), Way::ToGo, &names)
+            .unwrap_or_else(|| names.iter().map(|name| quote!(#name)).collect());
+        let made = one_way::adapt(&mut got, Way::FromGo, &quote!(__rustgo_answer));
+        let (arguments, returned) = (supported(&parse_quote!((#(#sent,)*))), supported(&got));
+        // SAFETY: Go made the callback from the shape of `taken`, which has this signature.
+        let mut body =
+            quote!(unsafe { __rustgo_callback.call::<#arguments, #returned>(0, (#(#passed,)*)) });
+        if let Some(made) = made {
+            body = quote!(let __rustgo_answer: #got = #body; #made);
+        }
         Ok(Adapter {
             taken: Type::Verbatim(
-                quote_spanned!(written.span()=> __rustgo::Func<#kept, (#(#types,)*), #result>),
+                quote_spanned!(written.span()=> __rustgo::Func<#kept, (#(#sent,)*), #got>),
             ),
             argument: quote! {{
                 let __rustgo_callback = #func;
-                // SAFETY: Go made the callback from the shape of `taken`, which has this signature.
-                move |#(#names: #types),*| -> #result { unsafe { __rustgo_callback.call::<#arguments, #returned>(0, (#(#names,)*)) } }
+                move |#(#names: #types),*| -> #result { #body }
             }},
         })
     }

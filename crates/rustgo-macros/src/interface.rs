@@ -1,7 +1,7 @@
 //! Exports a trait.
 //!
-//! Two hidden structs implement it: a proxy that calls a Go value, and, if the trait is `Send`, an
-//! object that holds a Rust value for Go.
+//! Two hidden structs implement it: a proxy that calls a Go value, and an object that holds a Rust
+//! value for Go.
 
 use crate::attributes::{Options, label, take_options};
 use crate::callback::MARKERS;
@@ -23,6 +23,9 @@ struct Method {
     proxy: TokenStream,
     forwarder: TokenStream,
     record: TokenStream,
+    /// Whether it takes a `&'static`, which Go could not pass to the forwarder.
+    keeps_borrow: bool,
+    awaits: bool,
 }
 
 pub fn expand(options: TokenStream, item: &mut ItemTrait) -> syn::Result<TokenStream> {
@@ -63,13 +66,14 @@ pub fn expand(options: TokenStream, item: &mut ItemTrait) -> syn::Result<TokenSt
         (methods.iter().map(|it| &it.proxy), methods.iter().map(|it| &it.record));
 
     let held = format_ident!("__RustgoHeld{rust}");
+    let [is_send, is_sync] = ["Send", "Sync"].map(|it| supertraits.iter().any(|name| name == it));
     let (mut object, mut owner, mut ways) = (quote!(), quote!(__rustgo::Node::NONE), quote!());
-    if can_forward && supertraits.iter().any(|name| name == "Send") {
+    if can_forward && methods.iter().all(|it| !it.keeps_borrow && (is_send || !it.awaits)) {
         let forwarders = methods.iter().map(|it| &it.forwarder);
         let mut block: ItemImpl = parse_quote!(impl #name for #held { #(#forwarders)* });
         let schedule = options.schedule.map(|(word, span)| Ident::new(word, span));
         let exported = block::expand(quote!(#schedule), &mut block)?;
-        let (debug, is_sync) = (debug(&held, &rust), supertraits.iter().any(|name| name == "Sync"));
+        let debug = debug(&held, &rust);
         object = quote! {
             #[repr(transparent)]
             struct #held(__rustgo::Held<dyn #name>);
@@ -80,23 +84,35 @@ pub fn expand(options: TokenStream, item: &mut ItemTrait) -> syn::Result<TokenSt
         owner = quote!(<#held as __rustgo::Type>::SHAPE);
         ways = quote! {
             const HAS_OBJECTS: bool = true;
-            const HAS_COUNTED: bool = #is_sync;
+            const HAS_COUNTED: bool = #is_sync || !__rustgo::Probe::<#held>::SEND;
+            const IS_SEND: bool = __rustgo::Probe::<#held>::SEND;
 
-            fn forward(__rustgo_held: __rustgo::Held<Self>) -> __rustgo::Box<Self> {
+            #[inline(always)]
+            fn mark(__rustgo_value: *mut Self::Plain) -> *mut Self {
+                __rustgo_value
+            }
+
+            fn forward(__rustgo_held: __rustgo::Held<Self::Plain>) -> __rustgo::Box<Self> {
                 __rustgo::Box::new(#held(__rustgo_held))
             }
 
-            fn give(__rustgo_held: __rustgo::Held<Self>, __rustgo_encoder: &mut __rustgo::Encoder) {
+            fn give(__rustgo_held: __rustgo::Held<Self::Plain>, __rustgo_encoder: &mut __rustgo::Encoder) {
                 __rustgo::Type::give(#held(__rustgo_held), __rustgo_encoder);
             }
         };
     }
 
+    // An object may lack a marker that the trait does not imply, so such a type takes it as a Go value.
     let (send, sync) = (quote!(+ ::core::marker::Send), quote!(+ ::core::marker::Sync));
-    let marked = [quote!(#send #sync), send, sync];
-    let impls = marked.iter().map(|markers| pointers(&rust, &quote!(#name #markers), &quote!()));
-    let (plain, debug) =
-        (pointers(&rust, &quote!(#name), &ways), debug(&format_ident!("__RustgoProxy"), &rust));
+    let marked = [
+        (quote!(), true),
+        (quote!(#send #sync), is_send && is_sync),
+        (send, is_send),
+        (sync, is_sync),
+    ];
+    let impls =
+        marked.iter().map(|(markers, implied)| pointers(name, markers, implied.then_some(&ways)));
+    let debug = debug(&format_ident!("__RustgoProxy"), &rust);
     let label = label(&rust, &options, &item.attrs);
     Ok(crate::anonymous(quote! {
         #[doc(hidden)]
@@ -104,7 +120,6 @@ pub fn expand(options: TokenStream, item: &mut ItemTrait) -> syn::Result<TokenSt
         #debug
         impl #name for __RustgoProxy { #(#proxies)* }
         #object
-        #plain
         #(#impls)*
         __rustgo::record!(__rustgo::Node::List(&[
             __rustgo::Node::Text("trait"),
@@ -235,6 +250,8 @@ fn method(
         (label(&name.unraw().to_string(), &options, &item.attrs), item.default.is_some());
     let own = own.map(|own| quote!(#[rustgo::export(#own)]));
     Ok(Method {
+        awaits: form.is_some(),
+        keeps_borrow: quote!(#(#types)*).to_string().replace(' ', "").contains("&'static"),
         proxy: quote!(#conditions #lints #signature { #body }),
         forwarder: quote!(#conditions #lints #own #signature { #owner::#name(#borrow *#this.0, #(#values),*) }),
         record: quote! {
@@ -261,8 +278,9 @@ fn debug(ty: &Ident, text: &str) -> TokenStream {
     }
 }
 
-/// Makes types of the pointers to `dyn bounds`. The `rustgo` crate has `Arc`, which only it may.
-fn pointers(rust: &str, bounds: &TokenStream, ways: &TokenStream) -> TokenStream {
+/// Makes types of the pointers to a `dyn` with `markers`. The `rustgo` crate has `Arc`, which only it may.
+fn pointers(name: &Ident, markers: &TokenStream, ways: Option<&TokenStream>) -> TokenStream {
+    let (rust, bounds) = (name.unraw().to_string(), quote!(#name #markers));
     let reference = |hold: &str, mutability: TokenStream| {
         let exclusive = !mutability.is_empty();
         quote! {
@@ -284,10 +302,11 @@ fn pointers(rust: &str, bounds: &TokenStream, ways: &TokenStream) -> TokenStream
     };
     let references = [reference("ref trait", quote!()), reference("mut trait", quote!(mut))];
     quote! {
-        // SAFETY: `ways` is empty, or is made for a trait that is `Send`, from a transparent struct.
+        // SAFETY: `ways` is empty, or is made from a transparent struct, of which rustc says whether it is `Send`.
         unsafe impl __rustgo::Interface for dyn #bounds {
             const ID: __rustgo::Node = __rustgo::Node::Text(::core::concat!(::core::module_path!(), "::", #rust));
             type Proxy = __RustgoProxy;
+            type Plain = dyn #name;
 
             fn proxy(__rustgo_value: __rustgo::Implementor) -> __RustgoProxy {
                 __RustgoProxy(__rustgo_value)
@@ -296,6 +315,11 @@ fn pointers(rust: &str, bounds: &TokenStream, ways: &TokenStream) -> TokenStream
             #[inline(always)]
             fn erase(__rustgo_proxy: *mut __RustgoProxy) -> *mut Self {
                 __rustgo_proxy
+            }
+
+            #[inline(always)]
+            fn unmark(__rustgo_value: *mut Self) -> *mut Self::Plain {
+                __rustgo_value
             }
 
             #ways

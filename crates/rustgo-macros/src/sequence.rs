@@ -1,5 +1,6 @@
 //! Results that are iterators or streams. The shim runs the loop, and gives each item to a Go func.
 
+use crate::one_way::{self, Way};
 use crate::shim::error_ways;
 use crate::spelling::{bare, first_argument};
 use proc_macro2::TokenStream;
@@ -11,6 +12,8 @@ pub struct Sequence {
     item: Type,
     /// That `Result`, with `()` in the iterator's place.
     outer: Option<Type>,
+    /// What follows the iterator to make its items that type.
+    each: Option<TokenStream>,
     /// For a stream, a closure that polls it.
     pub poll: Option<TokenStream>,
 }
@@ -44,8 +47,12 @@ impl Sequence {
             None => (result.clone(), None),
         };
         Some(match crate::awaited::stream(&inner) {
-            Some((item, poll)) => Sequence { item, outer, poll: Some(poll) },
-            None => Sequence { item: item(&inner)?, outer, poll: None },
+            Some((item, poll)) => Sequence { item, outer, each: None, poll: Some(poll) },
+            None => {
+                let mut item = item(&inner)?;
+                let each = one_way::adapt_items(&mut item, Way::ToGo);
+                Sequence { item, outer, each, poll: None }
+            }
         })
     }
 
@@ -66,14 +73,14 @@ impl Sequence {
 
     /// An expression that makes `call`, and runs the loop with those `arguments`.
     pub fn run(&self, call: &TokenStream, arguments: &[TokenStream]) -> TokenStream {
-        let item = &self.item;
+        let (item, each) = (&self.item, &self.each);
         let ways = error_ways(&quote!(#item));
         let drain = |items| match &self.poll {
             Some(poll) => {
                 quote!(__rustgo::Drain::<_, #item>::new(#items, #poll, #(#arguments,)* #ways).await)
             }
             None => {
-                quote!(__rustgo::drain::<#item>(::core::iter::IntoIterator::into_iter(#items), #(#arguments,)* #ways))
+                quote!(__rustgo::drain::<#item>(::core::iter::IntoIterator::into_iter(#items) #each, #(#arguments,)* #ways))
             }
         };
         if self.outer.is_some() {

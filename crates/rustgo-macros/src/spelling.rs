@@ -97,17 +97,23 @@ pub fn bare(mut written: &Type) -> &Type {
 
 /// The `T` of `name<T, …>`.
 pub fn first_argument<'a>(written: &'a mut Type, name: &str) -> Option<&'a mut Type> {
+    nth_argument(written, name, 0)
+}
+
+/// The type at `index` in `name<…>`.
+pub fn nth_argument<'a>(written: &'a mut Type, name: &str, index: usize) -> Option<&'a mut Type> {
     let last = match written {
-        Type::Paren(inner) => return first_argument(&mut inner.elem, name),
-        Type::Group(inner) => return first_argument(&mut inner.elem, name),
+        Type::Paren(inner) => return nth_argument(&mut inner.elem, name, index),
+        Type::Group(inner) => return nth_argument(&mut inner.elem, name, index),
         Type::Path(path) => path.path.segments.last_mut().filter(|last| last.ident == name)?,
         _ => return None,
     };
     let PathArguments::AngleBracketed(arguments) = &mut last.arguments else { return None };
-    arguments.args.iter_mut().find_map(|argument| match argument {
-        GenericArgument::Type(first) => Some(first),
+    let mut types = arguments.args.iter_mut().filter_map(|argument| match argument {
+        GenericArgument::Type(found) => Some(found),
         _ => None,
-    })
+    });
+    types.nth(index)
 }
 
 struct Respell<'a>(Option<&'a Owner<'a>>);

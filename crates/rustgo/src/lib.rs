@@ -43,6 +43,9 @@ pub use dynamic::Serde;
 pub use error::Error;
 pub use gostr::GoStr;
 pub use rustgo_macros::export;
+// Not for use. It is here so that rustc's messages do not name `__private`.
+#[doc(hidden)]
+pub use types::Type;
 
 /// What the code that [`export`] writes refers to. It changes without notice.
 #[doc(hidden)]

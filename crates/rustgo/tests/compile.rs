@@ -44,6 +44,11 @@ fn check(case: &Path, source: &str) -> Vec<(usize, String)> {
     found
 }
 
+/// Whether the error for an unsupported type names what users never write.
+fn shows_internals(diagnostic: &str) -> bool {
+    diagnostic.contains("no Go type for this") && diagnostic.contains("__private")
+}
+
 #[test]
 fn cases_get_the_errors_that_they_name() {
     let mut faults = String::new();
@@ -63,6 +68,9 @@ fn cases_get_the_errors_that_they_name() {
             if !found.iter().any(|(at, diagnostic)| *at == line && says(diagnostic)) {
                 writeln!(faults, "{}:{line}: no error says {text:?}", case.display()).unwrap();
             }
+        }
+        for (_, diagnostic) in found.iter().filter(|(_, text)| shows_internals(text)) {
+            writeln!(faults, "internal names in {diagnostic}\n").unwrap();
         }
         for (_, diagnostic) in found.iter().filter(|(line, _)| expected(*line).is_none()) {
             writeln!(faults, "unexpected {diagnostic}\n").unwrap();

@@ -11,6 +11,7 @@ import (
 	"math/rand/v2"
 	"net/netip"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -186,9 +187,50 @@ func TestWhatIsNoDataIsRefusedWithItsPath(t *testing.T) {
 		"a bool cannot be a key":       map[bool]int{true: 1},
 		"an integer of more than 64":   new(big.Int).Lsh(big.NewInt(1), 64),
 		`"0x1" is no number`:           json.Number("0x1"),
+		"text: invalid UTF-8":          object{"text": marshaler(func() string { return "\xff" })},
+		"invalid UTF-8 in the JSON":    json.RawMessage("\"\xff\""),
+		"Quoted: invalid UTF-8":        quoted{"\xff"},
 	} {
 		refused(t, list(EchoJSON(value)), "value: "+want)
 	}
+}
+
+type quoted struct {
+	Quoted string `json:",string"`
+}
+
+type marshaler func() string
+
+func (m marshaler) MarshalText() ([]byte, error) { return []byte(m()), nil }
+
+func TestAMapThatShrinksWhileItIsReadIsRefused(t *testing.T) {
+	shrinking := func() object {
+		m := object{}
+		m["a"] = marshaler(func() string { clear(m); return "" })
+		m["b"] = m["a"]
+		return m
+	}
+	refused(t, list(EchoJSON(list(shrinking()))), "value: [0]: the map changed")
+	refused(t, list(EchoObject(shrinking())), "value: the map changed")
+}
+
+func TestSerdeNeedsOnlyTheTraitForItsWay(t *testing.T) {
+	given := struct {
+		F0 any
+		F1 map[uint8][]any
+	}{1, map[uint8][]any{0: {2}}}
+	var got []any
+	for told, err := range OneWayNested(given, slices.Values(list(3)), func(_ uint8, asked any) (any, error) {
+		return 10 * asked.([]any)[1].(int64), nil
+	}) {
+		equal(t, err, nil)
+		got = append(got, told[2])
+	}
+	equal(t, got, list(list("told", int64(10)), list("told", int64(20)), list("told", int64(30))))
+}
+
+func TestJSONTextInsideAResultIsItsValue(t *testing.T) {
+	equal(t, list(RawJSON(`{"a": [1]}`)), list(list(object{"a": list(int64(1))}), nil))
 }
 
 func TestSerdeTypes(t *testing.T) {
@@ -295,34 +337,4 @@ func TestADisabledRecordMakesNoCall(t *testing.T) {
 	r.questions = 0
 	LogDebug(1000)
 	equal(t, r.questions, 2)
-}
-
-// document has about 1 KB of JSON.
-func document() object {
-	users := []any{}
-	for i := range 12 {
-		users = append(users, object{"id": i, "name": fmt.Sprint("user number ", i), "score": 0.5 + float64(i), "active": true, "tags": list("a", "b")})
-	}
-	return object{"users": users}
-}
-
-func BenchmarkDocument(b *testing.B) {
-	value := document()
-	b.Run("any", func(b *testing.B) {
-		for b.Loop() {
-			if _, err := EchoJSON(value); err != nil {
-				b.Fatal(err)
-			}
-		}
-	})
-	b.Run("text", func(b *testing.B) {
-		for b.Loop() {
-			var back any
-			text, _ := json.Marshal(value)
-			echoed, _ := EchoJSONText(string(text))
-			if err := json.Unmarshal([]byte(echoed), &back); err != nil {
-				b.Fatal(err)
-			}
-		}
-	})
 }

@@ -13,7 +13,7 @@ impl Writer<'_> {
         if !self.exports.logs {
             return Code::default();
         }
-        let params = [Param::Bits; 2];
+        let params = [Param::Bits; 3];
         let tell =
             self.internal_entry("rustgo_log_levels", "LogLevels", &params, 0, Schedule::Auto);
         go!("{PREFIX}_logs.Refresh({tell})\n")
@@ -22,6 +22,10 @@ impl Writer<'_> {
     /// The variable that those statements use.
     pub fn declare_logs(&self) -> Code {
         let bridge = Code::declare(&format!("{PREFIX}_logs"));
-        if self.exports.logs { go!("var {bridge} {LOGS}.Bridge\n\n") } else { Code::default() }
+        match self.exports.own_loggers {
+            _ if !self.exports.logs => Code::default(),
+            0 => go!("var {bridge} {LOGS}.Bridge\n\n"),
+            own => go!("var {bridge} = {LOGS}.Bridge{{Own: {own}}}\n\n"),
+        }
     }
 }

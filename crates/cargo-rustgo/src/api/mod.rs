@@ -5,6 +5,7 @@ mod declare;
 mod doc;
 mod file;
 mod function;
+mod holders;
 mod identifiers;
 mod loans;
 mod logs;
@@ -36,9 +37,17 @@ pub struct Api {
     pub sources: Vec<Source>,
 }
 
-/// Writes the Go API of a package whose own files declare the names in `taken`.
-pub fn generate(records: &[u8], taken: &BTreeSet<String>) -> Result<Api> {
+/// Writes the Go API of a package whose own files declare the names in `taken`. If the crate logs,
+/// `own_loggers` is asked which loggers it installs itself.
+pub fn generate(
+    records: &[u8],
+    taken: &BTreeSet<String>,
+    own_loggers: impl FnOnce() -> Result<u8>,
+) -> Result<Api> {
     let mut exports = parse::exports(&record::read(records)?)?;
+    if exports.logs {
+        exports.own_loggers = own_loggers()?;
+    }
     let mut problems = Vec::new();
     let names = naming::assign(&mut exports, taken, &mut problems);
     let known = rules::check(&exports, &mut problems);

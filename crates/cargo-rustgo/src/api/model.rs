@@ -221,6 +221,8 @@ pub struct Exports {
     pub functions: Vec<Function>,
     /// Whether the crate sends its log records to Go.
     pub logs: bool,
+    /// A bit for each logger that it installs itself.
+    pub own_loggers: u8,
 }
 
 impl Outcome {

@@ -55,6 +55,7 @@ pub fn exports(records: &[Node]) -> Result<Exports> {
         add_block(&mut exports, label, owner)?;
     }
     connect(&mut exports)?;
+    super::holders::prune(&mut exports);
     Ok(exports)
 }
 

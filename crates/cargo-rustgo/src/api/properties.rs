@@ -40,6 +40,8 @@ impl Properties {
     pub const TRAIT: Self = Self(1 << 12);
     /// Rust may refuse a value of it while reading the message.
     pub const REFUSED_LATE: Self = Self(1 << 13);
+    /// Writing it may run the user's Go code, such as a `MarshalJSON`.
+    pub const MARSHALS: Self = Self(1 << 14);
 
     /// Whether it has any of `others`.
     pub fn has(self, others: Self) -> bool {
@@ -58,7 +60,7 @@ impl Properties {
     /// Why such a type cannot travel to Go.
     pub fn one_way_fault(self) -> Option<&'static str> {
         self.has(Self::ONE_WAY).then_some(match self.has(Self::TRAIT) {
-            true => "holds a trait object that can only be an argument of an export: to give one to Go, make `Send` a supertrait, and use a plain `Box<dyn …>`, or with `Sync` too an `Arc<dyn …>`",
+            true => "holds a trait object that can only be an argument of an export: to give one to Go, use a `Box<dyn …>` or an `Arc<dyn …>`, and make a supertrait of any `Send` or `Sync` that it needs. In an `Arc`, a trait that is `Send` must be `Sync` too",
             false => "holds a `Context`, callback, iterator, reader or writer, which can only be an argument of an export: pass it by itself",
         })
     }

@@ -15,6 +15,7 @@ mod job;
 mod libraries;
 mod link;
 mod load;
+mod loggers;
 mod missing;
 mod needs;
 mod network;
@@ -34,6 +35,7 @@ pub use emit::SYSTEMS;
 #[cfg(test)]
 pub use emit::go_files;
 pub use job::{Build, ExportReport, Job, Output, Report};
+pub use loggers::own_loggers;
 pub use needs::Need;
 pub use records::{exporters, has_records, records};
 

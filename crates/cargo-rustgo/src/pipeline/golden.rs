@@ -45,7 +45,7 @@ fn bindings(entries: &[crate::entry::Entry]) -> Vec<Source> {
 }
 
 fn generate(case: &Path) -> String {
-    let api = api::generate(&records(case), &BTreeSet::new()).unwrap();
+    let api = api::generate(&records(case), &BTreeSet::new(), || Ok(0)).unwrap();
     let mut sources = api.sources;
     if case.file_stem().unwrap() == WITH_BINDINGS {
         sources.extend(bindings(&api.entries));

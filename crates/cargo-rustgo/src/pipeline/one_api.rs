@@ -13,8 +13,10 @@ use crate::rust::workbench::Archive;
 /// Reads the export records of each archive, and writes the API that they all describe. Each
 /// archive's entries come too: they differ in the size of data that holds a `usize`.
 pub fn generate(package: &Package, archives: &[Archive]) -> Result<(Api, Vec<Vec<Entry>>)> {
-    let make = |records: &[u8]| api::generate(records, &package.taken());
     let (first, others) = archives.split_first().expect("settings name at least one build");
+    let loggers =
+        || archives.iter().try_fold(0, |all, it| Ok(all | machine::own_loggers(&it.path)?));
+    let make = |records: &[u8]| api::generate(records, &package.taken(), loggers);
     let records = machine::records(&first.path)?;
     ensure!(
         !records.is_empty(),

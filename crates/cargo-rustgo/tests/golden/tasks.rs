@@ -17,3 +17,8 @@ pub trait Clock: Send + Sync {
 pub async fn ticks(clock: &dyn Clock) -> impl Iterator<Item = u64> {
     0..clock.tick().await
 }
+
+#[export]
+pub fn same_clock(clock: Box<dyn Clock>) -> Box<dyn Clock> {
+    clock
+}

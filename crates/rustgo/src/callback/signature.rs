@@ -48,7 +48,8 @@ unsafe fn from_word<T: Type<'static>>(word: u64) -> Result<T, Refusal> {
 #[diagnostic::on_unimplemented(
     message = "a Go func cannot return `{Self}`",
     label = "no Go type for this",
-    note = "use a type that an export can take, or `Result<T, rustgo::Error>` of one"
+    note = "use a type that an export can take, or `Result<T, rustgo::Error>` of one",
+    note = "in place of an iterator, a reader or a closure, return a `Vec`, or a `Box<dyn …>` of an exported trait"
 )]
 pub trait CallbackResult: Sized {
     /// Describes the type without its `Result`.

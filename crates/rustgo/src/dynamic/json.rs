@@ -3,8 +3,25 @@
 use super::{Kind, Token, text};
 use crate::record::Node;
 use crate::types::Type;
-use crate::wire::{Decoder, Encoder};
+use crate::wire::{Decoder, Encoder, Nests};
 use serde_json::{Map, Value};
+
+/// Runs `step` one level down, on another stack if this one is nearly used up.
+#[inline(always)]
+fn nested<C: Nests, T>(coder: &mut C, step: impl Fn(&mut C) -> T + Copy) -> T {
+    if !coder.enter() {
+        return deeper(coder, step);
+    }
+    let done = step(coder);
+    coder.leave();
+    done
+}
+
+#[cold]
+#[inline(never)]
+fn deeper<C: Nests, T>(coder: &mut C, step: impl Fn(&mut C) -> T + Copy) -> T {
+    coder.elsewhere(|coder| nested(coder, step))
+}
 
 /// # Safety
 ///
@@ -20,11 +37,25 @@ unsafe fn read(decoder: &mut Decoder) -> Value {
             Token::Float(value) => value.into(),
             Token::Text(value) => value.into(),
             Token::Bytes(value) => value.into(),
-            Token::List(length) => (0..length).map(|_| read(decoder)).collect(),
-            Token::Map(length) => (0..length).map(|_| (text(decoder), read(decoder))).collect(),
+            Token::List(length) => {
+                nested(decoder, |decoder| (0..length).map(|_| read(decoder)).collect())
+            }
+            Token::Map(length) => nested(decoder, |decoder| entries(decoder, length).into()),
             Token::Digits(_) => unreachable!("Go refuses such a number for JSON"),
         }
     }
+}
+
+/// # Safety
+///
+/// That many keys are next, each with a tree.
+unsafe fn entries(decoder: &mut Decoder, length: usize) -> Map<String, Value> {
+    let mut entries = Map::with_capacity(length);
+    for _ in 0..length {
+        // SAFETY: the caller's promise.
+        unsafe { entries.insert(text(decoder).into(), read(decoder)) };
+    }
+    entries
 }
 
 // SAFETY: it travels as a tree, and to Rust after its argument's index.
@@ -47,8 +78,12 @@ unsafe impl Type<'_> for Value {
                 _ => (Kind::Float as u8, number.as_f64().unwrap_or(f64::NAN)).encode(encoder),
             },
             Value::String(value) => (Kind::String as u8, value).encode(encoder),
-            Value::Array(values) => (Kind::List as u8, values).encode(encoder),
-            Value::Object(entries) => (Kind::Map as u8, entries).encode(encoder),
+            Value::Array(values) => {
+                nested(encoder, |encoder| (Kind::List as u8, values).encode(encoder))
+            }
+            Value::Object(entries) => {
+                nested(encoder, |encoder| (Kind::Map as u8, entries).encode(encoder))
+            }
         }
     }
 }

@@ -4,10 +4,11 @@ mod json;
 mod read;
 mod write;
 
+use crate::host::stack_size;
 use crate::numbers::DynamicKind as Kind;
 use crate::record::Node;
 use crate::types::Type;
-use crate::wire::{Decoder, Encoder};
+use crate::wire::{Decoder, Encoder, position};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use std::fmt;
@@ -26,8 +27,8 @@ use std::ops::{Deref, DerefMut};
 /// # assert_eq!(total(Serde([("tea".into(), 2)].into())), 2);
 /// ```
 ///
-/// An argument needs only `Deserialize`, and a result only `Serialize`, also inside an `Option`, a
-/// `Vec` or a `Result`. Anywhere else it needs both.
+/// What comes from Go needs only `Deserialize`, and what goes there only `Serialize`, also inside
+/// `std`'s containers, an iterator or a callback's signature. Anywhere else it needs both.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Serde<T>(pub T);
 
@@ -78,7 +79,7 @@ unsafe impl<T: Serialize> Type<'_> for ToGo<T> {
     }
 
     fn encode(&self, encoder: &mut Encoder) {
-        if let Err(error) = self.0.serialize(write::Writer(encoder)) {
+        if let Err(error) = write::write(&self.0, encoder, Floor::new()) {
             panic!("a value cannot be given to Go: {error}");
         }
     }
@@ -144,29 +145,68 @@ unsafe fn text<'a>(decoder: &mut Decoder) -> &'a str {
     unsafe { str::from_utf8_unchecked(decoder.text(false)) }
 }
 
+/// The address at which serde's recursion stops. Its types need not be `Send`, so it cannot go on
+/// on another thread's stack.
+#[derive(Clone, Copy)]
+struct Floor(usize);
+
+impl Floor {
+    #[inline(always)]
+    fn new() -> Floor {
+        Floor(position().saturating_sub(stack_size() / 2))
+    }
+
+    #[inline(always)]
+    fn check(self) -> Result<(), Error> {
+        if position() < self.0 { Err(Error::too_deep()) } else { Ok(()) }
+    }
+}
+
+/// How many steps an error shows from each end of a path.
+const MAX_STEPS: usize = 16;
+
 /// Why a value does not fit, and where it is.
 #[derive(Debug)]
-struct Error {
-    /// Each step starts with `.` or `[`.
-    path: String,
+struct Error(Box<Fault>);
+
+#[derive(Debug)]
+struct Fault {
+    /// The last step first. Each starts with `.` or `[`.
+    path: Vec<String>,
     message: String,
 }
 
 impl Error {
     fn new(message: impl fmt::Display) -> Error {
-        Error { path: String::new(), message: message.to_string() }
+        Error(Box::new(Fault { path: Vec::new(), message: message.to_string() }))
     }
 
-    fn inside(self, step: fmt::Arguments) -> Error {
-        Error { path: format!("{step}{}", self.path), ..self }
+    #[cold]
+    fn too_deep() -> Error {
+        let size = stack_size() >> 10;
+        Error::new(format_args!(
+            "cyclic, or too deep for a stack of {size} KiB: raise the `stack` setting"
+        ))
+    }
+
+    #[cold]
+    fn inside(mut self, step: fmt::Arguments) -> Error {
+        let path = &mut self.0.path;
+        if path.len() > 2 * MAX_STEPS {
+            path.splice(MAX_STEPS..MAX_STEPS + 2, ["…".into()]);
+        }
+        path.push(step.to_string());
+        self
     }
 }
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self.path.strip_prefix('.').unwrap_or(&self.path) {
-            "" => f.write_str(&self.message),
-            path => write!(f, "{path}: {}", self.message),
+        let Fault { path, message } = &*self.0;
+        let path: String = path.iter().rev().map(String::as_str).collect();
+        match path.strip_prefix('.').unwrap_or(&path) {
+            "" => f.write_str(message),
+            path => write!(f, "{path}: {message}"),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Lets serde read a tree from Go, by the conventions of JSON.
 
-use super::{Error, Token, text};
+use super::{Error, Floor, Token, text};
 use crate::wire::Decoder;
 use serde::de::value::{MapAccessDeserializer, SeqDeserializer};
 use serde::de::{
@@ -14,7 +14,7 @@ use serde::forward_to_deserialize_any;
 /// A tree is next. After an error the decoder is not used again.
 pub(super) unsafe fn read<T: DeserializeOwned>(decoder: &mut Decoder) -> Result<T, Error> {
     // SAFETY: the caller's promise, and `T` borrows nothing.
-    unsafe { child(decoder, std::marker::PhantomData) }
+    unsafe { child(decoder, Floor::new(), std::marker::PhantomData) }
 }
 
 /// Has `seed` read the next tree, and steps over whatever it leaves of it. A `Deserialize` may stop
@@ -25,11 +25,45 @@ pub(super) unsafe fn read<T: DeserializeOwned>(decoder: &mut Decoder) -> Result<
 /// A tree is next, and the message outlives `'de`.
 unsafe fn child<'de, S: DeserializeSeed<'de>>(
     decoder: &mut Decoder,
+    floor: Floor,
     seed: S,
 ) -> Result<S::Value, Error> {
     // SAFETY: the caller's promise.
-    let mut node = unsafe { Reader::new(decoder) };
+    let token = unsafe { Token::read(decoder) };
+    let left = if let Token::List(length) | Token::Map(length) = token { length } else { 0 };
+    let mut node = Reader { token, is_key: false, decoder, floor, left, key: None };
+    floor.check()?;
     seed.deserialize(&mut node)
+}
+
+/// Steps over `count` trees, each after a key if they are `keyed`. It does not recurse, since it
+/// also runs where the stack is nearly used up.
+///
+/// # Safety
+///
+/// Those are next.
+#[inline(never)]
+unsafe fn skip(decoder: &mut Decoder, mut count: usize, mut keyed: bool) {
+    let mut outer = Vec::new();
+    loop {
+        if count == 0 {
+            let Some(rest) = outer.pop() else { return };
+            (count, keyed) = rest;
+            continue;
+        }
+        count -= 1;
+        // SAFETY: the caller's promise, and a node's children follow it.
+        let token = unsafe {
+            if keyed {
+                text(decoder);
+            }
+            Token::read(decoder)
+        };
+        if let Token::List(length) | Token::Map(length) = token {
+            outer.push((count, keyed));
+            (count, keyed) = (length, matches!(token, Token::Map(_)));
+        }
+    }
 }
 
 /// One node. Dropping it steps over the children that are left.
@@ -39,28 +73,19 @@ struct Reader<'a, 'de> {
     is_key: bool,
     /// Is at the next child.
     decoder: &'a mut Decoder,
+    floor: Floor,
     /// How many children have not been begun.
     left: usize,
     /// The key whose value is next.
     key: Option<&'de str>,
 }
 
-impl<'a, 'de> Reader<'a, 'de> {
-    /// # Safety
-    ///
-    /// As for [`child`].
-    unsafe fn new(decoder: &'a mut Decoder) -> Self {
-        // SAFETY: the caller's promise.
-        let token = unsafe { Token::read(decoder) };
-        let left = if let Token::List(length) | Token::Map(length) = token { length } else { 0 };
-        Reader { token, is_key: false, decoder, left, key: None }
-    }
-
+impl<'de> Reader<'_, 'de> {
     /// Steps over the value that is next, if one is.
     fn skip_value(&mut self) {
         if self.key.take().is_some() {
             // SAFETY: a value follows each key.
-            drop(unsafe { Reader::new(self.decoder) });
+            unsafe { skip(self.decoder, 1, false) }
         }
     }
 
@@ -99,10 +124,10 @@ impl<'a, 'de> Reader<'a, 'de> {
 
 impl Drop for Reader<'_, '_> {
     fn drop(&mut self) {
-        match self.token {
-            Token::Map(_) => while self.next_key().is_some() {},
-            // SAFETY: a list has that many more trees, and anything else has none.
-            _ => (0..self.left).for_each(|_| drop(unsafe { Reader::new(self.decoder) })),
+        self.skip_value();
+        if self.left != 0 {
+            // SAFETY: it has that many more children.
+            unsafe { skip(self.decoder, self.left, matches!(self.token, Token::Map(_))) }
         }
     }
 }
@@ -123,7 +148,7 @@ impl<'de> SeqAccess<'de> for Elements<'_, '_, 'de> {
         let Some(left) = list.left.checked_sub(1) else { return Ok(None) };
         list.left = left;
         // SAFETY: the list has another tree.
-        unsafe { child(list.decoder, seed) }
+        unsafe { child(list.decoder, list.floor, seed) }
             .map(Some)
             .map_err(|error| error.inside(format_args!("[{index}]")))
     }
@@ -145,6 +170,7 @@ impl<'de> MapAccess<'de> for Entries<'_, '_, 'de> {
             token: Token::Text(key),
             is_key: true,
             decoder: self.0.decoder,
+            floor: self.0.floor,
             left: 0,
             key: None,
         };
@@ -154,7 +180,8 @@ impl<'de> MapAccess<'de> for Entries<'_, '_, 'de> {
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, Error> {
         let key = self.0.key.take().ok_or_else(|| Error::custom("a value is missing"))?;
         // SAFETY: a value follows each key.
-        unsafe { child(self.0.decoder, seed) }.map_err(|error| error.inside(format_args!(".{key}")))
+        unsafe { child(self.0.decoder, self.0.floor, seed) }
+            .map_err(|error| error.inside(format_args!(".{key}")))
     }
 
     fn size_hint(&self) -> Option<usize> {

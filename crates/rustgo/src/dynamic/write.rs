@@ -1,17 +1,32 @@
 //! Lets serde write a tree for Go, by the conventions of JSON.
 
-use super::{Error, Kind};
+use super::{Error, Floor, Kind};
 use crate::types::Type;
 use crate::wire::Encoder;
 use serde::ser::{self, Serialize, Serializer};
 use serde_json::Value;
 
+/// How serde_json's `Number` and `RawValue` start their names, where features make them structs
+/// around JSON text.
+const JSON_TEXT: &str = "$serde_json::private::";
+
+/// Writes `value` as one tree.
+pub(super) fn write<T: Serialize + ?Sized>(
+    value: &T,
+    encoder: &mut Encoder,
+    floor: Floor,
+) -> Result<(), Error> {
+    floor.check()?;
+    value.serialize(Writer(encoder, floor))
+}
+
 /// Writes one tree. It is used up by that, so a `Serialize` cannot write two.
-pub(super) struct Writer<'a>(pub &'a mut Encoder);
+struct Writer<'a>(&'a mut Encoder, Floor);
 
 /// A list or map whose length is not known until it ends.
-pub(super) struct Children<'a> {
+struct Children<'a> {
     encoder: &'a mut Encoder,
+    floor: Floor,
     /// Where that length goes.
     place: usize,
     count: usize,
@@ -32,6 +47,7 @@ impl<'a> Writer<'a> {
         Ok(Children {
             place: self.0.later_length(),
             encoder: self.0,
+            floor: self.1,
             count: 0,
             has_key: false,
             failed: false,
@@ -49,7 +65,7 @@ impl Children<'_> {
     fn add<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<(), Error> {
         // It stays failed if this fails, or panics.
         let failed = std::mem::replace(&mut self.failed, true);
-        value.serialize(Writer(self.encoder))?;
+        write(value, self.encoder, self.floor)?;
         (self.count, self.failed) = (self.count + 1, failed);
         Ok(())
     }
@@ -89,7 +105,7 @@ impl<'a> Serializer for Writer<'a> {
     type SerializeTupleStruct = Children<'a>;
     type SerializeTupleVariant = Children<'a>;
     type SerializeMap = Children<'a>;
-    type SerializeStruct = Children<'a>;
+    type SerializeStruct = Fields<'a>;
     type SerializeStructVariant = Children<'a>;
 
     widen! {
@@ -144,7 +160,7 @@ impl<'a> Serializer for Writer<'a> {
     }
 
     fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Result<(), Error> {
-        value.serialize(self)
+        write(value, self.0, self.1)
     }
 
     fn serialize_unit(self) -> Result<(), Error> {
@@ -164,7 +180,7 @@ impl<'a> Serializer for Writer<'a> {
         _: &str,
         value: &T,
     ) -> Result<(), Error> {
-        value.serialize(self)
+        write(value, self.0, self.1)
     }
 
     fn serialize_newtype_variant<T: Serialize + ?Sized>(
@@ -174,7 +190,8 @@ impl<'a> Serializer for Writer<'a> {
         name: &str,
         value: &T,
     ) -> Result<(), Error> {
-        value.serialize(self.variant(name))
+        let Writer(encoder, floor) = self.variant(name);
+        write(value, encoder, floor)
     }
 
     fn serialize_seq(self, _: Option<usize>) -> Result<Children<'a>, Error> {
@@ -203,8 +220,11 @@ impl<'a> Serializer for Writer<'a> {
         self.open(Kind::Map)
     }
 
-    fn serialize_struct(self, _: &str, _: usize) -> Result<Children<'a>, Error> {
-        self.open(Kind::Map)
+    fn serialize_struct(self, name: &str, _: usize) -> Result<Fields<'a>, Error> {
+        if name.starts_with(JSON_TEXT) {
+            return Ok(Fields::Text(self.0, None));
+        }
+        self.open(Kind::Map).map(Fields::Named)
     }
 
     fn serialize_struct_variant(
@@ -241,8 +261,44 @@ children! {
     SerializeTuple::serialize_element() => element,
     SerializeTupleStruct::serialize_field() => element,
     SerializeTupleVariant::serialize_field() => element,
-    SerializeStruct::serialize_field(name) => field,
     SerializeStructVariant::serialize_field(name) => field,
+}
+
+/// The fields of a struct.
+enum Fields<'a> {
+    Named(Children<'a>),
+    /// Its one field is JSON text, and it stands for what that spells.
+    Text(&'a mut Encoder, Option<Value>),
+}
+
+impl ser::SerializeStruct for Fields<'_> {
+    type Ok = ();
+    type Error = Error;
+
+    fn serialize_field<T: Serialize + ?Sized>(
+        &mut self,
+        name: &'static str,
+        value: &T,
+    ) -> Result<(), Error> {
+        match self {
+            Fields::Named(children) => children.field(name, value),
+            Fields::Text(_, parsed) => {
+                let text = serde_json::to_value(value).map_err(Error::new)?;
+                *parsed = Some(text.as_str().unwrap_or_default().parse().map_err(Error::new)?);
+                Ok(())
+            }
+        }
+    }
+
+    fn end(self) -> Result<(), Error> {
+        match self {
+            Fields::Named(children) => children.close(),
+            Fields::Text(encoder, parsed) => {
+                parsed.ok_or_else(|| Error::new("a part of it is missing"))?.encode(encoder);
+                Ok(())
+            }
+        }
+    }
 }
 
 impl ser::SerializeMap for Children<'_> {

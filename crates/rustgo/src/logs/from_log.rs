@@ -1,14 +1,15 @@
 //! The logger for the crate `log`.
 
-use super::{Field, is_enabled, send};
+use super::{Field, is_enabled, send, unseen};
 use log::kv::{self, Key, Value, VisitSource};
-use log::{LevelFilter, Log, Metadata, Record};
+use log::{LevelFilter, Log, Metadata, Record, SetLoggerError};
 use std::sync::LazyLock;
 
 struct Logger;
 
 pub(super) fn refresh(levels: usize) {
-    static IS_OURS: LazyLock<bool> = LazyLock::new(|| log::set_logger(&Logger).is_ok());
+    static INSTALL: fn(&'static dyn Log) -> Result<(), SetLoggerError> = log::set_logger;
+    static IS_OURS: LazyLock<bool> = LazyLock::new(|| unseen(&INSTALL)(&Logger).is_ok());
     if *IS_OURS {
         log::set_max_level(LevelFilter::iter().nth(levels).unwrap_or(LevelFilter::Trace));
     }

@@ -1,6 +1,6 @@
 //! The subscriber for the crate `tracing`. It passes on events, and has no use for spans.
 
-use super::{Field, is_enabled, send};
+use super::{Field, is_enabled, send, unseen};
 use std::fmt::Debug;
 use std::sync::LazyLock;
 use tracing_core::field::{Field as Name, Visit};
@@ -14,8 +14,10 @@ const LEVELS: [Level; 5] = [Level::ERROR, Level::WARN, Level::INFO, Level::DEBUG
 struct Events;
 
 pub(super) fn refresh() {
+    static INSTALL: fn(Dispatch) -> Result<(), dispatcher::SetGlobalDefaultError> =
+        dispatcher::set_global_default;
     static IS_OURS: LazyLock<bool> =
-        LazyLock::new(|| dispatcher::set_global_default(Dispatch::new(Events)).is_ok());
+        LazyLock::new(|| unseen(&INSTALL)(Dispatch::new(Events)).is_ok());
     if *IS_OURS {
         callsite::rebuild_interest_cache();
     }

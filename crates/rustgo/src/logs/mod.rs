@@ -22,22 +22,34 @@ static LEVELS: AtomicU8 = AtomicU8::new(0);
 
 crate::__record!(Node::Text("logs"));
 
-/// Notes which levels are enabled, and installs the loggers unless there are others.
+/// Notes which levels are enabled, and installs the loggers but for those that the crate has as its
+/// `own`: 1 for `log`, and 2 for `tracing`.
 ///
 /// # Safety
 ///
 /// `handle` lasts for ever, and takes what [`send`] sends.
 #[unsafe(no_mangle)]
-unsafe extern "C" fn rustgo_log_levels(handle: u64, levels: u64) -> Status {
+unsafe extern "C" fn rustgo_log_levels(handle: u64, levels: u64, own: u64) -> Status {
     catch(|| {
         HANDLE.store(handle, Ordering::Relaxed);
         LEVELS.store(levels as u8, Ordering::Release);
         #[cfg(feature = "log")]
-        from_log::refresh(levels as usize);
+        if own & 1 == 0 {
+            from_log::refresh(levels as usize);
+        }
         #[cfg(feature = "tracing")]
-        from_tracing::refresh();
+        if own & 2 == 0 {
+            from_tracing::refresh();
+        }
         Status::done(0)
     })
+}
+
+/// Loads a function that installs a logger. The generator takes any call that names one, or has
+/// inlined one, for the crate's own.
+fn unseen<F: Copy>(installer: &'static F) -> F {
+    // SAFETY: it is a reference.
+    unsafe { std::ptr::read_volatile(installer) }
 }
 
 fn is_enabled(level: u8) -> bool {

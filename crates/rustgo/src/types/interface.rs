@@ -2,7 +2,7 @@
 
 use super::Type;
 use crate::callback::GoValue;
-use crate::object::Cell;
+use crate::object::{Cell, Threads};
 use crate::record::Node;
 use crate::wire::{Decoder, Encoder};
 use std::ops::{Deref, DerefMut};
@@ -18,8 +18,9 @@ const COUNTED: u8 = 2;
 ///
 /// # Safety
 ///
-/// `erase` only coerces. If `HAS_OBJECTS`, the trait is `Send`, and `give` makes an object whose
-/// value has the layout of a [`Held`]. If `HAS_COUNTED`, it is `Sync` too.
+/// `erase`, `unmark` and `mark` only coerce. If `HAS_OBJECTS`, `give` makes an object whose value has
+/// the layout of a [`Held`], and `IS_SEND` is true of `Plain`. If `HAS_COUNTED`, that is `Sync` or
+/// not `Send`.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be passed between Go and Rust",
     label = "no Go type for this",
@@ -32,8 +33,12 @@ pub unsafe trait Interface: 'static {
     const HAS_OBJECTS: bool = false;
     /// Whether an `Arc` can.
     const HAS_COUNTED: bool = false;
+    /// Whether Go's objects of it are `Send`, or it has none.
+    const IS_SEND: bool = true;
     /// Implements the trait by calling Go.
     type Proxy;
+    /// The same without `Send` and `Sync`, which is what objects hold.
+    type Plain: ?Sized;
 
     /// Makes one.
     fn proxy(value: Implementor) -> Self::Proxy;
@@ -41,13 +46,21 @@ pub unsafe trait Interface: 'static {
     /// Erases its type.
     fn erase(proxy: *mut Self::Proxy) -> *mut Self;
 
+    /// Drops `Send` and `Sync`.
+    fn unmark(value: *mut Self) -> *mut Self::Plain;
+
+    /// Adds them again. Only a type whose trait implies them has objects.
+    fn mark(_: *mut Self::Plain) -> *mut Self {
+        unreachable!("Go has no objects of this trait")
+    }
+
     /// Implements the trait by calling what is held.
-    fn forward(_: Held<Self>) -> Box<Self> {
+    fn forward(_: Held<Self::Plain>) -> Box<Self> {
         unreachable!("Go has no objects of this trait")
     }
 
     /// Makes an object, and writes it.
-    fn give(_: Held<Self>, _: &mut Encoder) {
+    fn give(_: Held<Self::Plain>, _: &mut Encoder) {
         unreachable!("the generator lets this trait object travel only to Rust")
     }
 }
@@ -71,7 +84,7 @@ impl Implementor {
     }
 }
 
-/// A Rust value that Go holds. Only one that is `Sync` is ever counted.
+/// A Rust value that Go holds. Only one that is `Sync`, or not `Send`, is ever counted.
 pub struct Held<D: ?Sized>(Holder<D>);
 
 enum Holder<D: ?Sized> {
@@ -79,7 +92,30 @@ enum Holder<D: ?Sized> {
     Counted(Arc<D>),
 }
 
-// SAFETY: it holds an `Arc` only if `HAS_COUNTED`, which means that `D` is `Sync`.
+impl<D: ?Sized> Holder<D> {
+    /// # Safety
+    ///
+    /// `coerce` only coerces.
+    unsafe fn cast<E: ?Sized>(self, coerce: fn(*mut D) -> *mut E) -> Holder<E> {
+        // SAFETY: the caller's promise, so the pointer is to the same value.
+        unsafe {
+            match self {
+                Holder::Boxed(value) => Holder::Boxed(Box::from_raw(coerce(Box::into_raw(value)))),
+                Holder::Counted(value) => {
+                    Holder::Counted(Arc::from_raw(coerce(Arc::into_raw(value).cast_mut())))
+                }
+            }
+        }
+    }
+}
+
+/// The value as an object holds it.
+fn hold<D: Interface + ?Sized>(value: Holder<D>) -> Held<D::Plain> {
+    // SAFETY: the trait's promise.
+    Held(unsafe { value.cast(D::unmark) })
+}
+
+// SAFETY: it holds an `Arc` only if `HAS_COUNTED`, which means that a `D` that is `Send` is `Sync`.
 unsafe impl<D: ?Sized + Send> Send for Held<D> {}
 
 impl<D: ?Sized> Deref for Held<D> {
@@ -103,6 +139,12 @@ impl<D: ?Sized> DerefMut for Held<D> {
     }
 }
 
+/// Ends the shape of a pointer to `D`. If its objects are not `Send`, one that is `owned` may be
+/// made by the call, which then needs a home. A reference only leads to the home that it has.
+pub const fn trait_threads<D: Interface + ?Sized>(owned: bool) -> Node {
+    Threads::describe(D::IS_SEND || !owned, D::IS_SEND)
+}
+
 /// The shape of a pointer to `$trait`, which is `$hold`, and whether it can be one of Rust's objects.
 #[doc(hidden)]
 #[macro_export]
@@ -112,6 +154,10 @@ macro_rules! __trait_shape {
             $crate::__private::Node::Text($hold),
             <$trait as $crate::__private::Interface>::ID,
             $crate::__private::Node::Int(<$trait as $crate::__private::Interface>::$objects as u64),
+            $crate::__private::trait_threads::<$trait>(::core::matches!(
+                $hold.as_bytes(),
+                b"owned trait"
+            )),
         ])
     };
 }
@@ -129,9 +175,9 @@ unsafe fn decode_owned<D: Interface + ?Sized>(decoder: &mut Decoder) -> Holder<D
                 let proxy = Box::new(D::proxy(Implementor::decode(decoder, true)));
                 Holder::Boxed(Box::from_raw(D::erase(Box::into_raw(proxy))))
             }
-            BOXED => Cell::at(decoder.read()).take::<Held<D>>().0,
-            _ => match &(*Cell::at(decoder.read()).value::<Held<D>>()).0 {
-                Holder::Counted(value) => Holder::Counted(value.clone()),
+            BOXED => Cell::at(decoder.read()).take::<Held<D::Plain>>().0.cast(D::mark),
+            _ => match &(*Cell::at(decoder.read()).value::<Held<D::Plain>>()).0 {
+                Holder::Counted(value) => Holder::Counted(value.clone()).cast(D::mark),
                 Holder::Boxed(_) => unreachable!("Go marks only an `Arc` as counted"),
             },
         }
@@ -149,14 +195,14 @@ pub mod pointers {
         // SAFETY: the caller's promise.
         match unsafe { decode_owned::<D>(decoder) } {
             Holder::Boxed(value) => value,
-            counted => D::forward(Held(counted)),
+            counted => D::forward(hold(counted)),
         }
     }
 
     /// See [`Type::give`].
     pub fn give_box<D: Interface + ?Sized>(value: Box<D>, encoder: &mut Encoder) {
         BOXED.encode(encoder);
-        D::give(Held(Holder::Boxed(value)), encoder);
+        D::give(hold(Holder::Boxed(value)), encoder);
     }
 
     /// Returns what a reference refers to, which may be changed only if it is `exclusive`.
@@ -176,12 +222,12 @@ pub mod pointers {
                 let proxy = D::proxy(Implementor::decode(decoder, false));
                 return D::erase(decoder.keep(proxy, None));
             }
-            let held = Cell::at(decoder.read()).value::<Held<D>>();
-            if exclusive {
+            let held = Cell::at(decoder.read()).value::<Held<D::Plain>>();
+            D::mark(if exclusive {
                 ptr::from_mut(Held::deref_mut(&mut *held))
             } else {
                 ptr::from_ref(Held::deref(&*held)).cast_mut()
-            }
+            })
         }
     }
 }
@@ -202,7 +248,7 @@ unsafe impl<D: Interface + ?Sized> Type<'_> for Arc<D> {
     fn encode(&self, encoder: &mut Encoder) {
         assert!(D::HAS_COUNTED, "the generator lets this `Arc` travel only to Rust");
         COUNTED.encode(encoder);
-        D::give(Held(Holder::Counted(self.clone())), encoder);
+        D::give(hold(Holder::Counted(self.clone())), encoder);
     }
 }
 

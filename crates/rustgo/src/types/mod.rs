@@ -22,7 +22,7 @@ pub use constant::Literal;
 pub use fields::{FieldWords, Fields};
 pub use flat::Flat;
 pub(crate) use flat::to_vec;
-pub use interface::{Held, Implementor, Implements, Interface, pointers};
+pub use interface::{Held, Implementor, Implements, Interface, pointers, trait_threads};
 pub use named::{Exported, Newtype, Returned, convert};
 pub(crate) use tuple::for_each_tuple;
 

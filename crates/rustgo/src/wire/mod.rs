@@ -7,5 +7,7 @@ mod tray;
 
 pub use decoder::{Decoder, Header};
 pub use encoder::Encoder;
+#[cfg(feature = "serde")]
+pub(crate) use nesting::position;
 pub use nesting::{Nesting, Nests, may_recurse};
 pub(crate) use tray::Tray;

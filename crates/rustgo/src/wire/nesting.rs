@@ -120,7 +120,7 @@ const fn is_named(parts: &[Node]) -> bool {
 
 /// An address in the caller's frame.
 #[inline(always)]
-fn position() -> usize {
+pub(crate) fn position() -> usize {
     let local = std::mem::MaybeUninit::<u8>::uninit();
     local.as_ptr().addr()
 }

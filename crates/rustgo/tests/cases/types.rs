@@ -59,3 +59,6 @@ pub fn own_context(_: rustgo::Context) {} //~ cannot be passed
 
 #[rustgo::export]
 pub const TABLE: [u8; 2] = [1, 2]; //~ export a function that returns this value
+
+#[rustgo::export]
+pub fn foreign(_: std::fs::File) {} //~ has a feature for it; or with the feature `serde` use `rustgo::Serde<T>`

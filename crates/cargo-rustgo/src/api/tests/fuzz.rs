@@ -138,7 +138,7 @@ struct Judge {
 
 impl Judge {
     fn try_records(&mut self, bytes: &[u8]) {
-        let Ok(api) = generate(bytes, &BTreeSet::new()) else { return };
+        let Ok(api) = generate(bytes, &BTreeSet::new(), || Ok(0)) else { return };
         self.accepted += 1;
         let mut declared = BTreeSet::new();
         for source in api.sources {

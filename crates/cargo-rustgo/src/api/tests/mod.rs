@@ -102,7 +102,7 @@ fn callback(argument: Node, result: Node) -> Node {
 }
 
 fn run(records: &[Node], taken: &[&str]) -> anyhow::Result<Api> {
-    generate(&section(records), &taken.iter().map(|name| name.to_string()).collect())
+    generate(&section(records), &taken.iter().map(|name| name.to_string()).collect(), || Ok(0))
 }
 
 #[track_caller]
@@ -314,6 +314,6 @@ fn limits_are_enforced() {
 
 #[test]
 fn another_version_of_the_crate_is_reported() {
-    let error = generate(b"rustgo\0\x03", &Default::default()).err().unwrap();
+    let error = generate(b"rustgo\0\x03", &Default::default(), || Ok(0)).err().unwrap();
     assert!(error.to_string().contains("records of version 3"));
 }

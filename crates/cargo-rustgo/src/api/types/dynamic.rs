@@ -52,7 +52,7 @@ impl Family for Dynamic {
 
     fn properties(&self, _: &Known) -> Properties {
         let late = Properties::REFUSED_LATE.when(*self == Dynamic::Serde);
-        late | Properties::CHECKED | Properties::NO_KEY
+        late | Properties::MARSHALS | Properties::CHECKED | Properties::NO_KEY
     }
 
     fn put(&self, _: &mut Writer, e: &Codec, value: &Code) -> Code {

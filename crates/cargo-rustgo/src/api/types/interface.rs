@@ -33,6 +33,11 @@ impl Interface {
         definition
     }
 
+    /// Whether a Rust value may go to Go as this.
+    pub fn can_give(&self) -> bool {
+        self.has_objects && self.hold == Hold::Owned
+    }
+
     /// The object that holds a Rust value of it, and the struct around one that holds an `Arc`.
     fn objects<'a>(&self, exports: &'a Exports) -> Option<(&'a Object, &'a str)> {
         let Trait { object, counted, .. } = self.definition(exports);
@@ -92,7 +97,7 @@ impl Interface {
 
 impl Family for Interface {
     fn parse(tag: &str, rest: &[Node], _: Inner) -> Result<Option<Self>> {
-        let (hold, [id, has_objects]) = (tag, rest) else { return Ok(None) };
+        let (hold, [id, has_objects, ..]) = (tag, rest) else { return Ok(None) };
         let hold = match hold {
             "owned trait" => Hold::Owned,
             "ref trait" => Hold::Shared,

@@ -30,6 +30,12 @@ impl Map {
                 + Step::Key(i).check(e);
         }
         pair += writer.put_part(&self.value, e, x, Step::Key(i));
+        if self.value.properties(writer.known).has(Properties::MARSHALS) {
+            let left = writer.local("left");
+            body += go!("{left} := len({v})\n{RT}.Put({e}, {left})\n");
+            return body
+                + go!("for {i}, {x} := range {v} {{\n{pair}{left}--\n}}\n{e}.Counted({left})\n");
+        }
         body + go!("{RT}.Put({e}, len({v}))\nfor {i}, {x} := range {v} {{\n{pair}}}\n")
     }
 

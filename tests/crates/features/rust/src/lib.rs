@@ -9,8 +9,9 @@ use jiff::Timestamp;
 use num_bigint::{BigInt, BigUint};
 use rustgo::{Error, Serde, export};
 use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
 use serde_json::{Map, Value};
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
 use uuid::Uuid;
 
 #[export]
@@ -91,6 +92,24 @@ pub fn one_way(
     wide: Option<Serde<OnlyRead>>,
 ) -> Result<Vec<Serde<OnlyWritten<'_>>>, String> {
     Ok(wide.into_iter().map(|Serde(OnlyRead(wide))| Serde(OnlyWritten(text, wide >> 32))).collect())
+}
+
+/// Passes values each way through everything that can hold one.
+#[export]
+pub fn one_way_nested(
+    (first, rest): (Serde<OnlyRead>, HashMap<u8, VecDeque<Serde<OnlyRead>>>),
+    more: impl Iterator<Item = Serde<OnlyRead>>,
+    ask: impl Fn(u8, Serde<OnlyWritten<'_>>) -> Result<Serde<OnlyRead>, Error>,
+) -> impl Iterator<Item = Result<BTreeMap<u8, Serde<OnlyWritten<'static>>>, Error>> {
+    [first].into_iter().chain(rest.into_values().flatten()).chain(more).map(move |Serde(read)| {
+        let Serde(answer) = ask(1, Serde(OnlyWritten("asked", read.0)))?;
+        Ok([(2, Serde(OnlyWritten("told", answer.0)))].into())
+    })
+}
+
+#[export]
+pub fn raw_json(text: String) -> Result<Serde<Vec<Box<RawValue>>>, serde_json::Error> {
+    Ok(Serde(vec![RawValue::from_string(text)?]))
 }
 
 /// Takes the numbers in a list, and carries on after anything else.
