@@ -75,7 +75,7 @@ var sections = []section{
 		{label: "a program that imports the regex example, less an empty one", compare: difference, ours: "Program/imported", peer: "Program/bare", target: 1},
 		{label: "one that also compiles and matches a pattern", compare: difference, ours: "Program/called", peer: "Program/bare", target: none},
 	}},
-	{title: "Objects and values", folder: "types", only: "Method$|Value|Callback|Item", rows: []row{
+	{title: "Objects and values", folder: "types", only: "Method$|Value|Callback|Item|Document", rows: []row{
 		{label: "a `&self` method, against a cgo call", ours: "Method/rustgo", peer: "Method/cgo", target: 0.55},
 		{label: "a `&mut self` method, against a cgo call", ours: "Method/exclusive", peer: "Method/cgo", target: none},
 		{label: "a `String` result, against a cgo call", ours: "Value/string", peer: "Method/cgo", target: none},
@@ -83,6 +83,8 @@ var sections = []section{
 		{label: "an item of an iterator, against a callback", ours: "Item", peer: "Callback", target: 1},
 		{label: "a trait's method, against a callback", ours: "TraitMethod", peer: "Callback", target: 1},
 		{label: "an item that is a number", compare: alone, ours: "Item", unit: "allocs/op"},
+		{label: "a trait's method that takes and returns a number", compare: alone, ours: "TraitMethod", unit: "allocs/op"},
+		{label: "1 KB of `map[string]any`, there and back, speed against JSON text", compare: speed, ours: "Document/any", peer: "Document/text", target: 2},
 		{label: "a `&[&str]` argument", compare: alone, ours: "Value/borrowed", unit: "allocs/op"},
 		{label: "a `String` result", compare: alone, ours: "Value/string", unit: "allocs/op", target: 1},
 		{label: "a `Vec<u8>` result", compare: alone, ours: "Value/bytes", unit: "allocs/op", target: 1},

@@ -109,7 +109,10 @@ type stepper struct{}
 func (stepper) Step(value uint64) uint64 { return value + 1 }
 
 // BenchmarkTraitMethod is the same for a trait's method.
-func BenchmarkTraitMethod(b *testing.B) { want(b, exports.RepeatMethod(uint64(b.N), stepper{})) }
+func BenchmarkTraitMethod(b *testing.B) {
+	b.ReportAllocs()
+	want(b, exports.RepeatMethod(uint64(b.N), stepper{}))
+}
 
 // BenchmarkItem is the same for an iterator's item.
 func BenchmarkItem(b *testing.B) {

@@ -2,6 +2,7 @@
 
 use rustgo::export;
 
+pub mod dynamic;
 pub mod futures;
 pub mod waits;
 
