@@ -262,6 +262,13 @@ func TestDataSources(t *testing.T) {
 	}
 }
 
+func TestARelativePath(t *testing.T) {
+	path := newPath(t, "a.db")
+	t.Chdir(filepath.Dir(path))
+	openDB(t, "a.db?_journal=WAL", "CREATE TABLE t (a); INSERT INTO t VALUES (1)")
+	expect(t, must(readAll(openDB(t, path, "").Query("SELECT a FROM t"))), list(1))
+}
+
 func TestExtensions(t *testing.T) {
 	db := openDB(t, ":memory:", `CREATE VIRTUAL TABLE docs USING fts5(body); INSERT INTO docs VALUES ('go calls rust'), ('cgo');
 		CREATE VIRTUAL TABLE boxes USING rtree(id, low, high); INSERT INTO boxes VALUES (7, 0, 2)`)

@@ -29,14 +29,21 @@ func systemPath(path string) (string, error) {
 }
 
 // fromLastDrive starts a path anew at its last drive, on Windows. The image's Path takes C:/b for a
-// relative path, and so joins it to another as C:/a/C:/b.
+// relative path, and so joins it to another as C:/a/C:/b. A file URL, or C that makes a path
+// absolute, gives /C:/b.
 func fromLastDrive(path string) string {
 	for at := len(path) - 3; at > 0 && runtime.GOOS == "windows"; at-- {
-		if path[at-1] == '/' && path[at+1] == ':' && os.IsPathSeparator(path[at+2]) && strings.Trim(path[:at], `/\?.`) != "" {
+		if path[at-1] == '/' && path[at+1] == ':' && os.IsPathSeparator(path[at+2]) && !isDevicePrefix(path[:at]) {
 			return path[at:]
 		}
 	}
 	return path
+}
+
+// isDevicePrefix reports //?/ and its like, which Windows itself allows before a drive.
+func isDevicePrefix(prefix string) bool {
+	prefix = strings.ReplaceAll(prefix, `\`, "/")
+	return prefix == "//?/" || prefix == "//./" || prefix == "/??/"
 }
 
 // belongsToLinux reports a path whose contents crates trust unasked: root certificates, name servers,
