@@ -78,7 +78,7 @@ var sums = []struct {
 		}
 		return sum
 	}},
-	{"switched", func(n uint64) (sum uint64) {
+	{"canPanic", func(n uint64) (sum uint64) {
 		for i := range n {
 			sum = exports.AddChecked(sum, i)
 		}
@@ -93,12 +93,6 @@ var sums = []struct {
 	{"mayLoopCopied", func(n uint64) (sum uint64) {
 		for i := range n {
 			sum = exports.AddOrCount(sum, i)
-		}
-		return sum
-	}},
-	{"switchedCalled", func(n uint64) (sum uint64) {
-		for i := range n {
-			sum = exports.AddOrCall(sum, i)
 		}
 		return sum
 	}},

@@ -23,29 +23,25 @@ pub fn add_with_callee(a: u64, b: u64) -> u64 {
     add_pair(black_box(&[a, b])) ^ 1
 }
 
-/// Is switched, because it can panic.
+/// Can panic, and is switched only then.
 #[rustgo::export]
 pub fn add_checked(a: u64, b: u64) -> u64 {
     a.checked_add(b).expect("overflow")
 }
 
-/// Is switched and may be long, because it can call through a pointer.
+/// Is switched and may be long, because it can loop and then call through a pointer.
 #[rustgo::export]
 pub fn add_or_ask(a: u64, b: u64) -> u64 {
-    a.checked_add(b).unwrap_or_else(|| black_box(add as fn(u64, u64) -> u64)(a, b))
+    a.checked_add(b).unwrap_or_else(|| {
+        while black_box(false) {}
+        black_box(add as fn(u64, u64) -> u64)(a, b)
+    })
 }
 
-/// Is `add_checked` with a loop that it never enters.
+/// Is `add_checked` with a loop that it never enters, so it is switched and its stub holds a copy.
 #[rustgo::export]
 pub fn add_or_count(a: u64, b: u64) -> u64 {
     a.checked_add(b).unwrap_or_else(|| (a..).find(|&n| black_box(n) == b).expect("overflow"))
-}
-
-/// Is `add_or_ask`, but cannot loop.
-#[rustgo::export]
-pub fn add_or_call(a: u64, b: u64) -> u64 {
-    a.checked_add(b)
-        .unwrap_or_else(|| add_pair(black_box(&[a, b])).checked_add(a).expect("overflow"))
 }
 
 /// Has a call whose length no argument shows.
