@@ -26,7 +26,7 @@ pub struct Client(reqwest::Client);
 /// It keeps to 127.0.0.1, whatever else `localhost` is, and whichever proxies the environment names.
 fn builder() -> ClientBuilder {
     // This fails when it is so already.
-    let _ = trust::ring().install_default();
+    let _ = trust::provider().install_default();
     reqwest::Client::builder().no_proxy().local_address(IpAddr::from([127, 0, 0, 1]))
 }
 

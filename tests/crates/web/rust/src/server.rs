@@ -59,7 +59,7 @@ impl Server {
         let mut tls = None;
         if !certificate.is_empty() {
             let (chain, key) = (vec![certificate.into()], PrivatePkcs8KeyDer::from(key).into());
-            let mut config = ServerConfig::builder_with_provider(trust::ring().into())
+            let mut config = ServerConfig::builder_with_provider(trust::provider().into())
                 .with_safe_default_protocol_versions()?
                 .with_no_client_auth()
                 .with_single_cert(chain, key)?;

@@ -3,15 +3,19 @@
 use std::sync::Arc;
 
 use rustls::client::danger::{HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier};
-use rustls::crypto::{CryptoProvider, WebPkiSupportedAlgorithms};
+use rustls::crypto::WebPkiSupportedAlgorithms;
 use rustls::pki_types::{CertificateDer, ServerName, UnixTime};
 use rustls::{ClientConfig, DigitallySignedStruct, Error, SignatureScheme};
 
 /// ring's algorithms.
+#[cfg(not(target_arch = "aarch64"))]
 #[allow(deprecated)] // for having none that withstand a quantum computer
-pub fn ring() -> CryptoProvider {
+pub fn provider() -> rustls::crypto::CryptoProvider {
     rustls::crypto::ring::default_provider()
 }
+
+#[cfg(target_arch = "aarch64")]
+pub use rustls_rustcrypto::provider;
 
 /// The roots that rustls-native-certs finds, and so reqwest by default.
 #[rustgo::export]
@@ -73,8 +77,8 @@ impl ServerCertVerifier for InGo {
 
 /// A client's configuration that asks `verifier`.
 pub fn asking(verifier: Box<dyn Verifier>) -> Result<ClientConfig, Error> {
-    let verifier = Arc::new(InGo(verifier, ring().signature_verification_algorithms));
-    let builder =
-        ClientConfig::builder_with_provider(ring().into()).with_safe_default_protocol_versions()?;
+    let verifier = Arc::new(InGo(verifier, provider().signature_verification_algorithms));
+    let builder = ClientConfig::builder_with_provider(provider().into())
+        .with_safe_default_protocol_versions()?;
     Ok(builder.dangerous().with_custom_certificate_verifier(verifier).with_no_client_auth())
 }
