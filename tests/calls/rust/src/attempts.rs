@@ -54,7 +54,8 @@ pub fn count_then_index(counts: &mut [u64; 2], index: usize) {
 /// Counts in the same places, but only once nothing can fail. An odd `index` makes a call first.
 #[rustgo::export]
 pub fn index_then_count(counts: &mut [u64; 2], index: usize) {
-    let prime = if index % 2 == 0 { PRIMES[index] } else { through_pointer(PRIMES[index]) };
+    let prime =
+        if index.is_multiple_of(2) { PRIMES[index] } else { through_pointer(PRIMES[index]) };
     TALLY.store(TALLY.load(Relaxed).wrapping_add(1), Relaxed);
     *counts = [counts[0].wrapping_add(1), counts[1].wrapping_add(prime)];
 }
