@@ -1,5 +1,7 @@
 package rt
 
+import "context"
+
 // offerBodies is never called. Generated code imports only this package, and the compiler passes
 // on another package's function for inlining only if it has inlined that function here.
 //
@@ -8,6 +10,8 @@ func offerBodies(e *Encoder, d *Decoder, f *Frame, t *Task) {
 	e.Argument(0, "")
 	e.Bytes("")
 	e.Callback(false, nil)
+	e.Context(context.TODO())
+	e.Counted(0)
 	e.Enter()
 	e.Later(nil)
 	e.Leave()
@@ -24,6 +28,7 @@ func offerBodies(e *Encoder, d *Decoder, f *Frame, t *Task) {
 	f.Method()
 	f.ReturnWord(f.Word(0))
 	f.ReturnWordError(0, nil)
+	d.Close(nil)
 	t.Again(nil, nil)
 	Get[int](d)
 }
