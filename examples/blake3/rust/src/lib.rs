@@ -78,13 +78,12 @@ impl Hasher {
     }
 
     /// Sum256 returns the hash of the input so far. More can be written afterwards.
-    #[rustgo::export(brief)]
     pub fn sum256(&self) -> [u8; SIZE] {
         self.0.finalize().into()
     }
 
     /// XOF returns the extended output for the input so far, which starts with its hash.
-    #[rustgo::export(name = "XOF", brief)]
+    #[rustgo::export(name = "XOF")]
     pub fn xof(&self) -> Output {
         Output(self.0.finalize_xof())
     }

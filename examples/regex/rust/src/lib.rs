@@ -20,7 +20,6 @@ pub struct Engine {
 #[rustgo::export(name = "engine")]
 impl Engine {
     /// Compiles a pattern.
-    #[rustgo::export(blocking)]
     pub fn new(pattern: &str) -> Result<Engine, regex::Error> {
         let regex =
             RegexBuilder::new(pattern).size_limit(SIZE_LIMIT).nest_limit(NEST_LIMIT).build()?;

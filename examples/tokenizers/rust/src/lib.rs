@@ -7,6 +7,7 @@ mod length;
 
 use std::collections::HashMap;
 use std::path::Path;
+use std::{fs, io};
 
 use tokenizers::parallelism::MaybeParallelIterator;
 use tokenizers::{EncodeInput, PostProcessor, Result};
@@ -20,15 +21,16 @@ pub struct Tokenizer(tokenizers::Tokenizer);
 /// A Tokenizer encodes and decodes text for one model.
 #[rustgo::export]
 impl Tokenizer {
-    /// FromFile loads a tokenizer.json.
-    #[rustgo::export(name = "FromFile", blocking)]
-    pub fn from_file(path: &Path) -> Result<Tokenizer> {
-        let loaded = tokenizers::Tokenizer::from_file(path);
-        Ok(Tokenizer(loaded.map_err(|error| format!("loading {}: {error}", path.display()))?))
+    /// FromFile loads a tokenizer.json. If there is none, the error matches [io/fs.ErrNotExist].
+    #[rustgo::export(name = "FromFile")]
+    pub fn from_file(path: &Path) -> io::Result<Tokenizer> {
+        fs::read(path).and_then(|data| Self::from_bytes(&data).map_err(io::Error::other)).map_err(
+            |error| io::Error::new(error.kind(), format!("loading {}: {error}", path.display())),
+        )
     }
 
     /// FromBytes loads the contents of a tokenizer.json.
-    #[rustgo::export(name = "FromBytes", blocking)]
+    #[rustgo::export(name = "FromBytes")]
     pub fn from_bytes(data: &[u8]) -> Result<Tokenizer> {
         tokenizers::Tokenizer::from_bytes(data).map(Tokenizer)
     }
@@ -49,7 +51,6 @@ impl Tokenizer {
     }
 
     /// EncodeBatch encodes each text, on all cores.
-    #[rustgo::export(blocking)]
     pub fn encode_batch(&self, texts: Vec<&str>, options: Options) -> Result<Vec<Encoding>> {
         let encodings = if options.rune_offsets {
             self.0.encode_batch_char_offsets(texts, !options.omit_special)
@@ -65,7 +66,6 @@ impl Tokenizer {
     }
 
     /// DecodeBatch decodes each sequence, on all cores.
-    #[rustgo::export(blocking)]
     pub fn decode_batch(&self, sequences: Vec<&[u32]>, skip_special: bool) -> Result<Vec<String>> {
         self.0.decode_batch(&sequences, skip_special)
     }
@@ -81,7 +81,6 @@ impl Tokenizer {
     }
 
     /// Vocab returns the ID of every token.
-    #[rustgo::export(blocking)]
     pub fn vocab(&self) -> HashMap<String, u32> {
         self.0.get_vocab(true)
     }
