@@ -123,7 +123,16 @@ pub fn twig_from_a_thread(visit: impl Fn(Twig) + Sync) {
 
 #[export]
 pub fn count_twigs(twigs: Vec<&Twig>) -> Result<usize, String> {
-    Ok(twigs.iter().map(|twig| twig.born.check()).count())
+    for twig in &twigs {
+        twig.born.check();
+    }
+    Ok(twigs.len())
+}
+
+impl Default for Twig {
+    fn default() -> Self {
+        Twig::new()
+    }
 }
 
 #[export]
