@@ -69,8 +69,7 @@ func (c *call) answerAll(s *stack.Stack) {
 	returned = true
 }
 
-// answer serves the request on s, and reports whether Rust may go on without blocking. It cannot be
-// preempted after its last call, so the P that it notes is the one that Rust then has.
+// answer serves the request on s, and returns what mayGoOn then does.
 //
 //go:nosplit
 func (c *call) answer(s *stack.Stack) bool {
@@ -87,9 +86,7 @@ func (c *call) answer(s *stack.Stack) bool {
 	default:
 		c.shortcut = codec.Serve(&r.Args, wait.Sleep)
 	}
-	c.blocking = c.blocking || c.entry.mustBlock()
-	goruntime.NoteProcessor()
-	return !c.blocking
+	return c.mayGoOn()
 }
 
 func (c *call) serve(r *services.Request) {
