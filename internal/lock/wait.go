@@ -14,6 +14,7 @@ import (
 	"github.com/rustgo/rustgo/internal/foreign"
 	"github.com/rustgo/rustgo/internal/goruntime"
 	"github.com/rustgo/rustgo/internal/numbers"
+	"github.com/rustgo/rustgo/internal/object"
 	"github.com/rustgo/rustgo/internal/status"
 	"github.com/rustgo/rustgo/internal/wait"
 )
@@ -24,6 +25,8 @@ const (
 	lockSleeper = 2 // Rust is to wake us when the lock is free
 	lockGate    = 4 // Rust is to let no new call in
 	lockReader  = 16
+	lockReaders = lockBrief - lockReader
+	lockBrief   = 1 << 29 // the writer is a few instructions from its end, and wakes nobody
 )
 
 // firstPatience is how long a call waits before it holds up newer ones.
@@ -31,6 +34,9 @@ const firstPatience = time.Millisecond
 
 // longestSleep is the most that a lost wake can cost.
 const longestSleep = int64(20 * time.Millisecond)
+
+// A brief lock that stays taken for so many looks is that of a thread which the system has paused.
+const briefSpins, briefSleep = 200, int64(100 * time.Microsecond)
 
 // A Waiter waits, holding no Rust stack, for the objects that one call has
 // found busy. The shim takes all its locks or none, so the waiter's job is to
@@ -61,7 +67,7 @@ func (l wantedLock) closed() bool {
 
 // admits reports whether there is nothing to wait for.
 func (l wantedLock) admits(state uint32) bool {
-	return state&lockWriter == 0 && (!l.exclusive || state < lockReader) || l.closed()
+	return state&lockWriter == 0 && (!l.exclusive || state&lockReaders == 0) || l.closed()
 }
 
 func (l wantedLock) isBusy() bool { return !l.admits(l.state().Load()) }
@@ -71,6 +77,9 @@ func (l wantedLock) isBusy() bool { return !l.admits(l.state().Load()) }
 func (w *Waiter) Await(address, word uint64) (refused uint64) {
 	if word&status.WaitBorrowers != 0 {
 		return w.closeBorrowers(address)
+	}
+	if word&status.WaitPeeks != 0 {
+		object.AllowPeeks(address)
 	}
 	if word&status.WaitNothing != 0 {
 		return 0
@@ -87,6 +96,10 @@ func (w *Waiter) Await(address, word uint64) (refused uint64) {
 		// Whoever closed the gate waits for our caller, which waits for us.
 		lock.openGate()
 		return 0
+	}
+
+	if lock.exclusive && lock.state().Load()&object.Peeked != 0 {
+		object.EndPeeks(address)
 	}
 
 	// Most calls are short.
@@ -106,8 +119,8 @@ func (w *Waiter) Await(address, word uint64) (refused uint64) {
 	}
 	// The call tries again after each turn, as a home may have passed to other objects meanwhile.
 	if w.patience = max(w.patience, firstPatience); !w.takeTurn(w.patience) {
-		w.patience *= 2
-		if lock.heldInPause(w.patience > patienceForPauses) {
+		w.patience = min(2*w.patience, time.Hour)
+		if word&status.WaitPatient == 0 && lock.heldInPause(w.patience > patienceForPauses) {
 			return status.Refuse(numbers.ReasonPaused, int(word>>32))
 		}
 	}
@@ -131,21 +144,25 @@ func (w *Waiter) takeTurn(patience time.Duration) bool {
 			return false
 		}
 	}
-	if w.sleepAtGate() || w.sleepUntilFree(patience) {
+	if w.sleepAtGate() || w.sleepUntilFree(patience, 0) {
 		return true
 	}
 	for _, lock := range w.wanted {
 		lock.state().Or(lockGate)
 		defer lock.openGate()
 	}
-	return w.sleepUntilFree(patience)
+	return w.sleepUntilFree(patience, lockGate)
 }
 
-func (w *Waiter) sleepUntilFree(limit time.Duration) bool {
-	deadline := goruntime.Nanotime() + int64(limit)
+// sleepUntilFree keeps the bit gate set, which a writer can clear by mistake as it leaves.
+func (w *Waiter) sleepUntilFree(limit time.Duration, gate uint32) bool {
+	deadline, spins := goruntime.Nanotime()+int64(limit), 0
 	for i := 0; i < len(w.wanted); i++ {
 		lock := w.wanted[i]
 		state := lock.state().Load()
+		if state&gate != gate {
+			state = lock.state().Or(gate) | gate
+		}
 		if lock.admits(state) {
 			continue
 		}
@@ -153,11 +170,18 @@ func (w *Waiter) sleepUntilFree(limit time.Duration) bool {
 		if left <= 0 || w.cancelled() {
 			return false
 		}
-		// Rust closes the object and then looks for a sleeper, so one of us sees the other.
+		i = -1
+		if state&lockBrief != 0 {
+			if spins++; spins > briefSpins {
+				w.Sleep(lock.address, state, min(left, briefSleep))
+			}
+			continue
+		}
+		// To save an atomic operation, Rust misses a sleeper who comes at the very instant that it
+		// frees the lock or closes the object. The sleep then ends by its limit.
 		if lock.state().CompareAndSwap(state, state|lockSleeper) && !lock.closed() {
 			w.Sleep(lock.address, state|lockSleeper, min(left, longestSleep))
 		}
-		i = -1
 	}
 	return true
 }

@@ -151,6 +151,7 @@ func (r *record) tryDrop() (dropped bool) {
 			}
 		}
 	}()
+	r.cell.forgetPeeks()
 	r.release(r.address())
 	runtime.KeepAlive(r)
 	return r.inRust != 0 || r.finished()

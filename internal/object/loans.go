@@ -12,11 +12,11 @@ import (
 
 // An object may borrow others, its lenders. Rust counts the loans in each lender's cell, from before
 // Go hears of the borrower until that is dropped. Go knows who borrows from whom, so that it can
-// close borrowers first, and it keeps a lender's record and value while the count is not 0.
+// close borrowers first, and it keeps a lender's cell and value while the count is not 0.
 
 // borrowing is what a borrower's record has. It never changes.
 type borrowing struct {
-	lenders []*record
+	lenders []*cell
 	// serial is higher than that of any lender.
 	serial uint64
 }
@@ -24,17 +24,14 @@ type borrowing struct {
 var loans struct {
 	sync.Mutex
 	serial    uint64
-	borrowers map[*record]map[*record]bool
+	borrowers map[*cell]map[*record]bool
 	// orphans are unreachable lenders, whose drop waits for their borrowers'.
-	orphans map[*record]bool
+	orphans map[*cell]*record
 }
 
-func init() { loans.borrowers, loans.orphans = map[*record]map[*record]bool{}, map[*record]bool{} }
+func init() { loans.borrowers, loans.orphans = map[*cell]map[*record]bool{}, map[*cell]*record{} }
 
-// recordAt returns the record whose cell is at an address. Something else must be keeping it alive.
-func recordAt(cell uint64) *record { return (*record)(foreign.Pointer(uintptr(cell))) }
-
-func (r *record) lent() bool { return atomic.LoadUint32(&r.cell.loans) != 0 }
+func (c *cell) lent() bool { return atomic.LoadUint32(&c.loans) != 0 }
 
 // borrowFrom takes note of a new borrower. list is the address of two words: where the addresses
 // of its lenders' cells are, and their number.
@@ -42,7 +39,7 @@ func (r *record) borrowFrom(list uint64) {
 	words := (*[2]uint64)(foreign.Pointer(uintptr(list)))
 	r.borrowing = new(borrowing)
 	for _, cell := range foreign.Slice[uint64](words[0], words[1]) {
-		r.borrowing.lenders = append(r.borrowing.lenders, recordAt(cell))
+		r.borrowing.lenders = append(r.borrowing.lenders, cellAt(cell))
 	}
 
 	loans.Lock()
@@ -54,7 +51,7 @@ func (r *record) borrowFrom(list uint64) {
 			loans.borrowers[lender] = map[*record]bool{}
 		}
 		loans.borrowers[lender][r] = true
-		r.cell.closing |= atomic.LoadUint32(&lender.cell.closing)
+		r.cell.closing |= atomic.LoadUint32(&lender.closing)
 	}
 }
 
@@ -69,38 +66,38 @@ func (r *record) endLoans() {
 		if delete(loans.borrowers[lender], r); len(loans.borrowers[lender]) == 0 {
 			delete(loans.borrowers, lender)
 		}
-		if loans.orphans[lender] && !lender.lent() {
+		if orphan := loans.orphans[lender]; orphan != nil && !lender.lent() {
 			delete(loans.orphans, lender)
-			lender.queue()
+			orphan.queue()
 		}
 	}
 }
 
 // orphaned reports whether an unreachable object is still borrowed, and then leaves it to endLoans.
 func (r *record) orphaned() bool {
-	if !r.lent() {
+	if !r.cell.lent() {
 		return false
 	}
 	loans.Lock()
 	defer loans.Unlock()
-	if !r.lent() {
+	if !r.cell.lent() {
 		return false
 	}
-	loans.orphans[r] = true
+	loans.orphans[r.cell] = r
 	return true
 }
 
 // Lent reports whether the object with this cell, which the caller keeps alive, is borrowed.
-func Lent(cell uint64) bool { return recordAt(cell).lent() }
+func Lent(cell uint64) bool { return cellAt(cell).lent() }
 
 // Home returns the address of the lock of the Rust thread to which a live cell is bound, or 0.
-func Home(cell uint64) uint64 { return uint64(atomic.LoadUintptr(&recordAt(cell).cell.home)) }
+func Home(cell uint64) uint64 { return uint64(atomic.LoadUintptr(&cellAt(cell).home)) }
 
 // StopLending has Rust refuse new borrowers of a live cell, and of all that borrow from it.
 func StopLending(cell uint64) {
 	loans.Lock()
 	defer loans.Unlock()
-	atomic.StoreUint32(&recordAt(cell).cell.closing, 1)
+	atomic.StoreUint32(&cellAt(cell).closing, 1)
 	for _, b := range borrowersOf(cell) {
 		atomic.StoreUint32(&b.record.cell.closing, 1)
 	}
@@ -119,7 +116,7 @@ func Borrowers(cell uint64) []Borrower {
 
 func borrowersOf(cell uint64) (all []Borrower) {
 	seen := map[*record]bool{}
-	for i, lender := 0, recordAt(cell); ; i++ {
+	for i, lender := 0, cellAt(cell); ; i++ {
 		for r := range loans.borrowers[lender] {
 			if !seen[r] {
 				seen[r], all = true, append(all, Borrower{r})
@@ -128,7 +125,7 @@ func borrowersOf(cell uint64) (all []Borrower) {
 		if i == len(all) {
 			break
 		}
-		lender = all[i].record
+		lender = all[i].record.cell
 	}
 	slices.SortFunc(all, func(a, b Borrower) int {
 		return cmp.Compare(b.record.borrowing.serial, a.record.borrowing.serial)

@@ -17,26 +17,23 @@ type Handle[T any] struct {
 	cell *uint64
 }
 
-// An owner is what a *T points to. The Rust value is dropped when it is unreachable.
+// An owner is what a *T points to, unless it is [young]. The Rust value is dropped when it is unreachable.
 type owner struct {
 	handle Handle[owner]
 	// address is that of the cell: the value's lock, and where the value is.
 	address uint64
-	record  *record
-}
-
-// A cancellable is an owner that has had its cleanup from the start.
-type cancellable struct {
-	owner
+	// isYoung is nil. A young object has something else in its place.
+	isYoung   func(cell uint64)
+	record    *record
 	cleanup   runtime.Cleanup
 	cancelled atomic.Bool
 }
 
 // A record is what an object's cleanup needs. It cannot be part of the owner, which it outlives.
 type record struct {
-	// cell is here rather than in Rust's heap so that it lasts while any call can reach it, and
+	// cell is in Go's heap rather than in Rust's so that it lasts while any call can reach it, and
 	// needs no cleanup once it is closed. Rust writes no Go pointer to it.
-	cell cell
+	cell *cell
 	// inRust is the address of the cell of a package of contract 1 or 2, which release frees.
 	inRust  uint64
 	release func(cell uint64)
@@ -44,8 +41,6 @@ type record struct {
 	next *record
 	// borrowing is nil unless its type borrows.
 	borrowing *borrowing
-	// cancellable reports that its owner is one.
-	cancellable bool
 }
 
 // A cell is Rust's record of an object. Go reads and writes only the fields that have names, atomically.
@@ -76,34 +71,41 @@ type seed struct {
 // seedBit is set in a word from Rust that is the address of a seed.
 const seedBit = 1
 
+// cellAt returns the cell at an address. Something else must be keeping it alive.
+func cellAt(address uint64) *cell { return (*cell)(foreign.Pointer(uintptr(address))) }
+
 func (r *record) address() uint64 {
 	if r.inRust != 0 {
 		return r.inRust
 	}
-	return uint64(uintptr(unsafe.Pointer(&r.cell)))
+	return uint64(uintptr(unsafe.Pointer(r.cell)))
 }
 
 // finished reports that nothing is left to release.
-func (r *record) finished() bool {
-	closed := r.inRust == 0 && atomic.LoadUintptr(&r.cell.value) == 0
+func (r *record) finished() bool { return r.inRust == 0 && r.cell.finished() }
+
+func (c *cell) finished() bool {
 	// The call that closed it needs the cell, and its loans, until it clears the lock's lowest bit.
-	return closed && atomic.LoadUint32(&r.cell.lock)&1 == 0
+	return atomic.LoadUintptr(&c.value) == 0 && atomic.LoadUint32(&c.lock)&1 == 0
 }
 
 // New returns the object for a word from Rust. T's only field is a
 // Handle[T], and release is its package's entry that drops a cell's value.
-func New[T any](word uint64, release func(cell uint64)) *T {
-	return (*T)(unsafe.Pointer(&newOwner(word, release).handle))
-}
+func New[T any](word uint64, release func(cell uint64)) *T { return (*T)(newObject(word, release)) }
 
-func newOwner(word uint64, release func(cell uint64)) *owner {
+func newObject(word uint64, release func(cell uint64)) unsafe.Pointer {
 	seed := (*seed)(foreign.Pointer(uintptr(word &^ seedBit)))
 	if word&seedBit != 0 && seed.lenders == 0 {
-		if o := newYoung(&seed.cell, release); o != nil {
-			return o
+		if y := newYoung(&seed.cell, release); y != nil {
+			return unsafe.Pointer(y)
 		}
 	}
-	r := &record{release: release, cancellable: true}
+	both := new(struct {
+		cell   cell
+		record record
+	})
+	r := &both.record
+	r.cell, r.release = &both.cell, release
 	if word&seedBit != 0 {
 		if *r.cell.words() = *seed.cell.words(); seed.lenders != 0 {
 			r.borrowFrom(seed.lenders)
@@ -111,11 +113,11 @@ func newOwner(word uint64, release func(cell uint64)) *owner {
 	} else {
 		r.inRust = word
 	}
-	o := &cancellable{owner: owner{address: r.address(), record: r}}
+	o := &owner{address: r.address(), record: r}
 	o.handle.cell = &o.address
 	o.cleanup = runtime.AddCleanup(o, unreachable, r)
 	pace.made()
-	return &o.owner
+	return unsafe.Pointer(o)
 }
 
 // Cell returns the word that holds the address of an object's cell, or nil for a zero T.
@@ -126,12 +128,12 @@ func Closed[T any](object *T) {
 	if object == nil || Cell(object) == nil {
 		return
 	}
-	if o := unsafe.Add(unsafe.Pointer(Cell(object)), -int(unsafe.Offsetof(owner{}.address))); (*owner)(o).record.cancellable {
-		(*cancellable)(o).cancel()
+	if o := unsafe.Add(unsafe.Pointer(Cell(object)), -int(unsafe.Offsetof(owner{}.address))); !isYoung(o) {
+		(*owner)(o).cancel()
 	}
 }
 
-func (o *cancellable) cancel() {
+func (o *owner) cancel() {
 	if o.record.finished() && !o.cancelled.Swap(true) {
 		o.cleanup.Stop()
 		o.record.endLoans()

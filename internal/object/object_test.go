@@ -9,7 +9,6 @@ import (
 	"time"
 	"unsafe"
 
-	"github.com/rustgo/rustgo/internal/goruntime"
 	"github.com/rustgo/rustgo/internal/services/heap"
 	"github.com/rustgo/rustgo/internal/stack"
 )
@@ -32,7 +31,7 @@ type thing struct{ _ Handle[thing] }
 func newThing(release func(uint64)) *thing {
 	return New[thing](uint64(uintptr(unsafe.Pointer(&open)))|seedBit, func(cell uint64) {
 		release(cell)
-		atomic.StoreUintptr(&recordAt(cell).cell.value, 0)
+		atomic.StoreUintptr(&cellAt(cell).value, 0)
 	})
 }
 
@@ -46,7 +45,7 @@ func newWeighty(size int64) *thing {
 
 // closeThing does to the cell what Rust's Close does.
 func closeThing(t *thing) {
-	(*owner)(unsafe.Add(unsafe.Pointer(Cell(t)), -int(unsafe.Offsetof(owner{}.address)))).record.cell.value = 0
+	cellAt(*Cell(t)).value = 0
 }
 
 func eventually(t *testing.T, what string, done func() bool) {
@@ -111,7 +110,7 @@ func TestClosingCancelsTheCleanup(t *testing.T) {
 func newYoungThing(release func(uint64)) *thing {
 	for {
 		object := newThing(release)
-		if goruntime.Race || !recordAt(*Cell(object)).cancellable {
+		if !mayBeYoung || isYoung(unsafe.Pointer(object)) {
 			return object
 		}
 		closeThing(object)

@@ -15,12 +15,28 @@ import (
 // trusted is how many objects must have been closed since a young one was last found open.
 const trusted = 64
 
+// A young object starts as an owner does, where a pointer has 64 bits. It is as small as can be, since
+// the collector's work for it is most of its price.
+type young struct {
+	handle  Handle[young]
+	cell    *cell
+	release func(cell uint64)
+}
+
+const mayBeYoung = unsafe.Offsetof(young{}.cell) == unsafe.Offsetof(owner{}.address) &&
+	unsafe.Offsetof(young{}.release) == unsafe.Offsetof(owner{}.isYoung) &&
+	// The race detector does not know that pinning orders accesses.
+	!goruntime.Race
+
+// isYoung takes an owner or a young object.
+func isYoung(object unsafe.Pointer) bool { return mayBeYoung && (*young)(object).release != nil }
+
 type nursery struct {
-	young  [4]atomic.Pointer[owner]
+	young  [4]atomic.Pointer[young]
 	closed atomic.Int32
 	// Only a goroutine that is pinned to the processor uses these.
 	turn  uint32
-	spare []record
+	spare []cell
 	_     [64]byte // a cache line between two
 }
 
@@ -32,8 +48,7 @@ var (
 
 // pinNursery pins the goroutine. It returns nil if the processor has none.
 func pinNursery() *nursery {
-	// The race detector does not know that pinning orders accesses.
-	if id := goruntime.ProcPin(); id < len(nurseries) && !goruntime.Race {
+	if id := goruntime.ProcPin(); id < len(nurseries) && mayBeYoung {
 		return &nurseries[id]
 	}
 	return nil
@@ -48,7 +63,7 @@ func noteClosed() {
 }
 
 // newYoung returns nil if the object should have a cleanup from the start.
-func newYoung(c *cell, release func(cell uint64)) *owner {
+func newYoung(seed *cell, release func(cell uint64)) *young {
 	n := pinNursery()
 	if n == nil || n.closed.Load() < trusted {
 		goruntime.ProcUnpin()
@@ -57,27 +72,27 @@ func newYoung(c *cell, release func(cell uint64)) *owner {
 	if len(n.spare) == 0 {
 		goruntime.ProcUnpin()
 		n.refill()
-		return newYoung(c, release)
+		return newYoung(seed, release)
 	}
-	r, place := &n.spare[0], &n.young[n.turn%uint32(len(n.young))]
+	c, place := &n.spare[0], &n.young[n.turn%uint32(len(n.young))]
 	n.spare, n.turn = n.spare[1:], n.turn+1
 	goruntime.ProcUnpin()
 
-	*r.cell.words(), r.release = *c.words(), release
-	o := &owner{address: uint64(uintptr(unsafe.Pointer(r))), record: r}
-	o.handle.cell = &o.address
-	if old := place.Swap(o); old != nil && !old.record.finished() {
+	*c.words() = *seed.words()
+	y := &young{cell: c, release: release}
+	y.handle.cell = (*uint64)(unsafe.Pointer(&y.cell))
+	if old := place.Swap(y); old != nil && !old.cell.finished() {
 		n.graduate(old)
 	}
 	if !flushDue.Load() && !flushDue.Swap(true) {
 		runtime.AddCleanup(new(*byte), func(struct{}) { flushNurseries() }, struct{}{})
 	}
-	return o
+	return y
 }
 
-// refill allocates several records at once. One that lives long keeps the others' memory.
+// refill allocates several cells at once. One that lives long keeps the others' memory.
 func (n *nursery) refill() {
-	batch := new([13]record)
+	batch := new([16]cell)
 	if pinNursery() == n {
 		n.spare = batch[:]
 	}
@@ -85,9 +100,9 @@ func (n *nursery) refill() {
 }
 
 // graduate gives a young object that is still open its cleanup.
-func (n *nursery) graduate(o *owner) {
+func (n *nursery) graduate(y *young) {
 	n.closed.Store(0)
-	runtime.AddCleanup(o, unreachable, o.record)
+	runtime.AddCleanup(y, unreachable, &record{cell: y.cell, release: y.release})
 	pace.kept.Add(1)
 }
 
@@ -99,8 +114,8 @@ func flushNurseries() {
 			if n.young[j].Load() == nil {
 				continue
 			}
-			if o := n.young[j].Swap(nil); o != nil && !o.record.finished() {
-				n.graduate(o)
+			if y := n.young[j].Swap(nil); y != nil && !y.cell.finished() {
+				n.graduate(y)
 			}
 		}
 	}

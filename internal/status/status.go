@@ -20,4 +20,6 @@ const (
 	WaitFallible  = 2 << 8
 	WaitBorrowers = 4 << 8
 	WaitNothing   = 8 << 8
+	WaitPeeks     = 16 << 8
+	WaitPatient   = 32 << 8
 )

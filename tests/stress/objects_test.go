@@ -10,14 +10,18 @@ import (
 
 // The jobs share a few objects, which they also close and replace.
 var (
-	twigs   [8]atomic.Pointer[types.Twig]
-	diaries [8]atomic.Pointer[types.Diary]
+	twigs    [8]atomic.Pointer[types.Twig]
+	diaries  [8]atomic.Pointer[types.Diary]
+	balances [2]atomic.Pointer[types.Balance]
 )
 
 func init() {
 	for i := range twigs {
 		twigs[i].Store(types.NewTwig())
 		diaries[i].Store(types.NewDiary())
+	}
+	for i := range balances {
+		balances[i].Store(types.NewBalance())
 	}
 	jobs = append(jobs, objectJobs...)
 }
@@ -47,6 +51,18 @@ var objectJobs = []job{
 				}
 			}
 			return added == n%100 && (n%13 != 0 || twigs[n%8].Swap(types.NewTwig()).Close() == nil)
+		})
+	}},
+	{"short methods", func(n uint64) bool {
+		return unlessClosed(func() bool {
+			balance, tilt := balances[n%2].Load(), uint64(0)
+			for range 1000 {
+				tilt |= balance.Tilt()
+			}
+			if n%61 == 0 {
+				balance.Load(n)
+			}
+			return tilt == 0 && (n%127 != 0 || balances[n%2].Swap(types.NewBalance()).Close() == nil)
 		})
 	}},
 	{"borrowers that are not Send", func(n uint64) bool {

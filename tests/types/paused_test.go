@@ -2,6 +2,7 @@ package types
 
 import (
 	"iter"
+	"runtime"
 	"testing"
 	"time"
 
@@ -64,7 +65,17 @@ func TestNobodyWaitsForAPausedSequenceForEver(t *testing.T) {
 	ledger, _ := newLedger()
 	defer paused(t, shelf.SignedValues())()
 	defer paused(t, ledger.View("paused").Totals())()
+	// The collector has nobody to tell of a refusal, so its drop waits on.
+	twig := NewTwig()
+	garbage := twig.Sprout()
+	defer paused(t, func(yield func(int) bool) { twig.Visit(func(*Twig) { yield(1) }) })()
+	runtime.KeepAlive(garbage)
 	together(
+		func() {
+			runtime.GC()
+			runtime.GC()
+			time.Sleep(3 * time.Second)
+		},
 		func() { isRefusal(t, shelf.Close(), "s", "iter.Pull") },
 		func() { isRefusal(t, ledger.Close(), "l", "iter.Pull") },
 	)

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -15,7 +16,11 @@ import (
 func TestASendBorrowerKeepsItsLenderOnOneThread(t *testing.T) {
 	twig := NewTwig()
 	defer twig.Close()
-	for _, take := range []func(*Album) *Photo{(*Album).Photo, func(a *Album) *Photo { return a.PhotoBeside(twig) }} {
+	for _, take := range []func(*Album) *Photo{
+		(*Album).Photo,
+		func(a *Album) *Photo { return a.PhotoBeside(twig) },
+		func(a *Album) *Photo { photo, _ := a.PhotoLater(t.Context()); return photo },
+	} {
 		album := NewAlbum()
 		first := take(album)
 		photo, thread := first.Copy(), first.Thread()
@@ -156,4 +161,44 @@ func TestTheBodyOfAStreamFreesItsHome(t *testing.T) {
 		onNewStack(func() { sprout.Add(1) })
 	}
 	equal(t, twig.Add(0), 2)
+}
+
+func TestALoopsBodyMayReadAnObjectThatIsNotSync(t *testing.T) {
+	album, items, last := NewAlbum(), 0, ""
+	album.Add(1)
+	for thread := range album.Threads() {
+		if items++; items == 1 {
+			album.Add(2)
+			album.Photo().Close()
+		}
+		equal(t, slices.Collect(album.Threads()), []string{thread, thread})
+		onNewStack(func() { equal(t, album.IsOn(thread), true) })
+		refuses(t, "a", "in use", album.Clear)
+		last = thread
+	}
+	equal(t, list(items, album.IsOn(last)), list(2, false))
+	album.Clear()
+}
+
+// Each loop gives its object a home, which a call on both must outwait.
+func TestLoopsNeverGetACallRefused(t *testing.T) {
+	first, second := NewAlbum(), NewAlbum()
+	first.Add(1)
+	second.Add(1)
+	repeat := func(step func()) func() {
+		return func() {
+			for range 100 {
+				step()
+			}
+		}
+	}
+	loopOver := func(album *Album) func() {
+		return repeat(func() {
+			for thread := range album.Threads() {
+				runtime.Gosched()
+				equal(t, album.IsOn(thread), true)
+			}
+		})
+	}
+	together(loopOver(first), loopOver(second), repeat(func() { equal(t, first.IsAsLongAs(second), true) }))
 }

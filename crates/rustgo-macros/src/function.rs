@@ -71,6 +71,7 @@ pub fn expand(
     call = one_way::adapt(&mut result, Way::ToGo, &call).unwrap_or(call);
     let role = options.role.unwrap_or("written");
     let mut role = quote!(__rustgo::Node::Text(#role));
+    let loops = sequence.is_some();
     if let Some(sequence) = sequence {
         let mut funcs = Vec::new();
         for (name, taken) in sequence.arguments() {
@@ -92,6 +93,7 @@ pub fn expand(
         call: if diverges { quote!(if true { #call; }) } else { call },
         result: &result,
         closes: name == "close" && signature.receiver().is_some_and(by_value),
+        loops,
     };
     let shim = shim_with(&parts, &ties::note_loans(), awaits);
     let proof =

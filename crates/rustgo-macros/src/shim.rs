@@ -21,6 +21,8 @@ pub struct Shim<'a> {
     pub result: &'a Type,
     /// Whether it is a method `close(self)`.
     pub closes: bool,
+    /// Whether it runs a Go loop over an iterator.
+    pub loops: bool,
 }
 
 /// A C identifier that no other export has, and that is the same on every machine.
@@ -75,7 +77,7 @@ pub fn shim(parts: &Shim) -> TokenStream {
 /// `prelude` is statements that run before any argument is taken. If it `awaits`, the call is async,
 /// and the last argument is its task word.
 pub fn shim_with(parts: &Shim, prelude: &TokenStream, awaits: bool) -> TokenStream {
-    let Shim { symbol, taken: written, call, result, closes } = parts;
+    let Shim { symbol, taken: written, call, result, closes, loops } = parts;
     let outcome = quote!(<#result as __rustgo::Outcome>);
     let (types, result): (Vec<_>, _) = (written.iter().map(supported).collect(), supported(result));
     let ways = error_ways(&result);
@@ -129,6 +131,7 @@ pub fn shim_with(parts: &Shim, prelude: &TokenStream, awaits: bool) -> TokenStre
         struct __RustgoSignature;
         impl __rustgo::Signature for __RustgoSignature {
             const LAYOUT: __rustgo::Layout = __RUSTGO_LAYOUT;
+            const LOOPS: bool = #loops;
             const SHAPES: &'static [__rustgo::Node] = &[
                 <#result as __rustgo::Outcome>::SHAPE,
                 __rustgo::Probe::<#result>::ERROR,

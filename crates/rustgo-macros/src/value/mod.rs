@@ -192,6 +192,7 @@ pub fn derive(input: &DeriveInput) -> syn::Result<TokenStream> {
         call: quote!(::core::result::Result::Ok(__rustgo::Probe::<#ty>::display(&__rustgo_argument0.0))),
         result: &parse_quote!(::core::result::Result<__rustgo::String, ::core::convert::Infallible>),
         closes: false,
+        loops: false,
     });
     Ok(crate::anonymous(quote! {
         impl #generics __rustgo::Exported for #name #arguments #conditions {}

@@ -30,6 +30,7 @@ pub(super) fn expand(value: &Value, input: &DeriveInput, via: &Type) -> syn::Res
         call: quote!(#from(__rustgo_argument0.0).map(|_| __rustgo::String::new())),
         result: &parse_quote!(::core::result::Result<__rustgo::String, __rustgo::String>),
         closes: false,
+        loops: false,
     });
     let items = quote! {
         unsafe fn decode(__rustgo_decoder: &mut __rustgo::Decoder) -> Self {

@@ -1,6 +1,8 @@
 //! Takes all of a call's locks or none, so that calls never deadlock on their order.
 
+mod guests;
 pub(super) mod lasting;
+pub(super) mod single;
 
 use super::home::{AT_HOME, Home, Stay, Threads};
 use super::lock::{Busy, Slot};
@@ -14,6 +16,8 @@ const WAIT_EXCLUSIVE: u32 = 1;
 const WAIT_FALLIBLE: u64 = 2 << 8;
 const WAIT_BORROWERS: u32 = 4;
 const WAIT_NOTHING: u32 = 8;
+const WAIT_PEEKS: u32 = 16;
+const WAIT_PATIENT: u64 = 32 << 8;
 
 /// A call's need for one object. Go reads the first two fields to detect re-entry.
 #[repr(C)]
@@ -103,6 +107,13 @@ impl Claim {
         Status::new(Status::WAIT, WAIT_NOTHING, self.argument as usize, self.cell)
     }
 
+    /// Has Go call again once no loop has the object, if only that can have made it a guest.
+    #[inline(always)]
+    pub(super) fn wait_for_loop(&self) -> Option<Status> {
+        let cell = self.cell();
+        (cell.send && cell.lent.allows(false)).then(|| self.wait_for(self.cell))
+    }
+
     /// The object's home. Without a lock, that may be out of date.
     #[inline(always)]
     pub(super) fn home(&self) -> Result<Option<&'static Home>, Status> {
@@ -143,6 +154,8 @@ impl Claim {
     /// [`lock`](Self::lock), for an object that may have a home.
     #[inline(always)]
     fn lock_at_home(&mut self) -> Result<(), Status> {
+        // Calls by `&` may overlap on one thread. A guest stays one until this call pauses.
+        self.exclusive &= !(self.repeatable && self.lives_in(home()));
         // SAFETY: the cell is this claim's.
         self.lock().map_err(|wait| unsafe { unless_endless(wait, false) })
     }
@@ -245,16 +258,6 @@ impl Drop for Locks<'_> {
     }
 }
 
-/// The same for one claim, which can stay in registers.
-struct OneLock(Claim);
-
-impl Drop for OneLock {
-    #[inline(always)]
-    fn drop(&mut self) {
-        self.0.unlock();
-    }
-}
-
 /// Runs `body` while [`held`] describes `claims`.
 #[inline(always)]
 fn holding<R>(claims: &[Claim], body: impl FnOnce() -> R) -> R {
@@ -311,34 +314,15 @@ fn lock_all(locks: &mut Locks) -> Result<(), Status> {
     Ok(())
 }
 
-/// [`with_locks`] for a method's usual case.
-///
-/// # Safety
-///
-/// The cell outlives the call, and its type suits `threads`. If it is not `Send`, this is its home.
-#[inline(always)]
-pub unsafe fn with_lock<R>(
-    mut claim: Claim,
-    threads: Threads,
-    body: impl FnOnce() -> R,
-) -> Result<R, Status> {
-    let mut _lock = None;
-    if claim.cell != 0 {
-        if matches!(threads, Threads::Any) { claim.lock() } else { claim.lock_at_home() }?;
-        _lock = Some(OneLock(claim));
-        claim.check_open()?;
-        if !matches!(threads, Threads::Any) && !claim.cell().sync {
-            claim.check_guest()?;
-        }
-    }
-    Ok(holding(&[claim], body))
-}
-
 /// Where a call of `S` can run. One that may make a guest needs a home.
 #[inline(always)]
-fn threads<S: Signature>(claims: &[Claim]) -> Threads {
+pub fn threads<S: Signature>(claims: &[Claim]) -> Threads {
     let may_be_guest = |claim: &Claim| claim.cell != 0 && claim.repeatable && claim.exclusive;
-    if S::LENDS && claims.iter().any(may_be_guest) { Threads::Home } else { S::THREADS }
+    if (S::LENDS || S::LOOPS) && claims.iter().any(may_be_guest) {
+        Threads::Home
+    } else {
+        S::THREADS
+    }
 }
 
 /// [`with_locks`] for the export `S`, in the home of its objects if they or its results need one.
@@ -356,30 +340,12 @@ pub unsafe fn with_objects<S: Signature, R>(
         if const { !matches!(S::THREADS, Threads::Any) }
             && let Some(stay) = Stay::begin(claims, threads::<S>(claims))?
         {
-            return stay.run(|| with_locks(claims, body));
+            return stay.run(|| match S::LOOPS {
+                true => guests::with_guests(claims, body),
+                false => with_locks(claims, body),
+            });
         }
         with_locks(claims, body)
-    }
-}
-
-/// The same for [`with_lock`].
-///
-/// # Safety
-///
-/// As for [`with_objects`].
-#[inline(always)]
-pub unsafe fn with_object<S: Signature, R>(
-    claim: Claim,
-    body: impl FnOnce() -> R,
-) -> Result<R, Status> {
-    // SAFETY: the caller's promise.
-    unsafe {
-        if const { !matches!(S::THREADS, Threads::Any) }
-            && let Some(stay) = Stay::begin(&[claim], threads::<S>(&[claim]))?
-        {
-            return stay.run(move || with_lock(claim, S::THREADS, body));
-        }
-        with_lock(claim, S::THREADS, body)
     }
 }
 
@@ -396,4 +362,11 @@ pub fn closing(refusal: Status) -> Status {
 #[inline(always)]
 pub fn fallible(wait: Status) -> Status {
     Status { status: wait.status | WAIT_FALLIBLE, ..wait }
+}
+
+/// Marks a wait status as that of a call which has nobody to tell of a refusal.
+#[cfg_attr(not(feature = "image"), expect(dead_code, reason = "only Go's collector makes one"))]
+#[inline(always)]
+pub fn patient(wait: Status) -> Status {
+    Status { status: wait.status | WAIT_PATIENT, ..wait }
 }

@@ -100,7 +100,7 @@ pub unsafe fn decode<T>(decoder: &mut Decoder) -> T {
 #[cfg(feature = "image")]
 mod entries {
     use super::Cell;
-    use crate::object::claim::with_lock;
+    use crate::object::claim::{patient, single::with_lock};
     use crate::object::home::Stay;
     use crate::object::{Claim, Threads, closing, fallible};
     use crate::shim::{Status, catch, drop_payload};
@@ -113,10 +113,9 @@ mod entries {
         let claim = Claim::new(cell, Access::Copied, 0);
         // SAFETY: the cell outlives this, and the claim is exclusive.
         unsafe {
-            let close = || with_lock(claim, Threads::Guest, || cell.close());
             match Stay::begin(&[claim], Threads::Guest)? {
-                Some(stay) => stay.run(close),
-                None => close(),
+                Some(stay) => stay.run(move || with_lock(claim, Threads::Guest, || cell.close())),
+                None => with_lock(claim, Threads::Guest, || cell.close()),
             }
         }
     }
@@ -159,7 +158,7 @@ mod entries {
             Err(wait)
                 if word & ANNOUNCED == 0 && wait.kind() == Status::WAIT && wait.value != word =>
             {
-                wait
+                patient(wait)
             }
             _ => Status::done(0),
         };

@@ -74,13 +74,14 @@ impl Loans {
         }
     }
 
-    /// Keeps a lender in the running thread's home, if it is one.
+    /// Keeps a lender in the home that the running thread is.
     ///
     /// # Safety
     ///
     /// As for [`Cell::pin`], and this has a loan from it.
     unsafe fn add_guest(&mut self, cell: u64) {
-        if let Some(home) = Home::current().filter(|_| !self.guests.contains(&cell)) {
+        let home = Home::current().expect("a call that may make a guest has a home");
+        if !self.guests.contains(&cell) {
             self.guests.push(cell);
             // SAFETY: the caller's promise.
             unsafe { Cell::at(cell).pin(home) };

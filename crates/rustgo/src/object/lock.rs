@@ -4,9 +4,11 @@
 //! word, so once readers have met often enough the lock becomes *biased*: they announce themselves
 //! in slots of their own instead. A writer ends the bias, and turns those readers into counted ones.
 
+mod brief;
+
 use crate::host;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release, SeqCst};
-use std::sync::atomic::{AtomicU32, AtomicUsize};
+use std::sync::atomic::{AtomicU16, AtomicU32, AtomicUsize};
 
 // The bits of the state. `internal/lock` reads them, and sets `SLEEPER` and `GATE`.
 const WRITER: u32 = 1;
@@ -16,9 +18,16 @@ const SLEEPER: u32 = 2;
 const GATE: u32 = 4;
 const BIASED: u32 = 8;
 const READER: u32 = 16;
+const READERS: u32 = BRIEF - READER;
+/// The writer is an attempt, which wakes nobody.
+const BRIEF: u32 = 1 << 29;
+/// Go keeps writers out while it allows peeks or ends them.
+const FROZEN: u32 = 1 << 30;
+/// Attempts may read with no lock. Only Go sets and clears it.
+const PEEKABLE: u32 = 1 << 31;
 
 /// How often readers meet before the lock becomes biased. It pays for a writer's walk of the slots.
-const MEETINGS: u32 = 128;
+const MEETINGS: u16 = 128;
 const SLOT_BITS: u32 = 8;
 
 /// Holds 0, or the address of a lock that a reader holds. It is odd once a writer has counted that
@@ -40,7 +49,9 @@ fn own_slot() -> &'static Slot {
 #[derive(Default)]
 pub struct Lock {
     state: AtomicU32,
-    meetings: AtomicU32,
+    meetings: AtomicU16,
+    /// Those that attempts have made since the last writer.
+    reads: AtomicU16,
 }
 
 /// The lock is not free.
@@ -60,14 +71,16 @@ impl Lock {
     /// Whether a holder, and not only a gate, is in the way of a writer or of a reader.
     pub fn is_held_against(&self, exclusive: bool) -> bool {
         let state = self.state.load(Relaxed);
-        state & WRITER != 0 || exclusive && state >= READER
+        state & WRITER != 0 || exclusive && state & READERS != 0
     }
 
     /// Takes the lock for reading. Pass the result to `unlock_shared`.
     #[inline(always)]
     pub fn try_shared(&self) -> Result<Option<&'static Slot>, Busy> {
         let state = self.state.load(Relaxed);
-        if state == 0 && self.state.compare_exchange(0, READER, Acquire, Relaxed).is_ok() {
+        if state & !PEEKABLE == 0
+            && self.state.compare_exchange(state, state + READER, Acquire, Relaxed).is_ok()
+        {
             return Ok(None);
         }
         if state & BIASED != 0 {
@@ -105,7 +118,8 @@ impl Lock {
         {
             return;
         }
-        if self.state.fetch_sub(READER, Release) & !(GATE | BIASED) == READER | SLEEPER {
+        if self.state.fetch_sub(READER, Release) & (READERS | SLEEPER | WRITER) == READER | SLEEPER
+        {
             self.wake();
         }
     }
@@ -113,17 +127,48 @@ impl Lock {
     /// Takes the lock for writing.
     #[inline(always)]
     pub fn try_exclusive(&self) -> Result<(), Busy> {
-        if self.state.compare_exchange(0, WRITER, Acquire, Relaxed).is_ok() {
-            Ok(())
+        if self.state.compare_exchange(0, WRITER, Acquire, Relaxed).is_err() {
+            self.displace_readers()?;
+        }
+        self.note_write();
+        Ok(())
+    }
+
+    /// Makes the writer a reader.
+    pub fn downgrade(&self) {
+        self.state.fetch_add(READER - WRITER, Release);
+    }
+
+    #[inline(always)]
+    pub fn is_unused(&self) -> bool {
+        self.state.load(Relaxed) == 0
+    }
+
+    /// Takes a lock that no other call can take meanwhile, if it is unused.
+    #[inline(always)]
+    pub fn try_alone(&self, exclusive: bool) -> bool {
+        let is_unused = self.is_unused();
+        if is_unused {
+            self.state.store(if exclusive { WRITER } else { READER }, Relaxed);
+        }
+        is_unused
+    }
+
+    /// [`unlock_shared`](Self::unlock_shared) for such a lock.
+    #[inline(always)]
+    pub fn unlock_shared_alone(&self, slot: Option<&Slot>) {
+        if slot.is_none() && self.state.load(Relaxed) == READER {
+            self.state.store(0, Release);
         } else {
-            self.displace_readers()
+            self.unlock_shared(slot);
         }
     }
 
     #[inline(never)]
     fn displace_readers(&self) -> Result<(), Busy> {
         let enter = |state| {
-            let free = state & (WRITER | GATE) == 0 && (state < READER || state & BIASED != 0);
+            let free = state & (WRITER | GATE | FROZEN | PEEKABLE) == 0
+                && (state < READER || state & BIASED != 0);
             free.then_some(state & !BIASED | WRITER)
         };
         if self.state.fetch_update(SeqCst, Relaxed, enter).map_err(|_| Busy)? & BIASED == 0 {
@@ -150,23 +195,26 @@ impl Lock {
 
     #[inline(always)]
     pub fn unlock_exclusive(&self) {
-        if self.state.fetch_sub(WRITER, Release) & SLEEPER != 0 {
+        // Only Go can change the word in between. A sleeper that is lost so wakes by its time limit.
+        if self.state.load(Relaxed) == WRITER {
+            self.state.store(0, Release);
+        } else if self.state.fetch_sub(WRITER, Release) & SLEEPER != 0 {
             self.wake();
         }
     }
 
     /// Tells a call that waits in Go that the object is closed, though the lock is not free yet.
+    #[inline(always)]
     pub fn announce_closing(&self) {
-        // A write, so that a sleeper who comes later sees that the value is gone.
-        if self.state.fetch_and(!SLEEPER, Release) & SLEEPER != 0 {
-            host::wake(&self.state);
+        if self.state.load(Relaxed) & SLEEPER != 0 {
+            self.wake();
         }
     }
 
     #[cold]
     #[inline(never)]
     fn wake(&self) {
-        self.state.fetch_and(!SLEEPER, Relaxed);
+        self.state.fetch_and(!SLEEPER, Release);
         host::wake(&self.state);
     }
 }

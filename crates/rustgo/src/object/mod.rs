@@ -10,8 +10,9 @@ mod proof;
 
 pub(crate) use cell::Cell;
 pub(crate) use claim::lasting::LastingLocks;
+pub(crate) use claim::single::with_object;
 pub(crate) use claim::{
-    Claim, closing, fallible, held, unless_endless, with_locks, with_object, with_objects,
+    Claim, closing, fallible, held, threads, unless_endless, with_locks, with_objects,
 };
 pub(crate) use home::{Stay, Threads};
 pub(crate) use loan::{CallLoans, Loans};

@@ -5,7 +5,6 @@
 /// Code that has seen `true` reaches the shim's return with no loop and no call, and keeps its
 /// processor until then. Or else the attempt gives up, which it does only while it has done nothing
 /// that could be noticed, and the shim starts over and sees `false`.
-#[allow(dead_code, reason = "it is there for the locks")]
 #[inline(always)]
 pub(crate) fn is_attempt() -> bool {
     // The generator knows the first instruction, which does nothing, and leaves out the jump after it.

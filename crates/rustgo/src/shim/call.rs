@@ -37,9 +37,11 @@ pub struct NotedLoans<const TIED: bool>(ManuallyDrop<Option<CallLoans>>);
 impl<const TIED: bool> Drop for NotedLoans<TIED> {
     #[inline(always)]
     fn drop(&mut self) {
-        if TIED {
-            // SAFETY: nothing uses the field after this.
-            unsafe { ManuallyDrop::drop(&mut self.0) }
+        // A method of a borrower has no loans, and so no call here if this stays small.
+        #[inline(never)]
+        fn end(_: CallLoans) {}
+        if TIED && let Some(loans) = self.0.take() {
+            end(loans);
         }
     }
 }
@@ -339,6 +341,9 @@ pub unsafe fn run<S: Signature, const N: usize, const W: usize>(
     )
 }
 
+/// As many as most methods take.
+const FEW_WORDS: usize = 4;
+
 /// # Safety
 ///
 /// As for [`run`].
@@ -381,7 +386,7 @@ unsafe fn attempt<S: Signature, const N: usize, const W: usize>(
 
     let call = {
         #[inline(always)]
-        move || {
+        move |words: [u64; W]| {
             if const { S::LAYOUT.takes_message } {
                 // SAFETY: the header is Go's to read and Rust's to write during the call.
                 unsafe { (&raw mut (*message.cast::<Header>()).accepted).write_unaligned(1) };
@@ -414,14 +419,39 @@ unsafe fn attempt<S: Signature, const N: usize, const W: usize>(
     };
     if const { S::LAYOUT.only_object().is_some() } {
         let index = const { if let Some(index) = S::LAYOUT.only_object() { index } else { 0 } };
+        let claim = arguments.claims[index];
+        // A call that may go to a home is copied to the shim's frame, which an attempt needs to be small.
+        let few: [u64; FEW_WORDS] = std::array::from_fn(|index| words[index]);
+        let all =
+            move || std::array::from_fn(|index| if index < FEW_WORDS { few[index] } else { 0 });
         // SAFETY: Go keeps the object, and so its cell, alive during the call. `call` has only words.
-        unsafe { object::with_object::<S, _>(arguments.claims[index], call) }?
+        unsafe {
+            if const { S::LAYOUT.words <= FEW_WORDS } {
+                object::with_object::<S, _>(
+                    claim,
+                    #[inline(always)]
+                    move || call(all()),
+                )
+            } else {
+                object::with_object::<S, _>(
+                    claim,
+                    #[inline(always)]
+                    move || call(words),
+                )
+            }
+        }?
     } else if const {
         S::LAYOUT.has_objects || S::LAYOUT.takes_message || matches!(S::THREADS, Threads::Home)
     } {
         // SAFETY: as above.
-        unsafe { object::with_objects::<S, _>(claims, call) }?
+        unsafe {
+            object::with_objects::<S, _>(
+                claims,
+                #[inline(always)]
+                move || call(words),
+            )
+        }?
     } else {
-        call()
+        call(words)
     }
 }

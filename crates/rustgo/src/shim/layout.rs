@@ -22,6 +22,8 @@ const MAX_SPREAD_WORDS: usize = 16;
 pub trait Signature {
     /// The layout.
     const LAYOUT: Layout;
+    /// Whether it runs a Go loop over an iterator.
+    const LOOPS: bool = false;
     /// The shapes of its result, its exported error type and its arguments.
     const SHAPES: &'static [Node];
     /// The Rust threads that it can run on.
@@ -203,6 +205,15 @@ impl Layout {
             index += 1;
         }
         index < self.leaves.len()
+    }
+
+    /// Whether a call can do without the heap. Only then is its shim worth a second copy for an attempt.
+    pub(crate) const fn may_be_brief(&self) -> bool {
+        let mut index = 0;
+        while index < self.leaves.len() && !matches!(self.leaf(index), Leaf::Wire | Leaf::Buffer) {
+            index += 1;
+        }
+        index == self.leaves.len() && !self.takes_message && !self.consumes_objects()
     }
 
     /// Whether an object is a direct argument by value.

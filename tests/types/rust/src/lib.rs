@@ -14,6 +14,7 @@ pub mod homes;
 pub mod more;
 pub mod naming;
 pub mod objects;
+pub mod peeks;
 pub mod plain;
 pub mod relays;
 pub mod sequences;

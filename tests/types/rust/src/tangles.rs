@@ -21,6 +21,10 @@ impl Album {
         Photo(&self.1, thread::current().id())
     }
 
+    pub async fn photo_later(&self) -> Photo<'_> {
+        self.photo()
+    }
+
     pub fn photo_beside(&self, _twig: &Twig) -> Photo<'_> {
         self.photo()
     }
@@ -31,6 +35,20 @@ impl Album {
 
     pub fn is_on(&self, thread: String) -> bool {
         format!("{:?}", thread::current().id()) == thread
+    }
+
+    pub fn add(&self, photo: u64) {
+        self.0.borrow_mut().push(photo);
+    }
+
+    /// Names the thread once for each photo, those that are added meanwhile included.
+    pub fn threads(&self) -> impl Iterator<Item = String> {
+        let indices = (0..).take_while(|&index| index < self.0.borrow().len());
+        indices.map(|_| format!("{:?}", thread::current().id()))
+    }
+
+    pub fn is_as_long_as(&self, other: &Album) -> bool {
+        self.0.borrow().len() == other.0.borrow().len()
     }
 
     pub fn clear(&mut self) {

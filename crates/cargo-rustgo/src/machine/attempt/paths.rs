@@ -32,6 +32,8 @@ pub struct Node {
     succeeds: bool,
     /// Whether it can do so by way of memory outside the frame.
     pub reaches_out: bool,
+    /// Whether it is, or can lead to, a store outside the frame.
+    stores: bool,
     /// The most instructions from here to giving up on a call that might yet succeed.
     pub waste: Option<usize>,
 }
@@ -191,6 +193,7 @@ impl Explorer<'_, '_> {
             next,
             succeeds: false,
             reaches_out: false,
+            stores: effect.role == Role::Stores,
             waste: None,
         };
         match step.flow {
@@ -227,6 +230,7 @@ impl Explorer<'_, '_> {
             next,
             succeeds: sure,
             reaches_out: false,
+            stores: false,
             waste: None,
         })
     }
@@ -238,11 +242,13 @@ impl Explorer<'_, '_> {
         for &address in successors {
             let (edge, waste) = match self.ahead(address, known) {
                 Ahead::Node(index) => {
-                    let Node { succeeds, reaches_out, waste, .. } = self.nodes[index];
+                    let Node { succeeds, reaches_out, stores, waste, .. } = self.nodes[index];
+                    node.stores |= stores;
                     node.succeeds |= succeeds;
                     node.reaches_out |= reaches_out || succeeds && node.effect.reaches_out;
                     doomed &= !succeeds && waste.is_none();
-                    match succeeds || known.is_bound {
+                    // Code that asks `is_attempt` may leave a note for the whole shim, and then give up.
+                    match succeeds || known.is_bound || stores && self.met_marker {
                         true => (Some(index), waste),
                         false => (None, waste.map(|_| 0)),
                     }

@@ -4,8 +4,9 @@
 //! in a home at a time. It lets others in only while it [pauses](pause) for Go, where to Rust they
 //! are calls from a closure. The thread ends with its last object.
 //!
-//! An object that is `Send` but not `Sync` is a *guest* of a home while it is borrowed by `&`. Those
-//! borrowers live there too, even if they are `Send`: one may hold the `&` behind a test of the thread.
+//! An object that is `Send` but not `Sync` is a *guest* of a home while a loop or an object
+//! borrows it by `&`. Those objects live there too, even if they are `Send`: one may hold the `&` behind
+//! a test of the thread.
 
 mod pause;
 #[cfg(not(feature = "cgo"))]
@@ -122,6 +123,11 @@ impl Home {
         ptr::from_ref(self).expose_provenance() as u64
     }
 
+    #[inline(always)]
+    pub(super) fn lock(&self) -> &Lock {
+        &self.lock
+    }
+
     /// Starts a thread, and enters it.
     #[inline(never)]
     fn found() -> &'static Home {
@@ -220,8 +226,9 @@ impl Stay {
         for claim in claims {
             match (claim.home()?, found) {
                 (Some(home), None) => found = Some((home, claim)),
-                (Some(home), Some((other, _))) if !ptr::eq(home, other) => {
-                    return Err(claim.refuse(Reason::Thread));
+                (Some(home), Some((other, first))) if !ptr::eq(home, other) => {
+                    let wait = claim.wait_for_loop().or_else(|| first.wait_for_loop());
+                    return Err(wait.unwrap_or(claim.refuse(Reason::Thread)));
                 }
                 _ => {}
             }

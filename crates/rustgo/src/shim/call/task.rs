@@ -264,7 +264,8 @@ unsafe fn enter_home<S: Signature, const N: usize, const W: usize>(
                 );
             }
         }
-        Stay::begin(&claims, S::THREADS).inspect_err(|_| {
+        let threads = if S::LENDS { object::threads::<S>(&claims) } else { S::THREADS };
+        Stay::begin(&claims, threads).inspect_err(|_| {
             drop((task_word::<S>(words) > CANCEL).then(|| GoValue::owning(task_word::<S>(words))));
         })
     }

@@ -1,0 +1,112 @@
+package object
+
+import (
+	"runtime"
+	"runtime/metrics"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/rustgo/rustgo/internal/goruntime"
+)
+
+// An object that is only read may be open to peeks: calls that are a few instructions of their stub,
+// and take no lock. Go cannot preempt those, so all are over once the world has stopped. That holds up
+// the whole program. So one stop ends the peeks of all objects, and none are allowed for a while after.
+
+// The bits of a cell's lock that only this file changes. Rust lets no writer in while either is set.
+const (
+	lockFrozen   = 1 << 30
+	lockPeekable = 1 << 31
+	// Peeked has both.
+	Peeked = lockFrozen | lockPeekable
+)
+
+const (
+	// lockWanted has the bits of a writer, and of calls that wait.
+	lockWanted = 7
+	// exclusiveLoan is set in a cell's loans while they come from a &mut.
+	exclusiveLoan = 1
+
+	// The rest after a stop is restFactor times as long as that took, within these limits.
+	restFactor                = 100
+	shortestRest, longestRest = int64(50 * time.Millisecond), int64(time.Second)
+)
+
+var peeks struct {
+	sync.Mutex
+	allowed map[*cell]bool
+	restEnd int64
+	stats   runtime.MemStats
+}
+
+func init() { peeks.allowed = map[*cell]bool{} }
+
+// AllowPeeks may open a live cell to them. Its type is Send and Sync.
+func AllowPeeks(address uint64) {
+	if !peeks.TryLock() {
+		return
+	}
+	defer peeks.Unlock()
+	c := cellAt(address)
+	state := atomic.LoadUint32(&c.lock)
+	if goruntime.Nanotime() < peeks.restEnd || state&(lockWanted|Peeked) != 0 ||
+		!atomic.CompareAndSwapUint32(&c.lock, state, state|lockFrozen) {
+		return
+	}
+	// Only a writer can close it or lend it by &mut, so both answers stand until the peeks have ended.
+	if atomic.LoadUintptr(&c.value) != 0 && atomic.LoadUint32(&c.loans)&exclusiveLoan == 0 {
+		peeks.allowed[c] = true
+		atomic.OrUint32(&c.lock, lockPeekable)
+	}
+	atomic.AndUint32(&c.lock, ^uint32(lockFrozen))
+}
+
+// EndPeeks returns when a live cell has none in progress.
+func EndPeeks(address uint64) {
+	peeks.Lock()
+	defer peeks.Unlock()
+	if !peeks.allowed[cellAt(address)] {
+		return
+	}
+	start := goruntime.Nanotime()
+	for c := range peeks.allowed {
+		atomic.OrUint32(&c.lock, lockFrozen)
+		atomic.AndUint32(&c.lock, ^uint32(lockPeekable))
+	}
+	stopTheWorld()
+	for c := range peeks.allowed {
+		atomic.AndUint32(&c.lock, ^uint32(lockFrozen))
+	}
+	peeks.allowed = map[*cell]bool{}
+	now := goruntime.Nanotime()
+	peeks.restEnd = now + min(max(restFactor*(now-start), shortestRest), longestRest)
+}
+
+// forgetPeeks is EndPeeks for an unreachable object. The collection has stopped the world since its last.
+func (c *cell) forgetPeeks() {
+	if atomic.LoadUint32(&c.lock)&Peeked != 0 {
+		peeks.Lock()
+		defer peeks.Unlock()
+		delete(peeks.allowed, c)
+		atomic.AndUint32(&c.lock, ^uint32(lockPeekable))
+	}
+}
+
+// stopTheWorld does so in the cheapest way that Go offers, and checks that it did.
+func stopTheWorld() {
+	before := worldStops()
+	if runtime.ReadMemStats(&peeks.stats); worldStops() == before {
+		runtime.GC()
+	}
+}
+
+func worldStops() (count uint64) {
+	sample := [1]metrics.Sample{{Name: "/sched/pauses/stopping/other:seconds"}}
+	if metrics.Read(sample[:]); sample[0].Value.Kind() == metrics.KindFloat64Histogram {
+		for _, n := range sample[0].Value.Float64Histogram().Counts {
+			count += n
+		}
+	}
+	return count
+}
