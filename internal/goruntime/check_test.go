@@ -144,7 +144,7 @@ func TestOnlyAPausedCoroutineIsPaused(t *testing.T) {
 	defer debug.SetGCPercent(debug.SetGCPercent(-1))
 	self, blocked := Goroutine(), make(chan struct{})
 	check := func(what string, goroutine, other uint64, want ...bool) {
-		if paused, byOther := Paused(goroutine, other); !slices.Equal([]bool{paused, byOther}, want) {
+		if paused, byOther := Paused(goroutine, goroutine, other); !slices.Equal([]bool{paused, byOther}, want) {
 			t.Errorf("%s: got %t and %t, want %v", what, paused, byOther, want)
 		}
 	}

@@ -62,11 +62,20 @@ var pausedActivity = sync.OnceValues(func() (paused activity, known bool) {
 	return paused, paused.status != running.status && isParent(getg(), g)
 })
 
-// Paused reports whether iter.Pull has paused a goroutine, and whether the other one called Pull.
-func Paused(goroutine, other uint64) (paused, byOther bool) {
+// Paused reports whether iter.Pull has paused a coroutine, and whether other called Pull. The
+// goroutine that yields is the coroutine, or one that this waits for.
+func Paused(coroutine, yielder, other uint64) (paused, byOther bool) {
+	paused = IsCoroutine(coroutine) && isSwitchedOut(yielder)
+	return paused, paused && isParent(uintptr(other), uintptr(coroutine))
+}
+
+func isSwitchedOut(goroutine uint64) bool {
 	want, known := pausedActivity()
-	paused = known && activityOf(uintptr(goroutine)) == want
-	return paused, paused && isParent(uintptr(other), uintptr(goroutine))
+	if !known {
+		return false
+	}
+	got := activityOf(uintptr(goroutine))
+	return got.status == want.status && got.reason == want.reason
 }
 
 // IsCoroutine reports whether iter.Pull made a goroutine.
@@ -77,10 +86,5 @@ func IsCoroutine(goroutine uint64) bool {
 
 // Pulls reports whether a goroutine made the coroutine, and now waits for that or another one.
 func Pulls(goroutine, coroutine uint64) bool {
-	want, known := pausedActivity()
-	if !known {
-		return false
-	}
-	got := activityOf(uintptr(goroutine))
-	return got.status == want.status && got.reason == want.reason && isParent(uintptr(goroutine), uintptr(coroutine))
+	return isSwitchedOut(goroutine) && isParent(uintptr(goroutine), uintptr(coroutine))
 }

@@ -11,7 +11,7 @@ const Supported = false
 func StackBounds() (lo, hi uintptr) { return 0, ^uintptr(0) }
 
 // Paused reports false: nothing is known here.
-func Paused(goroutine, other uint64) (paused, byOther bool) { return false, false }
+func Paused(coroutine, yielder, other uint64) (paused, byOther bool) { return false, false }
 
 // IsCoroutine reports false.
 func IsCoroutine(goroutine uint64) bool { return false }

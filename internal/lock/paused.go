@@ -1,6 +1,7 @@
 package lock
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/rustgo/rustgo/internal/goruntime"
@@ -24,7 +25,8 @@ func (l wantedLock) heldInPause(byAnyone bool) bool {
 		if held, exclusive := v.holds(uint64(l.address)); !held || !exclusive && !l.exclusive {
 			return false
 		}
-		paused, own := goruntime.Paused(v.Goroutine, self)
+		// With the cgo backend another goroutine than the caller's runs the loop's body.
+		paused, own := goruntime.Paused(cmp.Or(v.Origin, v.Goroutine), v.Goroutine, self)
 		return paused && (own || byAnyone)
 	})
 }
