@@ -49,22 +49,36 @@ pub fn without(path: &Path, scratch: &Path) -> Result<PathBuf> {
     files::update(&copy, &bytes).map(|_| copy)
 }
 
+/// Whether a symbol is the function itself. One of its closures may return a value.
+fn is_entrance(symbol: &str) -> bool {
+    symbol.contains("5Cache11with_global")
+        && names_entrance(&format!("{:#}", rustc_demangle::demangle(symbol)))
+}
+
+fn names_entrance(name: &str) -> bool {
+    let mut rests = ENTRANCE.iter().filter_map(|start| name.strip_prefix(start));
+    rests.any(|rest| rest.is_empty() || rest.starts_with("::<") && rest.ends_with('>'))
+}
+
 /// What erases each direct call in one object file, and its relocation.
 fn edits(bytes: &[u8]) -> Result<Vec<Edit>> {
     let Ok(file) = ElfFile64::<LE>::parse(bytes) else { return Ok(Vec::new()) };
-    let is_entrance = |name: &str| {
-        let plain = || format!("{:#}", rustc_demangle::demangle(name));
-        let is_it = |plain: String| ENTRANCE.iter().any(|start| plain.starts_with(start));
-        name.contains("5Cache11with_global") && is_it(plain())
-    };
-    let entrance = file.symbols().find(|symbol| {
+    let entrances = file.symbols().filter(|symbol| {
         symbol.kind() == object::SymbolKind::Text && symbol.name().is_ok_and(is_entrance)
     });
-    // A call names the function, or else the section that it has to itself.
-    let Some(home) = entrance.and_then(|symbol| symbol.section_index()) else {
+    // A call names the function, or else its section, which it must therefore have to itself.
+    let homes: Vec<_> = entrances
+        .filter_map(|symbol| {
+            let section = file.section_by_index(symbol.section_index()?).ok()?;
+            (symbol.address() == 0 && symbol.size() == section.size()).then(|| section.index())
+        })
+        .collect();
+    if homes.is_empty() {
         return Ok(Vec::new());
-    };
-    let in_home = file.symbols().filter(|s| s.section_index() == Some(home) && s.address() == 0);
+    }
+    let in_home = file
+        .symbols()
+        .filter(|s| s.address() == 0 && s.section_index().is_some_and(|at| homes.contains(&at)));
     let names: Vec<_> = in_home.map(|symbol| symbol.index().0).collect();
 
     let mut edits: Vec<Edit> = Vec::new();
@@ -97,4 +111,24 @@ fn edits(bytes: &[u8]) -> Result<Vec<Edit>> {
         }
     }
     Ok(edits)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_closure_is_not_the_entrance() {
+        for (rest, expected) in [
+            ("", true),
+            ("::<resolve::{closure#0}>", true),
+            ("::{{closure}}", false),
+            ("::<resolve::{closure#0}>::{closure#0}", false),
+            ("_lock", false),
+        ] {
+            for start in ENTRANCE {
+                assert_eq!(names_entrance(&format!("{start}{rest}")), expected, "{start}{rest}");
+            }
+        }
+    }
 }
