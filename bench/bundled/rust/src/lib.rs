@@ -1,4 +1,6 @@
-//! Workloads whose time is spent in C.
+//! Workloads whose time is spent in C, and tantivy, which bundles some.
+
+mod search;
 
 use std::ffi::{c_int, c_void};
 use std::hint::black_box;
@@ -16,6 +18,8 @@ const WORKLOADS: &[(&str, Workload)] = &[
     ("sqlite/query", query),
     ("zstd/compress", compress),
     ("zstd/decompress", decompress),
+    ("tantivy/index", search::indexing),
+    ("tantivy/search", search::searching),
     ("library/qsort", || Box::new(sort)),
     ("library/numbers", || Box::new(numbers)),
 ];
