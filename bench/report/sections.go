@@ -162,6 +162,11 @@ var sections = []section{
 	}},
 	sqliteSection("SQLite in memory", "memory"),
 	sqliteSection("SQLite on disk, with WAL", "wal"),
+	{title: "Size and the edit loop", folder: "examples/build", only: "Sample|Edit", runs: 1, rows: []row{
+		{label: "the generated files of the sample from `init`", compare: alone, ours: "Sample", unit: "MB", target: 0.8},
+		{label: "those of a package that indexes and searches with tantivy", compare: alone, ours: "Edit/full", unit: "MB", target: 17},
+		{label: "`generate --dev` after a one-line edit there, against `generate` for one architecture", ours: "Edit/dev", peer: "Edit/full", target: 0.25},
+	}},
 	{title: "Building with tokenizers", folder: "examples/build", only: "ColdBuild|Unchanged", runs: 1, rows: []row{
 		{label: "an importer's cold `go build`, less an empty program's", compare: difference, ours: "ColdBuild/importer", peer: "ColdBuild/empty", target: 10_000},
 		{label: "its largest process", compare: alone, ours: "ColdBuild/importer", unit: "peak-MB", target: 1000},
@@ -188,6 +193,8 @@ var sections = []section{
 		{label: "SQLite in memory, joining, grouping and sorting, speed", compare: speed, ours: "Work/sqlite/query/rustgo", peer: "Work/sqlite/query/native", target: 0.97},
 		{label: "zstd, compressing, speed", compare: speed, ours: "Work/zstd/compress/rustgo", peer: "Work/zstd/compress/native", target: 0.97},
 		{label: "zstd, decompressing, speed", compare: speed, ours: "Work/zstd/decompress/rustgo", peer: "Work/zstd/decompress/native", target: 0.97},
+		{label: "tantivy in memory, indexing 5,000 documents, speed", compare: speed, ours: "Work/tantivy/index/rustgo", peer: "Work/tantivy/index/native", target: 0.97},
+		{label: "tantivy in memory, five queries of 20,000 documents, speed", compare: speed, ours: "Work/tantivy/search/rustgo", peer: "Work/tantivy/search/native", target: 0.97},
 		{label: "`qsort`, speed against glibc's", compare: speed, ours: "Work/library/qsort/rustgo", peer: "Work/library/qsort/native", target: none},
 		{label: "`snprintf` and `strtod`, speed against glibc's", compare: speed, ours: "Work/library/numbers/rustgo", peer: "Work/library/numbers/native", target: none},
 	}},

@@ -22,6 +22,28 @@ func run(b *testing.B, command *exec.Cmd) int64 {
 	return command.ProcessState.SysUsage().(*syscall.Rusage).Maxrss << 10
 }
 
+// sample makes the package that init writes. It is inside the module, which has the tool.
+func sample(b *testing.B) (folder string) {
+	folder, err := os.MkdirTemp("testdata", "sample")
+	if err != nil {
+		b.Fatal(err)
+	}
+	b.Cleanup(func() { os.RemoveAll(folder) })
+	run(b, exec.Command("go", "tool", "rustgo", "init", folder))
+	return folder
+}
+
+func edit(b *testing.B, folder string, source []byte) {
+	if err := os.WriteFile(filepath.Join(folder, "rust/src/lib.rs"), source, 0o666); err != nil {
+		b.Fatal(err)
+	}
+}
+
+// generate is for this architecture alone.
+func generate(folder string) *exec.Cmd {
+	return exec.Command("go", "tool", "rustgo", "generate", "--arch="+runtime.GOARCH, folder)
+}
+
 // BenchmarkColdBuild starts from an empty build cache, so it compiles the standard library too.
 func BenchmarkColdBuild(b *testing.B) {
 	for _, program := range []string{"empty", "importer"} {
@@ -58,22 +80,11 @@ func BenchmarkGenerateUnchanged(b *testing.B) {
 func BenchmarkExports(b *testing.B) {
 	for _, count := range []int{100, 1000} {
 		b.Run(strconv.Itoa(count), func(b *testing.B) {
-			// Inside the module, which has the tool.
-			folder, err := os.MkdirTemp("testdata", "exports")
-			if err != nil {
-				b.Fatal(err)
-			}
-			defer os.RemoveAll(folder)
-			generate := func() *exec.Cmd {
-				return exec.Command("go", "tool", "rustgo", "generate", "--arch="+runtime.GOARCH, folder)
-			}
-			run(b, exec.Command("go", "tool", "rustgo", "init", folder))
-			run(b, generate())
+			folder := sample(b)
+			run(b, generate(folder))
 			for b.Loop() {
-				if err := os.WriteFile(filepath.Join(folder, "rust/src/lib.rs"), crate(count), 0o666); err != nil {
-					b.Fatal(err)
-				}
-				b.ReportMetric(float64(run(b, generate()))/1e6, "peak-MB")
+				edit(b, folder, crate(count))
+				b.ReportMetric(float64(run(b, generate(folder)))/1e6, "peak-MB")
 			}
 		})
 	}
