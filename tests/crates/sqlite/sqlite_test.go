@@ -189,13 +189,19 @@ func TestEveryCommitSurvivesAKill(t *testing.T) {
 	run.expect(t, "PRAGMA journal_mode=wal; CREATE TABLE log(n INTEGER PRIMARY KEY, filling)", "")
 	database.Close()
 
+	const kills = 200
 	stored := 0
-	for kill := range 200 {
+	for kill := range kills {
 		program := child(t, path)
 		writer := converse(t, program)
 		// Checkpoints come often, so that kills meet them too.
 		writer.expect(t, "PRAGMA wal_autocheckpoint=8", "8")
-		timer := time.AfterFunc(time.Duration(random.IntN(20_000))*time.Microsecond, func() { program.Process.Kill() })
+		// A first commit shows how slow the machine is, so that the kill falls among several.
+		start := time.Now()
+		stored++
+		writer.expect(t, fmt.Sprintf("INSERT INTO log VALUES(%d, 0)", stored), "")
+		window := max(20*time.Millisecond, 2*time.Since(start))
+		timer := time.AfterFunc(time.Duration(random.Float64()*float64(window)), func() { program.Process.Kill() })
 		for {
 			answer := writer(fmt.Sprintf("INSERT INTO log VALUES(%d, randomblob(%d))", stored+1, stored*997%6000))
 			if answer == ended {
@@ -219,7 +225,7 @@ func TestEveryCommitSurvivesAKill(t *testing.T) {
 		}
 		database.Close()
 	}
-	if stored == 0 {
-		t.Error("nothing was ever committed")
+	if stored == kills {
+		t.Error("nothing was committed but the first of each writer")
 	}
 }
