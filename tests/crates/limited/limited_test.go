@@ -46,6 +46,16 @@ func TestAValueTooDeepForSerdeIsRefused(t *testing.T) {
 	}
 }
 
+func TestATypeThatRecursesOnOneValueIsRefused(t *testing.T) {
+	var refusal *rustgo.ArgumentError
+	if _, err := IsLinked(1); !errors.As(err, &refusal) {
+		t.Errorf("got %v", err)
+	}
+	if linked, err := IsLinked(nil); linked || err != nil {
+		t.Errorf("nil gave %v, %v", linked, err)
+	}
+}
+
 func TestACyclicResultPanics(t *testing.T) {
 	defer func() {
 		if p, _ := recover().(*rustgo.Panic); p == nil || !strings.Contains(p.Message, "[0]…[0]") || !strings.Contains(p.Message, "cyclic") {

@@ -230,6 +230,8 @@ impl<'de> Deserializer<'de> for &mut Reader<'_, 'de> {
     }
 
     fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        // This and a newtype pass the same node on, so a type can recurse without taking a child.
+        self.floor.check()?;
         if let Token::Nil = self.token { visitor.visit_none() } else { visitor.visit_some(self) }
     }
 
@@ -238,6 +240,7 @@ impl<'de> Deserializer<'de> for &mut Reader<'_, 'de> {
         _: &str,
         visitor: V,
     ) -> Result<V::Value, Error> {
+        self.floor.check()?;
         visitor.visit_newtype_struct(self)
     }
 

@@ -31,6 +31,15 @@ pub fn levels(
     Ok((nests.filter(|nest| nest.wide[0][0] == 0).count(), after))
 }
 
+/// Recurses without end on any value but nil.
+#[derive(Deserialize)]
+pub struct Chain(Option<Box<Chain>>);
+
+#[export]
+pub fn is_linked(Serde(chain): Serde<Chain>) -> Result<bool, String> {
+    Ok(chain.0.is_some())
+}
+
 /// Is a list that holds itself.
 pub struct Cycle;
 
