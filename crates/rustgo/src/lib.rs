@@ -43,9 +43,13 @@ pub use dynamic::Serde;
 pub use error::Error;
 pub use gostr::GoStr;
 pub use rustgo_macros::export;
-// Not for use. It is here so that rustc's messages do not name `__private`.
+// Not for use. They are here so that rustc's messages do not name `__private`.
 #[doc(hidden)]
-pub use types::Type;
+pub use {
+    callback::{CallbackResult, Func},
+    shim::Outcome,
+    types::{FieldWords, Implements, Interface, Type},
+};
 
 /// What the code that [`export`] writes refers to. It changes without notice.
 #[doc(hidden)]
