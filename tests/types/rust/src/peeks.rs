@@ -30,6 +30,12 @@ impl Drop for Balance {
     }
 }
 
+impl Default for Balance {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
 #[export]
 impl Balance {
     pub fn new() -> Self {
