@@ -10,7 +10,7 @@ func offerBodies(e *Encoder, d *Decoder, f *Frame, t *Task) {
 	e.Argument(0, "")
 	e.Bytes("")
 	e.Callback(false, nil)
-	e.Context(context.TODO())
+	e.Context(context.Background())
 	e.Counted(0)
 	e.Enter()
 	e.Later(nil)
