@@ -128,6 +128,10 @@ func TestIdleClientsOfTokioTakeFewThreads(t *testing.T) {
 			echo(i)
 		}
 		checkThreads(t)
+		// A goroutine between a socket and Tokio's worker would cost each message the wake of a thread.
+		if count := runtime.NumGoroutine(); runtime.GOOS == "linux" && count > 50 {
+			t.Errorf("there are %d goroutines", count)
+		}
 		// Dropping the runtime closes its sockets.
 		server.Close()
 		for _, client := range clients {

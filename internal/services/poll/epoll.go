@@ -5,6 +5,7 @@ package poll
 import (
 	"runtime"
 	"sync"
+	"sync/atomic"
 
 	"github.com/rustgo/rustgo/internal/services/errno"
 	"github.com/rustgo/rustgo/internal/services/kernel"
@@ -16,6 +17,9 @@ const (
 	edgeTriggered Events = 1 << 31
 )
 
+// The operations of epoll_ctl.
+const add, remove, modify = 1, 2, 3
+
 // An epoll works as Linux's does. A descriptor that may have changed joins a list, and a wait asks
 // those on the list what holds.
 type epoll struct {
@@ -26,6 +30,9 @@ type epoll struct {
 	interests map[key]*interest
 	// pending holds the interests to look at, oldest first.
 	pending []*interest
+	// system is nil until a socket is delegated. It and the list take turns to be asked first.
+	system atomic.Pointer[systemEpoll]
+	turn   atomic.Uint32
 }
 
 type key struct {
@@ -43,6 +50,8 @@ type interest struct {
 	events           Events
 	data             uint64
 	pending, enabled bool
+	// delegated is set, under that lock, while the owner's system epoll has the interest. It is then disabled.
+	delegated atomic.Bool
 }
 
 func newEpoll(kernel.Call) (int64, error) {
@@ -72,7 +81,6 @@ func dataOffset() uint64 {
 var nesting sync.Mutex
 
 func (e *epoll) control(c kernel.Call) (int64, error) {
-	const add, remove, modify = 1, 2, 3
 	open, err := kernel.Acquire(c.Int(2))
 	if err != nil {
 		return 0, err
@@ -97,7 +105,7 @@ func (e *epoll) control(c kernel.Call) (int64, error) {
 	}
 
 	e.mu.Lock()
-	i := e.interests[key{c.Int(2), open}]
+	i, system := e.interests[key{c.Int(2), open}], e.system.Load()
 	switch {
 	case operation == add && i != nil:
 		err = errno.EEXIST
@@ -105,19 +113,49 @@ func (e *epoll) control(c kernel.Call) (int64, error) {
 		err = errno.ENOENT
 	case operation == remove:
 		e.forget(i)
-	default:
-		if operation == add {
-			i = &interest{key: key{c.Int(2), open}, source: source, owner: e}
-			e.interests[i.key] = i
-			source.queue().add(i)
+	case operation == add:
+		i = &interest{key: key{c.Int(2), open}, source: source, owner: e}
+		if e.interests[i.key] = i; !e.delegate(i, event) {
+			i.enable(event)
 		}
-		i.events, i.data, i.enabled = kernel.Load[Events](event), kernel.Load[uint64](event+dataOffset()), true
+		source.queue().add(i)
+	case i.delegated.Load():
+		err = system.control(modify, source, event)
+	default:
+		i.enable(event)
 	}
 	e.mu.Unlock()
 	if err == nil {
 		i.Notify()
 	}
+	if e.system.Load() != system {
+		// Those who wait already have yet to learn of it.
+		e.Notify()
+	}
 	return 0, err
+}
+
+// enable needs the owner's lock.
+func (i *interest) enable(event uint64) {
+	i.events, i.data, i.enabled = kernel.Load[Events](event), kernel.Load[uint64](event+dataOffset()), true
+}
+
+// delegate reports whether the system's epoll has taken a new interest. It takes no socket twice, as it
+// would have to for a duplicate. This needs the lock.
+func (e *epoll) delegate(i *interest, event uint64) bool {
+	if _, ok := i.source.(Delegable); !ok {
+		return false
+	}
+	system := e.system.Load()
+	if system == nil {
+		if system = newSystemEpoll(); system == nil {
+			return false
+		}
+		e.add(system)
+		e.system.Store(system)
+	}
+	i.delegated.Store(system.control(add, i.source, event) == nil)
+	return i.delegated.Load()
 }
 
 func (e *epoll) reaches(other *epoll) bool {
@@ -133,6 +171,10 @@ func (e *epoll) reaches(other *epoll) bool {
 
 // forget needs the lock.
 func (e *epoll) forget(i *interest) {
+	if i.delegated.Swap(false) {
+		// A socket that is closing keeps its handle for as long as the interest listens to it.
+		_ = e.system.Load().control(remove, i.source, 0)
+	}
 	i.enabled = false
 	delete(e.interests, i.key)
 	i.source.queue().remove(i)
@@ -201,6 +243,7 @@ func (e *epoll) wait(c kernel.Call) (int64, error) {
 	if most <= 0 {
 		return 0, errno.EINVAL
 	}
+	next := func() uint64 { return to + uint64(count)*(dataOffset()+8) }
 	report := func(i *interest, events Events) bool {
 		e.mu.Lock()
 		enabled, flags, data := i.enabled, i.events, i.data
@@ -212,24 +255,48 @@ func (e *epoll) wait(c kernel.Call) (int64, error) {
 		if !enabled || events == 0 {
 			return true
 		}
-		kernel.Store(to, events)
-		kernel.Store(to+dataOffset(), data)
-		to += dataOffset() + 8
+		kernel.Store(next(), events)
+		kernel.Store(next()+dataOffset(), data)
 		if flags&edgeTriggered == 0 {
 			i.Notify()
 		}
 		count++
 		return count < most
 	}
-	e.Await(c.Long(3), func() bool {
-		e.scan(report)
-		return count > 0
+	var err error
+	listFirst := e.turn.Add(1)%2 == 0
+	collect := func() bool {
+		system := e.system.Load()
+		if listFirst {
+			e.scan(report)
+		}
+		if system != nil && count < most {
+			var taken int64
+			taken, err = system.take(next(), most-count)
+			count += taken
+		}
+		if !listFirst && count < most {
+			e.scan(report)
+		}
+		return count > 0 || err != nil
+	}
+	e.await(c.Long(3), func(left int64) bool {
+		system := e.system.Load()
+		return system != nil && left != 0 && system.park(&e.Queue, left, collect) || collect()
 	})
-	return count, nil
+	if count > 0 {
+		return count, nil
+	}
+	return 0, err
 }
 
 // Ready lets an epoll be waited for in turn.
 func (e *epoll) Ready(Events) (ready Events) {
+	if system := e.system.Load(); system != nil {
+		if system.watch(&e.Queue); system.hasEvents() {
+			return In
+		}
+	}
 	e.scan(func(i *interest, _ Events) bool {
 		// Telling our own listeners would have them ask again, without end.
 		i.markPending()
@@ -245,5 +312,8 @@ func (e *epoll) Close() error {
 		e.forget(i)
 	}
 	e.mu.Unlock()
+	if system := e.system.Load(); system != nil {
+		system.close()
+	}
 	return e.Stream.Close()
 }

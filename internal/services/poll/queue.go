@@ -57,34 +57,57 @@ func (q *Queue) remove(l listener) {
 
 // Notify says that something may have changed. Saying so needlessly does no harm.
 func (q *Queue) Notify() {
-	// A sleeper counts itself and then reads the word, so one of us sees the other.
-	if q.changes.Add(1); q.sleepers.Load() != 0 {
-		wait.Wake(uintptr(unsafe.Pointer(&q.changes)), wait.All)
-	}
+	q.wake()
 	for _, l := range q.current() {
 		l.Notify()
 	}
 }
 
+// wake is Notify for those in Await alone.
+func (q *Queue) wake() {
+	// A sleeper counts itself and then reads the word, so one of us sees the other.
+	if q.changes.Add(1); q.sleepers.Load() != 0 {
+		wait.Wake(uintptr(unsafe.Pointer(&q.changes)), wait.All)
+	}
+}
+
+// HasListeners reports whether a poll or an epoll relies on Notify. One that comes later asks for
+// itself what holds.
+func (q *Queue) HasListeners() bool {
+	return slices.ContainsFunc(q.current(), func(l listener) bool {
+		i, ok := l.(*interest)
+		return !ok || !i.delegated.Load()
+	})
+}
+
 // Await calls done now and after each Notify, until it reports true or nanos have passed.
 func (q *Queue) Await(nanos int64, done func() bool) bool {
+	return q.await(nanos, func(int64) bool { return done() })
+}
+
+// await also tells done how long it may wait itself.
+func (q *Queue) await(nanos int64, done func(left int64) bool) bool {
 	var start int64
 	if nanos > 0 {
 		start = goruntime.Nanotime()
 	}
-	for left := nanos; ; {
+	left := func() int64 {
+		if nanos <= 0 {
+			return nanos
+		}
+		return max(nanos-(goruntime.Nanotime()-start), 0)
+	}
+	for {
 		seen := q.changes.Load()
-		if done() {
+		if done(left()) {
 			return true
 		}
-		if nanos > 0 {
-			left = max(nanos-(goruntime.Nanotime()-start), 0)
-		}
-		if left == 0 {
+		limit := left()
+		if limit == 0 {
 			return false
 		}
 		q.sleepers.Add(1)
-		wait.SleepInGo(&q.changes, seen, left)
+		wait.SleepInGo(&q.changes, seen, limit)
 		q.sleepers.Add(-1)
 	}
 }

@@ -1,7 +1,8 @@
 //go:build (linux || darwin || freebsd || windows) && (amd64 || arm64)
 
 // Package poll lets Rust wait for descriptors: poll, epoll, and the two kinds of descriptor that
-// exist for that, eventfd and the pipe. All of it is tables in Go, the same on every system.
+// exist for that, eventfd and the pipe. All of it is tables in Go, the same on every system,
+// except that on Linux an epoll leaves its sockets to the kernel.
 package poll
 
 import (
@@ -30,6 +31,12 @@ type Source interface {
 	// other wanted events comes to hold, and when there is new input.
 	Ready(wanted Events) Events
 	queue() *Queue
+}
+
+// A Delegable is a Source whose events the system's own epoll can report.
+type Delegable interface {
+	// Handle returns the system's descriptor, which stays open until Stream.Close has returned.
+	Handle() uintptr
 }
 
 // check is Ready for all that a caller may ask, and returns no more than that and errors.

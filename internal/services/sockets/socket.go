@@ -133,7 +133,7 @@ func (s *socket) retry(wanted poll.Events, limit int64, attempt func() error) (e
 		if err = attempt(); err != nil {
 			err = errno.Of(err)
 		}
-		if err == errno.EAGAIN {
+		if err == errno.EAGAIN && (limit != 0 || s.HasListeners()) {
 			s.watch(wanted)
 		}
 		return err != errno.EAGAIN

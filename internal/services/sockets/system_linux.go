@@ -10,6 +10,9 @@ import (
 	"github.com/rustgo/rustgo/internal/services/poll"
 )
 
+// Handle makes a socket a poll.Delegable.
+func (s *socket) Handle() uintptr { return uintptr(s.handle) }
+
 func (s *socket) pollNow() poll.Events {
 	request := pollRequest{handle: int32(s.handle), wanted: uint16(poll.In | poll.Out | poll.ReadHungUp)}
 	var now syscall.Timespec

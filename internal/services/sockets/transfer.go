@@ -124,7 +124,7 @@ func (s *socket) send(from kernel.Buffer, flags int, to syscall.Sockaddr) (int64
 		return from.Drain(s.whole(once))
 	}
 	n, err := once(from)
-	if err == nil && uint64(n) < from.Total() {
+	if err == nil && uint64(n) < from.Total() && s.HasListeners() {
 		// An edge-triggered caller takes a short write for a full buffer.
 		s.watch(poll.Out)
 	}

@@ -1,9 +1,11 @@
 //! `poll`, `epoll`, `eventfd` and pipes, through libc.
 
+use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::{self, Read, Write};
-use std::net::Shutdown;
+use std::net::{Shutdown, TcpStream};
 use std::os::fd::{AsRawFd, FromRawFd, RawFd};
+use std::os::unix::net::UnixStream;
 use std::path::Path;
 use std::thread;
 
@@ -23,7 +25,12 @@ checks!(
     closing,
     mistakes,
     nesting,
-    fairness
+    fairness,
+    duplicates,
+    nesting_with_a_socket,
+    many_waiters,
+    a_wait_hears_of_every_kind,
+    linux_edges_are_exact,
 );
 
 const FOR_EVER: c_int = -1;
@@ -205,7 +212,12 @@ fn edges(_: &Path) {
 }
 
 fn room(_: &Path) {
-    let (epoll, (mut client, server), bytes) = (Epoll::new(), connection(), flood());
+    let (client, server) = connection();
+    send_at_edges(&Epoll::new(), client, server);
+}
+
+fn send_at_edges(epoll: &Epoll, mut client: TcpStream, server: TcpStream) {
+    let bytes = flood();
     client.set_nonblocking(true).unwrap();
     epoll.add(&client, EPOLLOUT | EPOLLET, 1);
     let reader = thread::spawn(move || io::copy(&mut &server, &mut io::sink()).unwrap());
@@ -214,7 +226,7 @@ fn room(_: &Path) {
         assert_eq!(epoll.wait(FOR_EVER), [(1, EPOLLOUT)]);
         left = &left[client.write(left).unwrap_or(0)..];
     }
-    drop(client);
+    client.shutdown(Shutdown::Write).unwrap();
     assert_eq!(reader.join().unwrap(), bytes.len() as u64);
 }
 
@@ -280,4 +292,107 @@ fn fairness(_: &Path) {
     let mut seen: Vec<_> = (0..3).flat_map(|_| epoll.wait(0)).map(|(data, _)| data).collect();
     seen.sort();
     assert_eq!(seen, [0, 1, 2, 3, 4, 5]);
+
+    // Nor do counters keep sockets waiting, or the other way round.
+    let connections = [0; 3].map(|_| connection());
+    (6..).zip(&connections).for_each(|(data, (client, _))| epoll.add(client, EPOLLOUT, data));
+    let seen: BTreeSet<_> = (0..8).flat_map(|_| epoll.wait(0)).map(|(data, _)| data).collect();
+    assert_eq!(seen, (0..9).collect());
+}
+
+/// The second of two duplicates has watchers even on Linux, as every socket does elsewhere.
+fn duplicates(_: &Path) {
+    let (epoll, (mut client, mut server)) = (Epoll::new(), connection());
+    let mut twin = client.try_clone().unwrap();
+    epoll.add(&client, 0, 0);
+    epoll.add(&twin, EPOLLIN | EPOLLET, 2);
+    for _ in 0..20 {
+        server.write_all(b"x").unwrap();
+        assert_eq!(epoll.wait(FOR_EVER), [(2, EPOLLIN)]);
+        assert_eq!(twin.read(&mut [0; 9]).unwrap(), 1);
+    }
+    epoll.control(EPOLL_CTL_DEL, &twin, 0, 0).unwrap();
+    server.write_all(b"x").unwrap();
+    assert_eq!(epoll.wait(1), []);
+    client.read_exact(&mut [0]).unwrap();
+    send_at_edges(&epoll, twin, server);
+}
+
+fn nesting_with_a_socket(_: &Path) {
+    let (outer, inner, (mut client, mut server)) = (Epoll::new(), Epoll::new(), connection());
+    inner.add(&server, EPOLLIN, 1);
+    thread::scope(|scope| {
+        // The inner one has a waiter of its own by the time that it joins the outer.
+        let waiter = scope.spawn(|| inner.wait(FOR_EVER));
+        thread::sleep(MOMENT);
+        outer.add(&inner.0, EPOLLIN | EPOLLET, 2);
+        assert_eq!(outer.wait(1), []);
+        scope.spawn(|| (thread::sleep(MOMENT), client.write(b"x")));
+        assert_eq!(outer.wait(FOR_EVER), [(2, EPOLLIN)]);
+        assert_eq!(waiter.join().unwrap(), [(1, EPOLLIN)]);
+    });
+    server.read_exact(&mut [0]).unwrap();
+    let request = [(inner.0.as_raw_fd(), libc::POLLIN)];
+    assert_eq!(polled(request, 1), [0]);
+    thread::scope(|scope| {
+        scope.spawn(|| (thread::sleep(MOMENT), client.write(b"x")));
+        assert_eq!(polled(request, FOR_EVER), [libc::POLLIN]);
+    });
+}
+
+/// Each waiter leaves with one event, so another must always take its place.
+fn many_waiters(_: &Path) {
+    let (epoll, (mut client, server)) = (Epoll::new(), connection());
+    let once = EPOLLIN | libc::EPOLLONESHOT;
+    epoll.add(&server, once, 1);
+    thread::scope(|scope| {
+        for _ in 0..5 {
+            scope.spawn(|| {
+                assert_eq!(epoll.wait(FOR_EVER), [(1, EPOLLIN)]);
+                (&server).read_exact(&mut [0]).unwrap();
+                epoll.control(EPOLL_CTL_MOD, &server, once, 1).unwrap();
+            });
+        }
+        for _ in 0..5 {
+            thread::sleep(MOMENT / 5);
+            client.write_all(b"x").unwrap();
+        }
+    });
+    // So must one take that of a waiter whose time is up.
+    thread::scope(|scope| {
+        let brief = scope.spawn(|| epoll.wait(5));
+        let patient = scope.spawn(|| (thread::sleep(MOMENT / 10), epoll.wait(FOR_EVER)).1);
+        assert_eq!(brief.join().unwrap(), []);
+        client.write_all(b"x").unwrap();
+        assert_eq!(patient.join().unwrap(), [(1, EPOLLIN)]);
+    });
+}
+
+fn a_wait_hears_of_every_kind(_: &Path) {
+    let (epoll, event, (client, _server)) = (Epoll::new(), counter(0, 0), connection());
+    epoll.add(&event, EPOLLIN | EPOLLET, 1);
+    thread::scope(|scope| {
+        scope.spawn(|| (thread::sleep(MOMENT), epoll.add(&client, EPOLLOUT, 2)));
+        assert_eq!(epoll.wait(FOR_EVER), [(2, EPOLLOUT)]);
+    });
+    epoll.control(EPOLL_CTL_MOD, &client, EPOLLIN, 2).unwrap();
+    // A wake may come at any point of a wait's beginning.
+    let answer = counter(0, 0);
+    thread::scope(|scope| {
+        scope.spawn(|| (0..300).for_each(|_| drop((add(&event, 1), take(&answer)))));
+        for _ in 0..300 {
+            assert_eq!(epoll.wait(FOR_EVER), [(1, EPOLLIN)]);
+            take(&event).unwrap();
+            add(&answer, 1).unwrap();
+        }
+    });
+}
+
+fn linux_edges_are_exact(_: &Path) {
+    let (epoll, (mut left, right)) = (Epoll::new(), UnixStream::pair().unwrap());
+    epoll.add(&right, EPOLLIN | EPOLLET, 1);
+    for _ in 0..20 {
+        left.write_all(b"x").unwrap();
+        assert_eq!((epoll.wait(0), epoll.wait(0)), (vec![(1, EPOLLIN)], vec![]));
+    }
 }
