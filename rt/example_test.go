@@ -2,7 +2,6 @@ package rt_test
 
 import (
 	"fmt"
-	"unsafe"
 
 	"github.com/rustgo/rustgo/rt"
 )
@@ -10,22 +9,19 @@ import (
 // The generated assembly defines this.
 var table rt.Table
 
-// This is the outline of what rustgo generates for
+// This is the outline of what rustgo generated, for version 2 of the contract, for
 //
-//	pub fn sum(values: &[u32]) -> u64
+//	pub fn double(x: u64) -> u64
 //
 // It runs only beside that assembly.
 func Example() {
-	const _ = rt.SupportsContract3
+	const _ = rt.SupportsContract2
 	image := rt.NewImage(rt.ImageSpec{Package: "hello", Stack: 8 << 20, Tables: map[int]*rt.Table{1: &table}})
-	sum := rt.Bind[func(uintptr, int) uint64](image, 0, rt.EntrySpec{
-		Name:      "Sum",
-		Arguments: []string{"values"},
-		Params:    []rt.Param{{Kind: rt.Slice, Size: 4}},
+	double := rt.Bind[func(uint64) uint64](image, 0, rt.EntrySpec{
+		Name:      "Double",
+		Arguments: []string{"x"},
+		Params:    []rt.Param{{Kind: rt.Count}},
 		Results:   1,
 	})
-
-	values := []uint32{40, 2}
-	// The pointer becomes a number in the call itself, so that the stack cannot move in between.
-	fmt.Println(sum(uintptr(unsafe.Pointer(unsafe.SliceData(values))), len(values)))
+	fmt.Println(double(21))
 }

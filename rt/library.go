@@ -1,9 +1,8 @@
 package rt
 
 import (
-	"unsafe"
-
 	"github.com/rustgo/rustgo/internal/library"
+	"github.com/rustgo/rustgo/rt/core"
 )
 
 type (
@@ -19,6 +18,16 @@ func StartLibrary(invoke CallerInvoker, currentCaller uintptr, specs []EntrySpec
 	return library.Start(invoke, currentCaller, 0, specs)
 }
 
-// Retype returns f as an F, which differs only in taking a uintptr for each
-// unsafe.Pointer. Callers' memory then does not escape, and f still keeps it alive.
-func Retype[F, G any](f G) F { return *(*F)(unsafe.Pointer(&f)) }
+// An Invoker is a CallerInvoker that is not told which goroutine calls.
+type Invoker func(index int, words, pointers, out *byte) (value, status uint64)
+
+// NewLibrary starts the Rust code of a package that makes its own cgo calls rather than
+// use package cgolib.
+func NewLibrary(invoke Invoker, specs []EntrySpec) *Library {
+	return StartLibrary(func(index int, _ uint64, words, pointers, out *byte) (value, status uint64) {
+		return invoke(index, words, pointers, out)
+	}, 0, specs)
+}
+
+// Retype is [core.Retype].
+func Retype[F, G any](f G) F { return core.Retype[F](f) }

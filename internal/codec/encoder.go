@@ -4,7 +4,6 @@ package codec
 
 import (
 	"cmp"
-	"encoding/binary"
 	"runtime"
 	"slices"
 	"sync"
@@ -67,10 +66,13 @@ func NewEncoder(function string) *Encoder {
 	return e
 }
 
+// setWord is binary.NativeEndian.PutUint64, which is not worth its package to every importer.
+func setWord(at []byte, word uint64) { *(*[8]byte)(at) = *(*[8]byte)(unsafe.Pointer(&word)) }
+
 // Release ends the call's callbacks and recycles e.
 func (e *Encoder) Release() {
 	if e.scope != nil {
-		e.scope.end(binary.NativeEndian.Uint64(e.data[acceptedOffset:]) != 0)
+		e.scope.end([8]byte(e.data[acceptedOffset:]) != [8]byte{})
 		e.scope = nil
 	}
 	if e.described != 0 {
@@ -85,7 +87,7 @@ func (e *Encoder) Release() {
 		e.claims, e.updates = e.claims[:0], e.updates[:0]
 	}
 	e.data, e.writables = e.data[:headerSize], e.writables[:0]
-	binary.NativeEndian.PutUint64(e.data[acceptedOffset:], 0)
+	setWord(e.data[acceptedOffset:], 0)
 	if e.status != 0 {
 		e.status, e.value, e.detail, e.described = 0, 0, nil, 0
 	}
@@ -116,9 +118,9 @@ func (e *Encoder) Message() []byte {
 		Put(e, [2]uint64{*c.cell, c.usage})
 	}
 	header := e.data[:headerSize]
-	binary.NativeEndian.PutUint64(header, e.status)
-	binary.NativeEndian.PutUint64(header[8:], e.value)
-	binary.NativeEndian.PutUint64(header[16:], uint64(len(e.claims)))
+	setWord(header, e.status)
+	setWord(header[8:], e.value)
+	setWord(header[16:], uint64(len(e.claims)))
 
 	return e.data
 }

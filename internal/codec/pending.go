@@ -31,12 +31,35 @@ type pending struct {
 }
 
 // methods holds the async methods of one call's lent values, while they run.
-type methods struct{ running sync.Map }
+// A sync.Map would be compiled anew in each package that imports this one.
+type methods struct {
+	mu      sync.Mutex
+	running map[*pending]bool
+}
+
+func (m *methods) add(p *pending) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.running == nil {
+		m.running = map[*pending]bool{}
+	}
+	m.running[p] = true
+}
+
+func (m *methods) remove(p *pending) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	delete(m.running, p)
+}
 
 // outlive tells them that the call has ended, and holds its objects no more.
 func (m *methods) outlive() {
-	for p := range m.running.Range {
-		p.(*pending).endVisit()
+	m.mu.Lock()
+	running := m.running
+	m.running = nil
+	m.mu.Unlock()
+	for p := range running {
+		p.endVisit()
 	}
 }
 
@@ -54,7 +77,7 @@ func (f *Frame) Go(notify Notify, method func(context.Context) (reply func(*Fram
 	}
 	// The paused call goes on, and may end before the method does.
 	if p.visit = lock.Detach(f.held, origin); p.siblings != nil {
-		p.siblings.running.Store(p, nil)
+		p.siblings.add(p)
 	}
 	go p.run(ctx, notify, method)
 	f.words[0], f.words[wordError] = p.returned.address(), newHandle(&target{
@@ -115,7 +138,7 @@ func (p *pending) endVisit() {
 		p.visit = nil
 	}
 	if p.siblings != nil {
-		p.siblings.running.Delete(p)
+		p.siblings.remove(p)
 	}
 }
 

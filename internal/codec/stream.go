@@ -1,9 +1,9 @@
 package codec
 
 import (
-	"bytes"
 	"errors"
 	"io"
+	"slices"
 
 	"github.com/rustgo/rustgo/internal/foreign"
 	"github.com/rustgo/rustgo/internal/numbers"
@@ -53,7 +53,7 @@ func (s *stream) serve(f *Frame, method int) {
 		copy(transfer(), s.buffer[:n])
 		f.ReturnWordError(uint64(n), err)
 	case numbers.StreamWrite:
-		n, err := s.write(bytes.Clone(transfer()))
+		n, err := s.write(slices.Clone(transfer()))
 		f.ReturnWordError(uint64(n), err)
 	case numbers.StreamFlush:
 		f.ReturnWordError(0, s.flush())

@@ -2,10 +2,5 @@
 
 package services
 
-// Every image has the services of these packages.
-import (
-	_ "github.com/rustgo/rustgo/internal/services/files"
-	_ "github.com/rustgo/rustgo/internal/services/mapping"
-	_ "github.com/rustgo/rustgo/internal/services/poll"
-	_ "github.com/rustgo/rustgo/internal/services/process"
-)
+// Every image has the services of this package. Those of the others come with rt/system and rt/network.
+import _ "github.com/rustgo/rustgo/internal/services/process"

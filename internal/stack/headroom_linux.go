@@ -3,7 +3,6 @@
 package stack
 
 import (
-	"bufio"
 	"errors"
 	"os"
 	"strconv"
@@ -71,8 +70,10 @@ func roomForStacks() int {
 		return 1 << 16
 	}
 	left := most - most/keptMappings
-	for lines := bufio.NewScanner(maps); lines.Scan(); {
-		left--
+	for text := make([]byte, 4096); err == nil; {
+		var n int
+		n, err = maps.Read(text)
+		left -= strings.Count(string(text[:n]), "\n")
 	}
 	return max(left, 0) / mappingsEach
 }

@@ -1,27 +1,36 @@
 package status
 
-import (
-	"sync"
-	"sync/atomic"
-)
+import "sync"
 
 // described holds the errors of refusals that Go found itself, while their status passes through Rust.
+// A sync.Map would be compiled anew in each package that imports this one.
 var described struct {
-	errors sync.Map
-	last   atomic.Uint64
+	sync.Mutex
+	errors map[uint64]error
+	last   uint64
 }
 
 // Describe returns the value that stands for err in a refusal, until Forget is called with it.
 func Describe(err error) uint64 {
-	value := described.last.Add(1)
-	described.errors.Store(value, err)
-	return value
+	described.Lock()
+	defer described.Unlock()
+	if described.errors == nil {
+		described.errors = map[uint64]error{}
+	}
+	described.last++
+	described.errors[described.last] = err
+	return described.last
 }
 
 // Forget undoes Describe.
-func Forget(value uint64) { described.errors.Delete(value) }
+func Forget(value uint64) {
+	described.Lock()
+	defer described.Unlock()
+	delete(described.errors, value)
+}
 
 func description(value uint64) error {
-	err, _ := described.errors.Load(value)
-	return err.(error)
+	described.Lock()
+	defer described.Unlock()
+	return described.errors[value]
 }

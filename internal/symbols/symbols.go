@@ -8,7 +8,6 @@ package symbols
 import (
 	"runtime"
 	"slices"
-	"sort"
 	"strconv"
 	"strings"
 )
@@ -45,10 +44,13 @@ func Describe(pc uintptr) string {
 // End returns the address after the small function that starts at start.
 func End(start uintptr) uintptr {
 	const largest = 1 << 20
-	return start + uintptr(sort.Search(largest, func(size int) bool {
-		f := runtime.FuncForPC(start + uintptr(size))
-		return f == nil || f.Entry() != start
-	}))
+	last := start
+	for step := uintptr(largest / 2); step > 0; step /= 2 {
+		if f := runtime.FuncForPC(last + step); f != nil && f.Entry() == start {
+			last += step
+		}
+	}
+	return last + 1
 }
 
 // Backtrace formats the return addresses of a panic, less the frames that raise it.

@@ -1,9 +1,24 @@
 package symbols
 
 import (
+	"reflect"
+	"runtime"
 	"strings"
 	"testing"
 )
+
+func TestEndIsTheFirstAddressOutside(t *testing.T) {
+	for _, function := range []any{parse, lookup, Backtrace} {
+		start := reflect.ValueOf(function).Pointer()
+		want := start
+		for f := runtime.FuncForPC(want); f != nil && f.Entry() == start; f = runtime.FuncForPC(want) {
+			want++
+		}
+		if got := End(start); got != want {
+			t.Errorf("a function at %#x ends at %#x, want %#x", start, got, want)
+		}
+	}
+}
 
 func FuzzParse(f *testing.F) {
 	f.Add("<a::B as c::D>::e", "serde-1.0.0/src/@ rust: x.rs")

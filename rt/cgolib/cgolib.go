@@ -1,6 +1,6 @@
 // Package cgolib is the part of the cgo backend that needs the system's C
 // headers: it gives Rust its stacks, and reports their overflow. It is apart from
-// rt so that the asm backend links no C. Only generated code should import it.
+// core so that the asm backend links no C. Only generated code should import it.
 package cgolib
 
 // #cgo !windows CFLAGS: -pthread
@@ -17,7 +17,7 @@ import (
 
 	"github.com/rustgo/rustgo/internal/library"
 	"github.com/rustgo/rustgo/internal/stack"
-	"github.com/rustgo/rustgo/rt"
+	"github.com/rustgo/rustgo/rt/core"
 )
 
 // Spec describes a generated package. See "The cgo backend" in docs/contract.md.
@@ -28,11 +28,14 @@ type Spec struct {
 	Stack uint64
 	// Dispatch is the C function that calls any of its Entries.
 	Dispatch unsafe.Pointer
-	Entries  []rt.EntrySpec
+	Entries  []core.EntrySpec
 }
 
+// A Library is a generated package's Rust code.
+type Library = library.Library
+
 // New starts a package's Rust code.
-func New(spec Spec) *rt.Library {
+func New(spec Spec) *Library {
 	size := strconv.FormatUint(spec.Stack>>10, 10) + " KiB"
 	if spec.Stack%(1<<20) == 0 {
 		size = strconv.FormatUint(spec.Stack>>20, 10) + " MiB"

@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"unsafe"
 
-	"github.com/rustgo/rustgo/rt"
 	"github.com/rustgo/rustgo/rt/cgolib"
+	rt "github.com/rustgo/rustgo/rt/core"
 )
 
 // The generated file gets this from its C preamble.

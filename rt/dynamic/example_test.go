@@ -1,7 +1,7 @@
 package dynamic_test
 
 import (
-	"github.com/rustgo/rustgo/rt"
+	rt "github.com/rustgo/rustgo/rt/core"
 	"github.com/rustgo/rustgo/rt/dynamic"
 )
 

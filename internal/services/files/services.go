@@ -15,7 +15,6 @@ func init() {
 	kernel.Provide(numbers.ServiceStat, stat)
 	kernel.Provide(numbers.ServiceReadLink, func(c kernel.Call) (int64, error) { return c.Answer(readLink(c)) })
 	kernel.Provide(numbers.ServiceRealPath, func(c kernel.Call) (int64, error) { return c.Answer(realPath(c)) })
-	kernel.Provide(numbers.ServiceGetDirectory, func(c kernel.Call) (int64, error) { return c.Answer(workingDirectory()) })
 	kernel.Provide(numbers.ServiceSetDirectory, setDirectory)
 	kernel.Provide(numbers.ServiceSetMask, func(c kernel.Call) (int64, error) { return int64(setMask(c.Int(0) & 0o777)), nil })
 

@@ -39,8 +39,8 @@ var table struct {
 }
 
 // Standard returns descriptor 0, 1 or 2. It is asked at each use, since tests and examples
-// replace Go's streams. Package files sets it.
-var Standard func(number int) Descriptor
+// replace Go's streams. Package files sets it to one that can do more than write.
+var Standard = standardOutput
 
 func newOpen(d Descriptor) *Open {
 	open := &Open{Descriptor: d}

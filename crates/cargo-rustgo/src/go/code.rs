@@ -50,7 +50,7 @@ pub const MATH: Import = Import::standard("math", "math");
 pub const STRCONV: Import = Import::standard("strconv", "strconv");
 pub const TIME: Import = Import::standard("time", "time");
 pub const UNSAFE: Import = Import::standard("unsafe", "unsafe");
-pub const RT: Import = Import::own("rt", "rt");
+pub const RT: Import = Import::own("rt/core", "rt");
 
 /// The predeclared names that generated code uses.
 pub const PREDECLARED: [&str; 23] = [

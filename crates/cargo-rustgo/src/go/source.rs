@@ -51,10 +51,9 @@ impl Source {
 
 fn line(&Import { own, path, name }: &Import) -> String {
     let alias = if path.rsplit('/').next() == Some(name) { "" } else { name };
-    match (own, path) {
-        (false, _) => format!("{alias} \"{path}\"\n"),
-        (true, "rt") => format!("\"{MODULE}/rt\"\n"),
-        (true, _) => format!(
+    match own {
+        false => format!("{alias} \"{path}\"\n"),
+        true => format!(
             "// If this is missing, {MODULE} is too old for this package: update it with go get.\n\
              {alias} \"{MODULE}/{path}\"\n"
         ),

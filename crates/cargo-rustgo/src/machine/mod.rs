@@ -18,13 +18,13 @@ mod load;
 mod loggers;
 mod missing;
 mod needs;
-mod network;
 mod owners;
 mod patch;
 mod placement;
 mod plan;
 mod records;
 mod report;
+mod services;
 mod source_map;
 mod symbolizer;
 mod verify;
@@ -63,9 +63,9 @@ pub fn generate(job: &Job) -> Result<Output> {
             .map(|result| result.unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
             .collect::<Result<Vec<_>>>()
     })?;
-    let (files, reports, notices, networks): (Vec<_>, Vec<_>, Vec<_>, Vec<_>) =
+    let (files, reports, notices, packages): (Vec<_>, Vec<_>, Vec<_>, Vec<_>) =
         images.into_iter().collect();
-    let sources = emit::go_files(job).into_iter().chain(network::imports(networks)).collect();
+    let sources = emit::go_files(job).into_iter().chain(services::imports(packages)).collect();
     let files = files.into_iter().flatten().collect();
     Ok(Output { files, sources, reports, notices: notices.into_iter().flatten().collect() })
 }
@@ -74,7 +74,7 @@ pub fn generate(job: &Job) -> Result<Output> {
 fn translate(
     job: &Job,
     build: &Build,
-) -> Result<(Vec<File>, Report, Option<Notice>, network::Packages)> {
+) -> Result<(Vec<File>, Report, Option<Notice>, services::Packages)> {
     let (linked, library) = libraries::link(job, build)?;
     let sources = SourceMap::read(&linked.elf)?;
     let owners = Owners::read(&linked, &sources, &build.contents.origins)?;
@@ -91,6 +91,7 @@ fn translate(
     let plans = plan::plan(&job.entries, &image, &mut analysis)?;
     let mut report = report::report(build, &image, &plans, &mut analysis, &sources, &owners);
     report.c_compilers = library.compilers()?;
+    let packages = services::needed(&image, &owners, &sources);
     let stubs = emit::stubs(&image, &plans);
     let expected: Vec<_> = plans.iter().map(|plan| verify::Expected::of(&image, plan)).collect();
     let patches = match build.arch {
@@ -99,5 +100,5 @@ fn translate(
     };
     let files = emit::assembly(job, build, &image, &plans, stubs, &patches, &sources)?;
     verify::verify(job, build, &image, &patches, &expected, &files)?;
-    Ok((files, report, library.notice, network::needed(&image)))
+    Ok((files, report, library.notice, packages))
 }

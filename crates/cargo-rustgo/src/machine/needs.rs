@@ -67,7 +67,7 @@ const QUIET_NUMBERS: [(u64, u64); 14] = [
     (39, 172),  // getpid
     (24, 124),  // sched_yield
     (228, 113), // clock_gettime
-    (72, 25),   // fcntl
+    FCNTL,
     //
     (326, 285), // copy_file_range
     (309, 168), // getcpu
@@ -78,12 +78,20 @@ const QUIET_NUMBERS: [(u64, u64); 14] = [
     (434, 434), // pidfd_open, which `std` tries on its way to starting a process
 ];
 
+const FCNTL: (u64, u64) = (72, 25);
+
+/// Whether the call of `syscall` at `place` is seen to ask for `fcntl`.
+pub fn is_raw_fcntl(image: &Image, place: u64) -> bool {
+    let fcntl = if image.arch == Arch::Amd64 { FCNTL.0 } else { FCNTL.1 };
+    constant_argument(image, place, 0) == Some(fcntl)
+}
+
 fn quiet_numbers(arch: Arch) -> impl Iterator<Item = u64> {
     QUIET_NUMBERS.iter().map(move |both| if arch == Arch::Amd64 { both.0 } else { both.1 })
 }
 
 /// The OS layer's section for the functions that only fail.
-const UNSUPPORTED: &str = ".text.unsupported";
+pub const UNSUPPORTED: &str = ".text.unsupported";
 
 /// Finds the needs of `image`.
 pub fn list(image: &Image, owners: &Owners) -> Vec<Need> {

@@ -1,6 +1,6 @@
 //go:build linux && amd64
 
-package rt
+package core
 
 import (
 	"os/exec"
@@ -10,7 +10,7 @@ import (
 )
 
 func TestBodiesAreOfferedForInlining(t *testing.T) {
-	output, err := exec.Command("go", "build", "-gcflags=-m", ".", "../internal/codec").CombinedOutput()
+	output, err := exec.Command("go", "build", "-gcflags=-m", ".", "../../internal/codec").CombinedOutput()
 	if err != nil {
 		t.Fatalf("%v\n%s", err, output)
 	}

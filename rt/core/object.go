@@ -1,4 +1,4 @@
-package rt
+package core
 
 import (
 	"github.com/rustgo/rustgo/internal/codec"

@@ -1,0 +1,4 @@
+// Package system gives Rust code its files, memory maps, pipes and polling. It is apart from core to
+// keep other programs small. A generated package imports it, for that effect alone, unless its Rust
+// code is known to do without.
+package system
