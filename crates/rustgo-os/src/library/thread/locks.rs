@@ -13,6 +13,9 @@ const OPEN: u32 = 0;
 const HELD: u32 = 1;
 const AWAITED: u32 = 2;
 
+/// About as many as Go's own mutex makes before it parks.
+const SPINS: u32 = 120;
+
 #[repr(C)]
 #[derive(Default)]
 struct Mutex {
@@ -45,6 +48,17 @@ impl Mutex {
         // SAFETY: both describe a `pthread_mutex_t`, and one of this kind is only used as that.
         (self.kind & SHARED != 0).then(|| unsafe { &*core::ptr::from_ref(self).cast() })
     }
+
+    /// Takes the mutex if its holder lets go within a few microseconds, as most do. To park costs
+    /// more, and brings in another goroutine that is likely to want the same mutex.
+    fn take_soon(&self) -> bool {
+        (0..SPINS).any(|_| {
+            core::hint::spin_loop();
+            // A waiter that has been woken marks the mutex as awaited again, so none is forgotten.
+            self.state.load(Relaxed) == OPEN
+                && self.state.compare_exchange(OPEN, HELD, Acquire, Relaxed).is_ok()
+        })
+    }
 }
 
 #[unsafe(no_mangle)]
@@ -73,8 +87,10 @@ unsafe extern "C" fn pthread_mutex_lock(mutex: &Mutex) -> c_int {
     if mutex.kind == libc::PTHREAD_MUTEX_ERRORCHECK && mutex.owner.load(Relaxed) == gettid() {
         return libc::EDEADLK;
     }
-    while mutex.state.swap(AWAITED, Acquire) != OPEN {
-        futex::wait(&mutex.state, AWAITED, futex::FOR_EVER);
+    if !mutex.take_soon() {
+        while mutex.state.swap(AWAITED, Acquire) != OPEN {
+            futex::wait(&mutex.state, AWAITED, futex::FOR_EVER);
+        }
     }
     mutex.owner.store(gettid(), Relaxed);
     0
