@@ -19,10 +19,12 @@ macro_rules! compare {
                 "movups xmm0, [rdi]; movups xmm1, [rsi]; pcmpeqb xmm0, xmm1; pmovmskb eax, xmm0",
                 "movups xmm0, [rdi + 16]; movups xmm1, [rsi + 16]; pcmpeqb xmm0, xmm1",
                 "pmovmskb ecx, xmm0; shl ecx, 16; or eax, ecx",
-                // The first difference, or else the last byte.
-                "not eax; dec edx; bts eax, edx; bsf ecx, eax",
+                // The first difference, or else 32. With a bit set, old processors' `bsf` agrees.
+                // A branch for equal bytes lets the caller go on without waiting for the loads below.
+                "not rax; tzcnt rcx, rax; cmp ecx, edx; jae 31f",
                 "2: movzx eax, byte ptr [rdi + rcx]; movzx ecx, byte ptr [rsi + rcx]; sub eax, ecx",
                 "ret",
+                "31: xor eax, eax; ret",
                 // Short, and near the end of a page.
                 "32: xor ecx, ecx; dec edx",
                 "33: cmp ecx, edx; je 2b",
