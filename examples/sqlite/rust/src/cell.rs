@@ -50,25 +50,31 @@ pub fn pack(
     bytes: &mut [u8],
     mut used: usize,
 ) -> rusqlite::Result<usize> {
-    let mut append = |kind: Kind, data: &[u8]| {
-        let start = used;
-        used += data.len();
-        if let Some(room) = bytes.get_mut(start..used) {
-            room.copy_from_slice(data);
-        }
-        Cell { bits: start as u64, length: data.len() as u32, kind: kind as u32 }
-    };
     let number = |kind: Kind, bits| Cell { bits, length: 0, kind: kind as u32 };
     for (column, cell) in cells.iter_mut().enumerate() {
         *cell = match row.get_ref(column)? {
-            ValueRef::Null => Cell::default(),
             ValueRef::Integer(n) => number(Kind::Integer, n as u64),
             ValueRef::Real(x) => number(Kind::Real, x.to_bits()),
-            ValueRef::Text(text) => append(Kind::Text, text),
-            ValueRef::Blob(blob) => append(Kind::Blob, blob),
+            ref other => append(other, bytes, &mut used),
         };
     }
     Ok(used)
+}
+
+/// Packs what is not a number. Inlined, it would make the match on each value an indirect jump.
+#[inline(never)]
+fn append(value: &ValueRef, bytes: &mut [u8], used: &mut usize) -> Cell {
+    let (kind, data) = match *value {
+        ValueRef::Text(text) => (Kind::Text, text),
+        ValueRef::Blob(blob) => (Kind::Blob, blob),
+        _ => return Cell::default(),
+    };
+    let start = *used;
+    *used += data.len();
+    if let Some(room) = bytes.get_mut(start..*used) {
+        room.copy_from_slice(data);
+    }
+    Cell { bits: start as u64, length: data.len() as u32, kind: kind as u32 }
 }
 
 /// Copies a row into buffers of its own.
