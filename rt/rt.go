@@ -8,7 +8,10 @@ package rt
 import (
 	"github.com/rustgo/rustgo/internal/call"
 	"github.com/rustgo/rustgo/rt/core"
-	_ "github.com/rustgo/rustgo/rt/system" // these packages do not say whether they need it
+
+	// Those packages do not say whether they need these.
+	_ "github.com/rustgo/rustgo/rt/objects"
+	_ "github.com/rustgo/rustgo/rt/system"
 )
 
 // These are defined by every runtime that can run packages of those versions.

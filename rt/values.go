@@ -73,7 +73,7 @@ func CloseError(free Free, failure uint64, exported *ErrorType, function, receiv
 	return codec.CloseError(free, failure, exported, function, receiver)
 }
 
-// NewObject is [core.NewObject].
+// NewObject is objects.New.
 func NewObject[T any](cell uint64, release func(cell uint64)) *T { return object.New[T](cell, release) }
 
 // PutObject is [core.PutObject].

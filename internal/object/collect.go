@@ -2,7 +2,6 @@ package object
 
 import (
 	"runtime"
-	"runtime/metrics"
 	"sync/atomic"
 	"time"
 )
@@ -41,9 +40,8 @@ func awaitCleanups(begun *atomic.Bool) {
 
 // cleanupsAreQueued reports false before Go 1.26, which does not tell.
 func cleanupsAreQueued() bool {
-	counts := [...]metrics.Sample{{Name: "/gc/cleanups/queued:cleanups"}, {Name: "/gc/cleanups/executed:cleanups"}}
-	metrics.Read(counts[:])
-	return counts[0].Value.Kind() == metrics.KindUint64 && counts[0].Value.Uint64() > counts[1].Value.Uint64()
+	counts := readGauges("/gc/cleanups/queued:cleanups", "/gc/cleanups/executed:cleanups")
+	return counts[0] > counts[1]
 }
 
 func awaitDrops() {

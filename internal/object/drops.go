@@ -35,14 +35,10 @@ var drops struct {
 	cleanups, queued, started, finished atomic.Uint64
 }
 
-// foreman is made at start-up so that it belongs to no synctest bubble.
+// foreman runs addWorker.
 var foreman *time.Timer
 
-func init() {
-	drops.atHome = map[uint64]*record{}
-	foreman = time.AfterFunc(time.Hour, addWorker)
-	foreman.Stop()
-}
+func init() { drops.atHome = map[uint64]*record{} }
 
 // unreachable is an object's cleanup.
 func unreachable(r *record) {

@@ -2,7 +2,6 @@ package object
 
 import (
 	"math"
-	"runtime/metrics"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -64,14 +63,9 @@ type pacer struct {
 
 var (
 	pace pacer
-	// collector is made at start-up so that it belongs to no synctest bubble.
+	// collector runs a collection, and then finish.
 	collector *time.Timer
 )
-
-func init() {
-	collector = time.AfterFunc(time.Hour, func() { pace.finish(collectAndDrop()) })
-	collector.Stop()
-}
 
 // made counts a new object, and holds up its maker while garbage is made faster than it is dropped.
 func (p *pacer) made() {
@@ -179,16 +173,14 @@ type settings struct {
 }
 
 func readSettings() settings {
-	samples := [...]metrics.Sample{
-		{Name: "/gc/gogc:percent"},
-		{Name: "/gc/gomemlimit:bytes"},
-		{Name: "/memory/classes/total:bytes"},
-		{Name: "/memory/classes/heap/released:bytes"},
-		{Name: "/gc/heap/live:bytes"},
-	}
-	metrics.Read(samples[:])
-	value := func(i int) uint64 { return samples[i].Value.Uint64() }
-	return settings{percent: int64(value(0)), limit: value(1), resident: value(2) - value(3), marked: value(4)}
+	values := readGauges(
+		"/gc/gogc:percent",
+		"/gc/gomemlimit:bytes",
+		"/memory/classes/total:bytes",
+		"/memory/classes/heap/released:bytes",
+		"/gc/heap/live:bytes",
+	)
+	return settings{percent: int64(values[0]), limit: values[1], resident: values[2] - values[3], marked: values[4]}
 }
 
 func (s settings) goal(live uint64) goal {

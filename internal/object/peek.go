@@ -2,7 +2,6 @@ package object
 
 import (
 	"runtime"
-	"runtime/metrics"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -101,12 +100,4 @@ func stopTheWorld() {
 	}
 }
 
-func worldStops() (count uint64) {
-	sample := [1]metrics.Sample{{Name: "/sched/pauses/stopping/other:seconds"}}
-	if metrics.Read(sample[:]); sample[0].Value.Kind() == metrics.KindFloat64Histogram {
-		for _, n := range sample[0].Value.Float64Histogram().Counts {
-			count += n
-		}
-	}
-	return count
-}
+func worldStops() uint64 { return readGauges("/sched/pauses/stopping/other:seconds")[0] }

@@ -44,13 +44,22 @@ func Describe(pc uintptr) string {
 // End returns the address after the small function that starts at start.
 func End(start uintptr) uintptr {
 	const largest = 1 << 20
-	last := start
-	for step := uintptr(largest / 2); step > 0; step /= 2 {
-		if f := runtime.FuncForPC(last + step); f != nil && f.Entry() == start {
+	holds := func(offset uintptr) bool {
+		f := runtime.FuncForPC(start + offset)
+		return f != nil && f.Entry() == start
+	}
+	// Looking near the start first pages in less of Go's tables.
+	beyond := uintptr(256)
+	for beyond < largest && holds(beyond) {
+		beyond *= 2
+	}
+	var last uintptr
+	for step := beyond / 2; step > 0; step /= 2 {
+		if holds(last + step) {
 			last += step
 		}
 	}
-	return last + 1
+	return start + last + 1
 }
 
 // Backtrace formats the return addresses of a panic, less the frames that raise it.

@@ -29,19 +29,15 @@ var (
 
 	running sync.Mutex
 
-	// timer is made at start-up so that it belongs to no synctest bubble.
-	timer      *time.Timer
 	roundsLeft atomic.Int32
 )
 
-func init() {
-	timer = time.AfterFunc(time.Hour, func() {
-		round(false)
-		if roundsLeft.Add(-1) > 0 {
-			timer.Reset(Interval)
-		}
-	})
-	timer.Stop()
+// timedRound runs on a timer, which is made anew so that a program that never needs one starts sooner.
+func timedRound() {
+	round(false)
+	if roundsLeft.Add(-1) > 0 {
+		time.AfterFunc(Interval, timedRound)
+	}
 }
 
 // Add makes chore part of every round.
@@ -54,10 +50,10 @@ func Add(chore Chore) {
 }
 
 // Soon keeps the timer going. While that runs, it costs one atomic load. It does nothing in a
-// synctest bubble, whose clock would set the timer decades ahead.
+// synctest bubble, to which the timer would belong.
 func Soon() {
 	if roundsLeft.Load() != timedRounds && !goruntime.InBubble() && roundsLeft.Swap(timedRounds) == 0 {
-		timer.Reset(Interval)
+		time.AfterFunc(Interval, timedRound)
 	}
 }
 

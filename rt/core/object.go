@@ -8,10 +8,6 @@ import (
 // A Handle is the only field of an object type T.
 type Handle[T any] object.Handle[T]
 
-// NewObject returns the object for a new Rust cell. T's only field is a
-// Handle[T], and release is its package's entry that frees a cell.
-func NewObject[T any](cell uint64, release func(cell uint64)) *T { return object.New[T](cell, release) }
-
 // Closed cancels the cleanup of an object, which may be nil, if it is closed.
 func Closed[T any](o *T) { object.Closed(o) }
 

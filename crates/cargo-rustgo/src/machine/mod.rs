@@ -91,7 +91,7 @@ fn translate(
     let plans = plan::plan(&job.entries, &image, &mut analysis)?;
     let mut report = report::report(build, &image, &plans, &mut analysis, &sources, &owners);
     report.c_compilers = library.compilers()?;
-    let packages = services::needed(&image, &owners, &sources);
+    let packages = services::needed(&image, &owners);
     let stubs = emit::stubs(&image, &plans);
     let expected: Vec<_> = plans.iter().map(|plan| verify::Expected::of(&image, plan)).collect();
     let patches = match build.arch {

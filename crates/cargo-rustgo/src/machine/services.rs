@@ -5,7 +5,6 @@ use std::collections::BTreeSet;
 use super::image::Image;
 use super::needs;
 use super::owners::{Owners, Use};
-use super::source_map::SourceMap;
 use crate::go::code::{Code, go};
 use crate::go::source::Source;
 
@@ -30,14 +29,16 @@ const PLAIN: &str = "rustgo_* _Unwind_* __gcc_personality_v0 __tls_get_addr __er
     clock_* nanosleep gettimeofday localtime_r gmtime_r tzset \
     dlsym dl_iterate_phdr dladdr gnu_get_libc_version";
 
-/// The OS layer's maths library, all of which is plain too.
-const MATHS: &str = "/library/math/";
+/// Its maths functions, which are plain too, also with an `f` at the end.
+const MATHS: &str = "sin cos tan asin acos atan atan2 sincos sinh cosh tanh asinh acosh atanh \
+    exp exp2 exp10 expm1 log log2 log10 log1p pow hypot erf erfc tgamma lgamma lgamma_r \
+    rint nearbyint floor ceil trunc fma fmod remainder nextafter ldexp scalbn frexp modf ilogb";
 
 /// Those of the packages that an image needs.
 pub type Packages = BTreeSet<&'static str>;
 
 /// What `image` needs.
-pub fn needed(image: &Image, owners: &Owners, sources: &SourceMap) -> Packages {
+pub fn needed(image: &Image, owners: &Owners) -> Packages {
     let os_section =
         |address| owners.section_at(address).filter(|it| it.object.starts_with("rustgo_os"));
     let needs_system = |&Use { place, name, target }: &Use| {
@@ -48,18 +49,19 @@ pub fn needed(image: &Image, owners: &Owners, sources: &SourceMap) -> Packages {
             // `futex`; the standard streams then still have their flags, but take no locks.
             return needs::is_raw_fcntl(image, place);
         }
-        let is_maths = || sources.files_at(target).last().is_some_and(|file| file.contains(MATHS));
-        !(is_plain(name) || section.name == needs::UNSUPPORTED || is_maths())
+        !(is_plain(name) || section.name == needs::UNSUPPORTED)
     };
     let network = WAYS_IN.iter().filter(|way| image.symbols.contains_key(way.0)).map(|way| way.1);
     network.chain(owners.uses.iter().any(needs_system).then_some(SYSTEM)).collect()
 }
 
 fn is_plain(name: &str) -> bool {
-    PLAIN.split(' ').any(|plain| match plain.strip_suffix('*') {
+    let is_it = |plain: &str| match plain.strip_suffix('*') {
         Some(start) => name.starts_with(start),
         None => name == plain,
-    })
+    };
+    let is_maths = |maths| matches!(name.strip_prefix(maths), Some("" | "f"));
+    PLAIN.split(' ').any(is_it) || MATHS.split(' ').any(is_maths)
 }
 
 /// The file that imports what any image needs, if there is anything.
@@ -76,10 +78,11 @@ mod tests {
 
     #[test]
     fn only_writing_to_a_stream_is_plain() {
-        for name in ["write", "writev", "pthread_create", "clock_gettime", "getcwd"] {
+        for name in ["write", "writev", "pthread_create", "clock_gettime", "getcwd", "erf", "powf"]
+        {
             assert!(is_plain(name), "{name}");
         }
-        for name in ["pwrite", "read", "fcntl", "isatty", "close", "mmap", "memfd_create", ""] {
+        for name in ["pwrite", "read", "fcntl", "isatty", "close", "mmap", "truncate", ""] {
             assert!(!is_plain(name), "{name}");
         }
     }

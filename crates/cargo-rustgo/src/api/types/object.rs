@@ -8,7 +8,9 @@ use crate::api::file::Writer;
 use crate::api::model::{Exports, Id};
 use crate::api::properties::{Known, Properties};
 use crate::api::record::Node;
-use crate::go::code::{Code, RT, go};
+use crate::go::code::{Code, Import, RT, go};
+
+const OBJECTS: Import = Import::own("rt/objects", "rustgoObjects");
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Object(pub Id);
@@ -27,7 +29,7 @@ impl Object {
     /// An expression for the object whose new cell is `word`.
     pub fn adopt(&self, writer: &mut Writer, word: &Code) -> Code {
         let name = &writer.exports.types[&self.0].label.go;
-        go!("{RT}.NewObject[{name}]({word}, {})", writer.release())
+        go!("{OBJECTS}.New[{name}]({word}, {})", writer.release())
     }
 }
 
