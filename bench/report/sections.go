@@ -167,6 +167,12 @@ var sections = []section{
 		{label: "those of a package that indexes and searches with tantivy", compare: alone, ours: "Edit/full", unit: "MB", target: 17},
 		{label: "`generate --dev` after a one-line edit there, against `generate` for one architecture", ours: "Edit/dev", peer: "Edit/full", target: 0.25},
 	}},
+	{title: "Importing the sample from `init`", folder: "examples/build", only: "Importer", runs: 1, repeats: 3, rows: []row{
+		{label: "the binary of a program that prints two results", compare: alone, ours: "Importer/build/sample", unit: "binary-MB", target: none},
+		{label: "that of one that only prints", compare: alone, ours: "Importer/build/plain", unit: "binary-MB", target: none},
+		{label: "its run, less the other's", compare: difference, ours: "Importer/run/sample", peer: "Importer/run/plain", target: none},
+		{label: "its cold `go build`, against the other's, in CPU time", ours: "Importer/build/sample", peer: "Importer/build/plain", unit: "cpu-ns", target: none},
+	}},
 	{title: "Building with tokenizers", folder: "examples/build", only: "ColdBuild|Unchanged", runs: 1, rows: []row{
 		{label: "an importer's cold `go build`, less an empty program's", compare: difference, ours: "ColdBuild/importer", peer: "ColdBuild/empty", target: 10_000},
 		{label: "its largest process", compare: alone, ours: "ColdBuild/importer", unit: "peak-MB", target: 1000},

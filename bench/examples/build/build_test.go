@@ -4,6 +4,7 @@
 package build
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -48,17 +49,46 @@ func generate(folder string) *exec.Cmd {
 func BenchmarkColdBuild(b *testing.B) {
 	for _, program := range []string{"empty", "importer"} {
 		b.Run(program, func(b *testing.B) {
-			binary := filepath.Join(b.TempDir(), program)
+			coldBuild(b, "./testdata/"+program, filepath.Join(b.TempDir(), program))
+		})
+	}
+}
+
+func coldBuild(b *testing.B, program, binary string) {
+	for b.Loop() {
+		build := exec.Command("go", "build", "-o", binary, program)
+		build.Env = append(os.Environ(), "CGO_ENABLED=0", "GOCACHE="+b.TempDir())
+		b.ReportMetric(float64(run(b, build))/1e6, "peak-MB")
+		b.ReportMetric(float64(build.ProcessState.UserTime()+build.ProcessState.SystemTime()), "cpu-ns")
+	}
+	info, err := os.Stat(binary)
+	if err != nil {
+		b.Fatal(err)
+	}
+	b.ReportMetric(float64(info.Size())/1e6, "binary-MB")
+}
+
+// BenchmarkImporter compares a program that prints two results of the sample with one that only prints.
+func BenchmarkImporter(b *testing.B) {
+	folder := sample(b)
+	run(b, generate(folder))
+	const path = "github.com/rustgo/rustgo/bench/examples/build/"
+	for _, program := range []struct{ name, imports, results string }{
+		{"plain", "", `3, "Hello"`},
+		{"sample", "sample " + strconv.Quote(path+folder), `sample.Add(1, 2), sample.Greet("Go")`},
+	} {
+		source, binary := filepath.Join(folder, program.name, "main.go"), filepath.Join(b.TempDir(), program.name)
+		text := fmt.Appendf(nil, "package main\nimport (\"fmt\"; %s)\nfunc main() { fmt.Println(%s) }\n", program.imports, program.results)
+		if err := errors.Join(os.Mkdir(filepath.Dir(source), 0o777), os.WriteFile(source, text, 0o666)); err != nil {
+			b.Fatal(err)
+		}
+		b.Run("build/"+program.name, func(b *testing.B) { coldBuild(b, source, binary) })
+		b.Run("run/"+program.name, func(b *testing.B) {
 			for b.Loop() {
-				build := exec.Command("go", "build", "-o", binary, "./testdata/"+program)
-				build.Env = append(os.Environ(), "CGO_ENABLED=0", "GOCACHE="+b.TempDir())
-				b.ReportMetric(float64(run(b, build))/1e6, "peak-MB")
+				if err := exec.Command(binary).Run(); err != nil {
+					b.Fatal(err)
+				}
 			}
-			info, err := os.Stat(binary)
-			if err != nil {
-				b.Fatal(err)
-			}
-			b.ReportMetric(float64(info.Size())/1e6, "binary-MB")
 		})
 	}
 }
