@@ -80,6 +80,8 @@ func (f *file) Truncate(size int64) error {
 }
 
 func (f *file) List(to kernel.Buffer) (int64, error) {
+	names.RLock()
+	defer names.RUnlock()
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	if len(f.listed) == 0 {

@@ -24,14 +24,18 @@ func createFile(path string, access, disposition, flags uint32) (syscall.Handle,
 
 var reOpenFile = native.Kernel32.NewProc("ReOpenFile")
 
-// withWriter runs do with another handle of the file, which can read and write. A regular file
-// is found even if it has been renamed.
-func (f *file) withWriter(do func(syscall.Handle) error) (err error) {
-	const access = syscall.GENERIC_READ | syscall.GENERIC_WRITE
+// withWriter runs do with another handle of the file, which can read and write.
+func (f *file) withWriter(do func(syscall.Handle) error) error {
+	return f.withAnother(f.native, syscall.GENERIC_READ|syscall.GENERIC_WRITE, do)
+}
+
+// withAnother runs do with another handle than the file's own. A regular file is found even if it
+// has been renamed.
+func (f *file) withAnother(own uintptr, access uint32, do func(syscall.Handle) error) (err error) {
 	var handle syscall.Handle
 	if f.regular {
 		var result uintptr
-		result, _, err = reOpenFile.Call(f.native, access, share, 0)
+		result, _, err = reOpenFile.Call(own, uintptr(access), share, 0)
 		handle = syscall.Handle(result)
 	} else {
 		handle, err = createFile(f.os.Name(), access, syscall.OPEN_EXISTING, 0)

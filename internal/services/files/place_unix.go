@@ -74,6 +74,16 @@ func (at place) rename(to place) error {
 	return native.Uninterrupted(func() error { return syscall.Rename(at.name(), to.name()) })
 }
 
+func unlink(path string) error { return os.Remove(path) }
+
+// names needs no lock on Unix, where every rename is one step.
+var names noLock
+
+type noLock struct{}
+
+func (noLock) RLock()   {}
+func (noLock) RUnlock() {}
+
 // explain has nothing to add to a Unix error.
 func (at place) explain(err error) error { return err }
 

@@ -9,9 +9,11 @@ import (
 	"syscall"
 	"time"
 	"unicode/utf8"
+	"unsafe"
 
 	"github.com/rustgo/rustgo/internal/services/errno"
 	"github.com/rustgo/rustgo/internal/services/kernel"
+	"github.com/rustgo/rustgo/internal/services/native"
 )
 
 // Where Windows gives one error for several causes, the functions here look at
@@ -58,10 +60,16 @@ type junction struct{ os.FileInfo }
 
 func (j junction) Mode() os.FileMode { return j.FileInfo.Mode().Perm() | os.ModeSymlink }
 
-// withHandle opens the file anew, unless it is open and access is 0.
+// withHandle opens the file anew, unless it is open with enough access.
 func (at place) withHandle(follow bool, access uint32, do func(syscall.Handle) error) error {
-	if at.itself && access == 0 {
-		return at.from.control(func(handle uintptr) error { return do(syscall.Handle(handle)) })
+	if at.itself {
+		return at.from.control(func(handle uintptr) error {
+			err := do(syscall.Handle(handle))
+			if access != 0 && err == syscall.ERROR_ACCESS_DENIED {
+				return at.from.withAnother(handle, access, do)
+			}
+			return err
+		})
 	}
 	var options uint32
 	if !follow {
@@ -103,8 +111,33 @@ func (at place) stat(follow bool) (kernel.Attributes, error) {
 	return found, nil
 }
 
+const readAttributes = 0x80
+
+var setFileInformation = native.Kernel32.NewProc("SetFileInformationByHandle")
+
 func (at place) setMode(mode uint32) error {
-	return at.explain(os.Chmod(at.name(), os.FileMode(mode).Perm()))
+	if !at.itself {
+		return at.explain(os.Chmod(at.name(), os.FileMode(mode).Perm()))
+	}
+	// The name may have gone, or be another file's by now.
+	return at.withHandle(true, readAttributes|syscall.FILE_WRITE_ATTRIBUTES, func(handle syscall.Handle) error {
+		var now syscall.ByHandleFileInformation
+		if err := syscall.GetFileInformationByHandle(handle, &now); err != nil {
+			return err
+		}
+		// This is FILE_BASIC_INFO, in which 0 leaves a field as it is.
+		const basicInfo = 0
+		info := struct {
+			_          [4]int64
+			attributes uint32
+		}{attributes: now.FileAttributes &^ (syscall.FILE_ATTRIBUTE_READONLY | syscall.FILE_ATTRIBUTE_NORMAL)}
+		if mode&0o200 == 0 {
+			info.attributes |= syscall.FILE_ATTRIBUTE_READONLY
+		} else if info.attributes == 0 {
+			info.attributes = syscall.FILE_ATTRIBUTE_NORMAL
+		}
+		return native.Bool(setFileInformation, uintptr(handle), basicInfo, uintptr(unsafe.Pointer(&info)), unsafe.Sizeof(info))
+	})
 }
 
 func (at place) setOwner(follow bool, user, group int) error { return errno.ENOSYS }
@@ -139,26 +172,6 @@ func (at place) access(mode uint32, flags int) error {
 		return errno.EACCES
 	}
 	return err
-}
-
-func (at place) rename(to place) error {
-	from, onto := at.kind(false), to.kind(false)
-	switch {
-	case from == 0 || onto == 0:
-	case from == modeDirectory && onto != modeDirectory:
-		return errno.ENOTDIR
-	case from != modeDirectory && onto == modeDirectory:
-		return errno.EISDIR
-	case from == modeDirectory:
-		// Unix replaces an empty directory.
-		old, _ := os.Lstat(at.name())
-		if target, _ := os.Lstat(to.name()); !os.SameFile(old, target) {
-			if err := to.remove(true); err != nil {
-				return err
-			}
-		}
-	}
-	return to.explain(at.explain(os.Rename(at.name(), to.name())))
 }
 
 func workingDirectory() (string, error) { return forRust(os.Getwd()) }

@@ -64,6 +64,10 @@ func (at place) confirm(opened *os.File) error {
 }
 
 func (at place) remove(directory bool) error {
+	byName := unlink
+	if directory {
+		byName = os.Remove
+	}
 	// Go removes either kind.
 	switch kind := at.kind(false); {
 	case kind == modeDirectory && !directory:
@@ -71,7 +75,7 @@ func (at place) remove(directory bool) error {
 	case kind != 0 && kind != modeDirectory && directory:
 		return errno.ENOTDIR
 	case !at.anchored():
-		return at.explain(os.Remove(at.name()))
+		return at.explain(byName(at.name()))
 	}
 	root, err := at.from.root()
 	if err != nil {
@@ -80,7 +84,7 @@ func (at place) remove(directory bool) error {
 	// Some of Windows' file systems, and Wine, lack the call that Root uses.
 	const invalidFunction = syscall.Errno(1)
 	if err = root.Remove(at.path); runtime.GOOS == "windows" && errors.Is(err, invalidFunction) {
-		return os.Remove(at.name())
+		return byName(at.name())
 	}
 	return err
 }

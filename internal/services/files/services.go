@@ -11,10 +11,10 @@ import (
 
 func init() {
 	kernel.Standard = standardStream
-	kernel.Provide(numbers.ServiceOpen, open)
-	kernel.Provide(numbers.ServiceStat, stat)
-	kernel.Provide(numbers.ServiceReadLink, func(c kernel.Call) (int64, error) { return c.Answer(readLink(c)) })
-	kernel.Provide(numbers.ServiceRealPath, func(c kernel.Call) (int64, error) { return c.Answer(realPath(c)) })
+	provideLookUp(numbers.ServiceOpen, open)
+	provideLookUp(numbers.ServiceStat, stat)
+	provideLookUp(numbers.ServiceReadLink, func(c kernel.Call) (int64, error) { return c.Answer(readLink(c)) })
+	provideLookUp(numbers.ServiceRealPath, func(c kernel.Call) (int64, error) { return c.Answer(realPath(c)) })
 	kernel.Provide(numbers.ServiceSetDirectory, setDirectory)
 	kernel.Provide(numbers.ServiceSetMask, func(c kernel.Call) (int64, error) { return int64(setMask(c.Int(0) & 0o777)), nil })
 
@@ -31,19 +31,32 @@ func init() {
 	provideAt(numbers.ServiceSetLength, func(at place, c kernel.Call) error { return at.setLength(c.Long(2)) })
 	provideAt(numbers.ServiceMakePipe, func(at place, c kernel.Call) error { return at.makePipe(modeOf(c, 2)) })
 	provideAt(numbers.ServiceEnterDirectory, func(at place, _ kernel.Call) error { return at.enter() })
-	provideAt(numbers.ServiceRename, between(place.rename))
 	provideAt(numbers.ServiceLink, between(place.link))
+	kernel.Provide(numbers.ServiceRename, atPlace(between(place.rename))) // it locks names itself
 }
 
-// provideAt provides a service whose first two arguments are a place.
-func provideAt(number int, serve func(place, kernel.Call) error) {
+// provideLookUp provides a service that must not see a rename half done.
+func provideLookUp(number int, serve func(kernel.Call) (int64, error)) {
 	kernel.Provide(number, func(c kernel.Call) (int64, error) {
+		names.RLock()
+		defer names.RUnlock()
+		return serve(c)
+	})
+}
+
+func provideAt(number int, serve func(place, kernel.Call) error) {
+	provideLookUp(number, atPlace(serve))
+}
+
+// atPlace is for a service whose first two arguments are a place.
+func atPlace(serve func(place, kernel.Call) error) func(kernel.Call) (int64, error) {
+	return func(c kernel.Call) (int64, error) {
 		at, err := placeOf(c, 0)
 		if err != nil {
 			return 0, err
 		}
 		return 0, serve(at, c)
-	})
+	}
 }
 
 // between is for a service whose next two are another.

@@ -19,6 +19,7 @@ mod locks;
 mod mappings;
 mod maths;
 mod memory;
+mod names;
 mod posix;
 mod process;
 mod records;
@@ -36,6 +37,7 @@ fn all_checks() -> impl Iterator<Item = Check> {
         locks::CHECKS,
         mappings::CHECKS,
         memory::CHECKS,
+        names::CHECKS,
         posix::CHECKS,
         process::CHECKS,
         records::CHECKS,
