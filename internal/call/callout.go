@@ -93,6 +93,9 @@ func (c *call) serve(r *services.Request) {
 	if c.panics != nil && (r.Service == numbers.ServiceAbort || r.Service == numbers.ServiceExit) {
 		c.panics.End(nil, 0)
 	}
+	if r.Service == numbers.ServiceSpawn {
+		c.entry.image.pool.NoteWish(uintptr(r.Args[2]))
+	}
 	switch {
 	case r.Service == numbers.ServiceWait:
 		wait.ServeWait(&r.Args)

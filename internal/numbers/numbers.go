@@ -167,7 +167,7 @@ const (
 	ServiceIdentity     = 23 // answers pid, ppid, uid, euid, gid and egid
 	ServiceHostName     = 24 // out
 	ServiceSleep        = 25 // nanoseconds
-	ServiceSpawn        = 26 // thread, whether it only lends its stack to the caller, who waits for it
+	ServiceSpawn        = 26 // thread, whether it only lends its stack to the caller, who waits for it; the size wanted then, or 0
 	ServiceTimeZone     = 27 // seconds, whether local, struct tm; answers 0, the zone's offset, and two words of its name
 	ServiceRealm        = 28 // answers the pid, and a number above 1 for the processes that share its numbering, or 0
 	ServiceHasEnded     = 29 // pid; answers whether that process is surely gone

@@ -50,6 +50,9 @@ func report(cause, address, pc, sp uintptr, s *Stack) {
 	for _, p := range allPools() {
 		p.mu.Lock()
 		if p.Advice != "" && slices.Contains(p.all, s) {
+			if p.wish > s.Top()-s.Limit {
+				message += "\nThe stacker crate has asked for a stack of " + sizeText(p.wish) + ", but every stack has the same size."
+			}
 			message += "\n" + p.Advice
 		}
 		p.mu.Unlock()

@@ -36,6 +36,8 @@ type Pool struct {
 	opened     sync.Once
 
 	mu sync.Mutex
+	// wish is the largest size that NoteWish was given.
+	wish uintptr
 	// all only grows, and so do its stacks' tasks.
 	all   []*Stack
 	tasks []func()
@@ -175,4 +177,11 @@ func (p *Pool) claimEvicted(tries int) *Stack {
 		}
 	}
 	return nil
+}
+
+// NoteWish records that foreign code asked to grow into a stack of this size, for the message about an overflow.
+func (p *Pool) NoteWish(size uintptr) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.wish = max(p.wish, size)
 }

@@ -25,6 +25,23 @@ func TestAStackGrowsOnDemand(t *testing.T) {
 	}
 }
 
+func TestAGrownStackClaimsNoMoreRoomThanItHas(t *testing.T) {
+	for size, most := range map[int]int{1 << 20: 1 << 20, 64 << 20: 3 << 20} {
+		if room := GrowOnce(size, 64<<10); room > most || room < most-16<<10 {
+			t.Errorf("a stack of %d bytes claims room for %d", size, room)
+		}
+	}
+}
+
+func TestAnOverflowNamesTheSizeThatStackerAskedFor(t *testing.T) {
+	output, status := foreigntest.InChild(t, func() { GrowOnce(64<<20, 16<<20) })
+	for _, want := range []string{"stack overflow", "has asked for a stack of 64 MiB", "raise the `stack` setting"} {
+		if status != 2 || !strings.Contains(output, want) {
+			t.Fatalf("want %q; got status %d and:\n%.1000s", want, status, output)
+		}
+	}
+}
+
 func recovered(body func()) (value any) {
 	defer func() { value = recover() }()
 	body()

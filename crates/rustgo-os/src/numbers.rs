@@ -102,7 +102,7 @@ pub enum Service {
     HostName = 24,
     /// nanoseconds
     Sleep = 25,
-    /// thread, whether it only lends its stack to the caller, who waits for it
+    /// thread, whether it only lends its stack to the caller, who waits for it; the size wanted then, or 0
     Spawn = 26,
     /// seconds, whether local, struct tm; answers 0, the zone's offset, and two words of its name
     TimeZone = 27,

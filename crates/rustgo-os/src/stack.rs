@@ -17,6 +17,8 @@ pub struct Area {
     pub out_of_memory: bool,
     /// The top of the memory that this stack stands in for while another grows into it, or 0.
     pub offered_top: usize,
+    /// The start and the length that `mprotect` was last given.
+    pub protected: (usize, usize),
 }
 
 const _: () = assert!(size_of::<Area>() <= AREA_SIZE);

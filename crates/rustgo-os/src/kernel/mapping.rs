@@ -27,6 +27,7 @@ unsafe extern "C" fn munmap(address: Address, length: usize) -> c_int {
 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn mprotect(address: Address, length: usize, protection: c_int) -> c_int {
+    (*crate::stack::area()).protected = (address as usize, length);
     errno::int(Service::Protect.call(words![address, length, protection]))
 }
 

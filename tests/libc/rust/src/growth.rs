@@ -52,3 +52,14 @@ pub fn panic_on_new_stacks(catches: bool, body: impl Fn()) {
         false => inner(),
     });
 }
+
+/// Asks for one stack of `size` bytes, and uses about `used` of them. Returns the room that stacker
+/// reported at the start.
+#[rustgo::export]
+pub fn grow_once(size: usize, used: usize) -> usize {
+    fn dig(levels: usize) -> u8 {
+        let frame = black_box([0u8; 4096]);
+        if levels == 0 { 0 } else { dig(levels - 1) + black_box(&frame)[0] }
+    }
+    stacker::grow(size, || stacker::remaining_stack().unwrap() + usize::from(dig(used / 4096)))
+}

@@ -27,9 +27,14 @@ unsafe extern "C" fn __wrap_rust_psm_on_stack(
     callback: unsafe extern "C" fn(usize, usize),
     offered_top: usize,
 ) {
+    // psm passes no size, but stacker has just made exactly this memory writable.
+    let (start, length) = (*stack::area()).protected;
+    let asked = if start.wrapping_add(length) == offered_top { length } else { 0 };
+    // The room that stacker then computes is never more than the real one.
+    let offered_top = offered_top - asked.saturating_sub(stack::size());
     let mut job = Job { callback, arguments: [data, result], offered_top, state: state().read() };
     let thread = Thread::new(Some(work), (&raw mut job).cast());
-    if Service::Spawn.call(words![thread, true]).is_err() {
+    if Service::Spawn.call(words![thread, true, asked]).is_err() {
         abort::stop(format_args!("Rust cannot have another stack to grow into"));
     }
     pthread_join(thread, null_mut());
