@@ -53,6 +53,15 @@ func TestNamesFromOtherReleasesOfGlibc(t *testing.T) {
 	}
 }
 
+// It changes TZ.
+func TestHabitsOfGlibc(t *testing.T) {
+	foreigntest.PassInChild(t, func() {
+		if line := HabitsOfGlibc(); line != 0 {
+			t.Errorf("rust/c/image/habits.c:%d fails", line)
+		}
+	})
+}
+
 func TestTheCratesOwnDefinitionsWin(t *testing.T) {
 	if !OwnDefinitions() {
 		t.Error("a library's definition was used")

@@ -30,9 +30,9 @@ func splitTime(c kernel.Call) (int64, error) {
 	if years := seconds / secondsInYear; years > math.MaxInt32 || years < math.MinInt32 {
 		return 0, errno.EOVERFLOW
 	}
-	t := time.Unix(seconds, 0)
-	if c.Words[1] == 0 {
-		t = t.UTC()
+	t := time.Unix(seconds, 0).UTC()
+	if c.Words[1] != 0 {
+		t = t.In(localZone())
 	}
 	var summer int32
 	if t.IsDST() {

@@ -32,6 +32,14 @@ unsafe extern "C" fn gmtime_r(time: &time_t, out: *mut libc::tm) -> *mut libc::t
     split(*time, false, out)
 }
 
+/// What sets `tzname` and its like. A constructor writes it, in an image that has those.
+#[unsafe(no_mangle)]
+static mut rustgo_on_tzset: Option<unsafe extern "C" fn()> = None;
+
 /// Go loads the zone by itself.
 #[unsafe(no_mangle)]
-extern "C" fn tzset() {}
+unsafe extern "C" fn tzset() {
+    if let Some(describe) = rustgo_on_tzset {
+        describe();
+    }
+}

@@ -16,6 +16,7 @@ unsafe extern "C" {
     safe fn own_definitions_win() -> bool;
     safe fn long_double_step(number: u64) -> c_int;
     safe fn c23_failure() -> c_int;
+    safe fn habit_failure() -> c_int;
 }
 
 unsafe extern "C-unwind" {
@@ -104,6 +105,12 @@ pub fn own_definitions() -> bool {
 #[rustgo::export]
 pub fn newer_names() -> i32 {
     c23_failure()
+}
+
+/// The line of the first check that fails, of those for what C leaves open and glibc settles.
+#[rustgo::export]
+pub fn habits_of_glibc() -> i32 {
+    habit_failure()
 }
 
 /// Panics inside `qsort`, and reports whether that was caught after C's cleanup had run.

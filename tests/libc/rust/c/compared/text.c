@@ -43,12 +43,12 @@ void classes(void) {
 static int by_first_byte(const void *a, const void *b) { return *(unsigned char *)a - *(unsigned char *)b; }
 static int counted(const void *a, const void *b, void *calls) { return ++*(int *)calls, by_first_byte(b, a); }
 
-// Elements that compare equal are the same, since their order is open.
+// Many elements compare equal, and keep their order.
 void sorting(void) {
 	unsigned char all[200 * 40], key = draw();
-	int size = 1 + below(40), count = below(200), calls = 0;
-	for (int i = 0; i < count; i++)
-		memset(all + i * size, draw(), size);
+	int size = below(2) ? 4 << below(3) : 1 + below(40), count = below(200), calls = 0;
+	for (int i = 0; i < count * size; i++)
+		all[i] = draw();
 	qsort_r(all, count, size, counted, &calls);
 	say("%d %d", count ? all[0] : -1, calls >= count - 1);
 	qsort(all, count, size, by_first_byte);
