@@ -1,7 +1,11 @@
 package calls
 
 import (
+	"io"
 	"math/bits"
+	"runtime"
+	"runtime/pprof"
+	"sync"
 	"testing"
 )
 
@@ -66,4 +70,26 @@ func TestHandWrittenAssembly(t *testing.T) {
 			t.Errorf("failed checks: %b", failures)
 		}
 	}
+}
+
+// On arm64 Go's signal handlers read that register, so the profiler and the collector run beside it.
+func TestAssemblyMayUseTheGoroutinesRegister(t *testing.T) {
+	if err := pprof.StartCPUProfile(io.Discard); err != nil {
+		t.Fatal(err)
+	}
+	defer pprof.StopCPUProfile()
+	var callers sync.WaitGroup
+	for range 4 {
+		callers.Add(1)
+		go func() {
+			defer callers.Done()
+			for rounds := uint64(1); rounds < 1<<19; rounds *= 2 {
+				if got, want := Juggle(rounds); got != want || got == 0 {
+					t.Errorf("%d rounds: got %#x, want %#x", rounds, got, want)
+				}
+				runtime.GC()
+			}
+		}()
+	}
+	callers.Wait()
 }

@@ -21,7 +21,8 @@ pub struct Area {
     pub protected: (usize, usize),
 }
 
-const _: () = assert!(size_of::<Area>() <= AREA_SIZE);
+// On arm64 the top word stands for x28, in the veneers that the generator writes.
+const _: () = assert!(size_of::<Area>() <= AREA_SIZE - 8);
 
 /// How far below the top the pointer to the thread-local block is.
 #[cfg(target_arch = "aarch64")]

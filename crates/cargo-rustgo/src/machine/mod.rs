@@ -43,6 +43,7 @@ use crate::arch::Arch;
 use crate::output::File;
 use crate::output::notices::Notice;
 use owners::Owners;
+use patch::Patches;
 use source_map::SourceMap;
 
 /// The analysis recurses along call chains, which a host's default stack may not hold.
@@ -83,9 +84,10 @@ fn translate(
     let mut image = load::load(&linked, build.arch).map_err(blame)?;
     load::describe_stack(&mut image, job.stack)?;
     image.name_shims(&job.entries);
+    let mut patches = Patches::new();
     match build.arch {
         Arch::Amd64 => amd64::inspect(&mut image).map_err(blame)?,
-        Arch::Arm64 => arm64::inspect(&mut image).map_err(blame)?,
+        Arch::Arm64 => patches = arm64::inspect(&mut image).map_err(blame)?,
     }
     let mut analysis = analysis::Analysis::new(&image);
     let plans = plan::plan(&job.entries, &image, &mut analysis)?;
@@ -94,10 +96,10 @@ fn translate(
     let packages = services::needed(&image, &owners);
     let stubs = emit::stubs(&image, &plans);
     let expected: Vec<_> = plans.iter().map(|plan| verify::Expected::of(&image, plan)).collect();
-    let patches = match build.arch {
+    patches.extend(match build.arch {
         Arch::Amd64 => amd64::relocate(&mut image).map_err(blame)?,
         Arch::Arm64 => arm64::relocate(&mut image).map_err(blame)?,
-    };
+    });
     let files = emit::assembly(job, build, &image, &plans, stubs, &patches, &sources)?;
     verify::verify(job, build, &image, &patches, &expected, &files)?;
     Ok((files, report, library.notice, packages))

@@ -98,6 +98,27 @@ pub fn reach_statics() -> u64 {
     calls_reach_statics()
 }
 
+/// The results of the same sums with Go's register and without it.
+pub fn juggle(rounds: u64) -> (u64, u64) {
+    macro_rules! sum_in {
+        ($register:tt) => {{
+            let sum: u64;
+            // SAFETY: both registers that are written are declared.
+            unsafe {
+                asm!(
+                    "2:",
+                    concat!("lea ", $register, ", [rcx + 8 * ", $register, "]"),
+                    concat!("ror ", $register, ", 28"),
+                    "loop 2b",
+                    inout($register) 1_u64 => sum, inout("rcx") rounds => _,
+                );
+            }
+            sum
+        }};
+    }
+    (sum_in!("r14"), sum_in!("r15"))
+}
+
 pub fn has_vectors() -> bool {
     is_x86_feature_detected!("avx2")
 }

@@ -126,8 +126,88 @@ calls_choose:
     deep = sym crate::frames::deep,
 );
 
+// The same sums twice: with x28, which the generator must replace, and with x27. Both follow the C
+// convention. All other registers hold values too, so that each stand-in must be put back.
+global_asm!(
+    r#"
+.macro each_register operation, last
+.irp number, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 19, 20, 21, 22, 23, 24, 25, 26
+    \operation x\number, \last
+.endr
+.endm
+.macro seed register, last
+    add \last, \last, 77
+    eor \register, x0, \last
+.endm
+.macro stir register, last
+    adcs \register, \register, \last
+    eor \last, \register, \last, ror 28
+    mov x27, x27
+.endm
+
+.macro juggle name, last, half
+.pushsection .text.\name, "ax"
+.globl \name
+\name:
+    stp x19, x20, [sp, -96]!
+    stp x21, x22, [sp, 16]
+    stp x23, x24, [sp, 32]
+    stp x25, x26, [sp, 48]
+    stp x30, \last, [sp, 64]
+    subs \last, x0, 1
+    each_register seed, \last
+1:  each_register stir, \last
+    // A branch on the register, into the middle of a run.
+    tbz \last, 28, 2f
+    add \half, \half, w2
+    add x3, x3, x4
+2:  add x5, x5, x3
+    str \last, [sp, 80]
+    // A call that changes it and puts it back.
+    bl 5f
+    add x6, x6, \last
+    add \last, sp, 72
+    ldr x1, [\last, 8]!
+    ldr \last, [\last]
+    and x1, x1, 3
+    add x7, x7, x1
+    mov \last, x1
+3:  cbz \last, 4f
+    sub \last, \last, 1
+    adc x8, x8, \last
+    b 3b
+4:  ldr \last, [sp, 80]
+    sub x0, x0, 1
+    cbnz x0, 1b
+    each_register stir, \last
+    mov x0, \last
+    ldp x30, \last, [sp, 64]
+    ldp x25, x26, [sp, 48]
+    ldp x23, x24, [sp, 32]
+    ldp x21, x22, [sp, 16]
+    ldp x19, x20, [sp], 96
+    ret
+5:  str \last, [sp, -16]!
+    mul \last, x9, x10
+    madd x11, \last, \last, \last
+    ldr \last, [sp], 16
+    ret
+.popsection
+.endm
+juggle calls_juggle_x28, x28, w28
+juggle calls_juggle_x27, x27, w27
+"#
+);
+
 unsafe extern "C" {
     safe fn calls_reach_statics() -> u64;
+    safe fn calls_juggle_x28(rounds: u64) -> u64;
+    safe fn calls_juggle_x27(rounds: u64) -> u64;
+}
+
+/// The results of the same sums with Go's register and without it.
+pub fn juggle(rounds: u64) -> (u64, u64) {
+    (calls_juggle_x28(rounds), calls_juggle_x27(rounds))
 }
 
 /// Returns 0 unless some way of reaching a static went wrong.

@@ -84,6 +84,12 @@ pub fn assembly_failures() -> u64 {
     crate::assembly::reach_statics()
 }
 
+/// Runs hand-written sums in the register that holds Go's goroutine, and in another. `rounds` is not 0.
+#[rustgo::export]
+pub fn juggle(rounds: u64) -> (u64, u64) {
+    crate::assembly::juggle(rounds)
+}
+
 /// Returns the CPU level that this image was built for, and whether Rust detects AVX2 or NEON.
 #[rustgo::export]
 pub fn cpu() -> (u8, bool) {

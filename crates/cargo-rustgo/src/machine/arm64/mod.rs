@@ -7,6 +7,7 @@ mod inspect;
 mod relocate;
 mod step;
 mod stub;
+mod x28;
 
 use yaxpeax_arch::{Decoder, U8Reader};
 use yaxpeax_arm::armv8::a64::{InstDecoder, Instruction, Operand};
@@ -20,6 +21,8 @@ use super::image::{Image, Region};
 
 /// The bits of a plain `ret`.
 const RET: u32 = 0xd65f_03c0;
+/// The lowest bit of each field in which an instruction can name a register.
+const FIELDS: [u32; 4] = [0, 5, 10, 16];
 
 fn decode(word: u32) -> Option<Instruction> {
     InstDecoder::default().decode(&mut U8Reader::new(&word.to_le_bytes())).ok()
@@ -49,6 +52,15 @@ fn registers(operand: Operand) -> impl Iterator<Item = u16> {
         _ => [None, None],
     };
     found.into_iter().flatten()
+}
+
+/// The general registers that an instruction names.
+fn named_registers(word: u32) -> Vec<u16> {
+    match decode(word) {
+        Some(instruction) => instruction.operands.into_iter().flat_map(registers).collect(),
+        // Newer instructions keep their registers in the same four fields.
+        None => FIELDS.map(|shift| (word >> shift & 31) as u16).to_vec(),
+    }
 }
 
 /// The page that an `adrp` at `address` yields, if `word` is one.

@@ -29,7 +29,11 @@ pub fn write(out: &mut Shorthand, image: &Image, patches: &Patches, sources: &So
     }
     let nameless = |what: &str| Source { function: what.to_owned(), file: String::new(), line: 0 };
     runs.entry(Region::Text.base()).or_insert_with(|| nameless("(code)"));
-    runs.insert(image.code_end, nameless("(constants and veneers)"));
+    // Some veneers are functions, and lie between the constants and the other veneers.
+    let last = image.functions.last().map_or(0, |function| function.range.end);
+    for start in [image.code_end, last.max(image.code_end)] {
+        runs.insert(start, nameless("(constants and veneers)"));
+    }
 
     // TOPFRAME stops Go's unwinder, which knows nothing of these frames.
     let region = Region::Text;

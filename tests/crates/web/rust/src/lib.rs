@@ -1,6 +1,7 @@
 //! Network crates as their users write them. Go's tests are the other end of every connection.
 
 mod client;
+mod primitives;
 mod protocols;
 mod server;
 mod trust;

@@ -8,14 +8,10 @@ use rustls::pki_types::{CertificateDer, ServerName, UnixTime};
 use rustls::{ClientConfig, DigitallySignedStruct, Error, SignatureScheme};
 
 /// ring's algorithms.
-#[cfg(not(target_arch = "aarch64"))]
 #[allow(deprecated)] // for having none that withstand a quantum computer
 pub fn provider() -> rustls::crypto::CryptoProvider {
     rustls::crypto::ring::default_provider()
 }
-
-#[cfg(target_arch = "aarch64")]
-pub use rustls_rustcrypto::provider;
 
 /// The roots that rustls-native-certs finds, and so reqwest by default.
 #[rustgo::export]
