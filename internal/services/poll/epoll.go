@@ -238,58 +238,6 @@ func (e *epoll) scan(found func(*interest, Events) bool) {
 	}
 }
 
-func (e *epoll) wait(c kernel.Call) (int64, error) {
-	to, most, count := c.Words[1], int64(c.Int(2)), int64(0)
-	if most <= 0 {
-		return 0, errno.EINVAL
-	}
-	next := func() uint64 { return to + uint64(count)*(dataOffset()+8) }
-	report := func(i *interest, events Events) bool {
-		e.mu.Lock()
-		enabled, flags, data := i.enabled, i.events, i.data
-		// The interest may have changed during the scan, and is then pending again.
-		if events &= flags | Error | HungUp; events != 0 && flags&oneShot != 0 {
-			i.enabled = false
-		}
-		e.mu.Unlock()
-		if !enabled || events == 0 {
-			return true
-		}
-		kernel.Store(next(), events)
-		kernel.Store(next()+dataOffset(), data)
-		if flags&edgeTriggered == 0 {
-			i.Notify()
-		}
-		count++
-		return count < most
-	}
-	var err error
-	listFirst := e.turn.Add(1)%2 == 0
-	collect := func() bool {
-		system := e.system.Load()
-		if listFirst {
-			e.scan(report)
-		}
-		if system != nil && count < most {
-			var taken int64
-			taken, err = system.take(next(), most-count)
-			count += taken
-		}
-		if !listFirst && count < most {
-			e.scan(report)
-		}
-		return count > 0 || err != nil
-	}
-	e.await(c.Long(3), func(left int64) bool {
-		system := e.system.Load()
-		return system != nil && left != 0 && system.park(&e.Queue, left, collect) || collect()
-	})
-	if count > 0 {
-		return count, nil
-	}
-	return 0, err
-}
-
 // Ready lets an epoll be waited for in turn.
 func (e *epoll) Ready(Events) (ready Events) {
 	if system := e.system.Load(); system != nil {

@@ -52,7 +52,7 @@ func (s *systemEpoll) control(operation int, source Source, event uint64) error 
 
 // take writes at most that many events to Rust's memory, without waiting, and returns their number.
 func (s *systemEpoll) take(to uint64, most int64) (int64, error) {
-	count, err := native.Long(syscall.SYS_EPOLL_PWAIT, uintptr(s.handle), uintptr(to), uintptr(most), 0, 0, 0)
+	count, err := native.Quick(syscall.SYS_EPOLL_PWAIT, uintptr(s.handle), uintptr(to), uintptr(most), 0, 0, 0)
 	return int64(count), err
 }
 
@@ -65,7 +65,7 @@ func (s *systemEpoll) hasEvents() bool {
 
 // park calls done now and after each new event, until that reports true, nanos have passed or Notify
 // is called. Only one goroutine can do so at a time. The others return at once, and sleep on the queue.
-func (s *systemEpoll) park(q *Queue, nanos int64, done func() bool) (finished bool) {
+func (s *systemEpoll) park(q *Queue, nanos int64, done func(uintptr) bool) (finished bool) {
 	if s.watched.Load() || !s.parking.TryLock() {
 		return false
 	}
@@ -77,7 +77,7 @@ func (s *systemEpoll) park(q *Queue, nanos int64, done func() bool) (finished bo
 	s.parked.Store(true)
 	_ = s.file.SetReadDeadline(deadline)
 	if !s.watched.Load() {
-		finished = s.conn.Read(func(uintptr) bool { return done() }) == nil
+		finished = s.conn.Read(done) == nil
 	}
 	s.parked.Store(false)
 	s.parking.Unlock()

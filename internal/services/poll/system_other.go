@@ -7,9 +7,9 @@ type systemEpoll struct{ listener }
 
 func newSystemEpoll() *systemEpoll { return nil }
 
-func (*systemEpoll) control(int, Source, uint64) error    { panic("unreachable") }
-func (*systemEpoll) take(uint64, int64) (int64, error)    { panic("unreachable") }
-func (*systemEpoll) hasEvents() bool                      { panic("unreachable") }
-func (*systemEpoll) park(*Queue, int64, func() bool) bool { panic("unreachable") }
-func (*systemEpoll) watch(*Queue)                         { panic("unreachable") }
-func (*systemEpoll) close()                               { panic("unreachable") }
+func (*systemEpoll) control(int, Source, uint64) error           { panic("unreachable") }
+func (*systemEpoll) take(uint64, int64) (int64, error)           { panic("unreachable") }
+func (*systemEpoll) hasEvents() bool                             { panic("unreachable") }
+func (*systemEpoll) park(*Queue, int64, func(uintptr) bool) bool { panic("unreachable") }
+func (*systemEpoll) watch(*Queue)                                { panic("unreachable") }
+func (*systemEpoll) close()                                      { panic("unreachable") }

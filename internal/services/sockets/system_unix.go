@@ -30,7 +30,13 @@ func transfer(h handle, b kernel.Buffer, function, forMany uintptr) (int64, erro
 	if b.Many {
 		function = forMany
 	}
-	n, err := native.Long(function, uintptr(h), uintptr(b.Address), uintptr(b.Size), 0, 0, 0)
+	// A socket never waits, but a long copy should not keep Go's processor.
+	const mostForQuick = 64 << 10
+	call := native.Quick
+	if b.Total() > mostForQuick {
+		call = native.Long
+	}
+	n, err := call(function, uintptr(h), uintptr(b.Address), uintptr(b.Size), 0, 0, 0)
 	return int64(n), err
 }
 

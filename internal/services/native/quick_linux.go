@@ -1,0 +1,48 @@
+//go:build amd64 || arm64
+
+package native
+
+import (
+	"sync/atomic"
+	"syscall"
+	"time"
+
+	"github.com/rustgo/rustgo/internal/goruntime"
+)
+
+// Go's monitor thread, which preempts goroutines, sleeps while the program is idle. An ordinary system
+// call wakes it, so a server pays for the wake of a thread with nearly every message. A raw call does
+// not, but Rust might then run on with nothing to preempt it.
+//
+// The monitor never sleeps past a timer. So calls are raw only during a lease, which a timer ends.
+
+const (
+	// leaseTime is as long as the monitor pauses anyway in a busy program.
+	leaseTime = 10 * time.Millisecond
+	// callsPerLease spares a program that makes few calls a timer for each.
+	callsPerLease = 32
+)
+
+var (
+	leased        atomic.Bool
+	ordinaryCalls atomic.Uint32
+)
+
+// Quick is Long for a call that never waits, and takes little time.
+//
+//go:uintptrescapes
+func Quick(function, a, b, c, d, e, f uintptr) (uintptr, error) {
+	if leased.Load() {
+		switch result, _, err := syscall.RawSyscall6(function, a, b, c, d, e, f); err {
+		case 0:
+			return result, nil
+		case syscall.EINTR:
+		default:
+			return 0, err
+		}
+	} else if ordinaryCalls.Add(1)%callsPerLease == 0 && !goruntime.InBubble() && !leased.Swap(true) {
+		// If the monitor is asleep already, the call below wakes it to see this timer.
+		time.AfterFunc(leaseTime, func() { leased.Store(false) })
+	}
+	return Long(function, a, b, c, d, e, f)
+}
