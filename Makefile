@@ -52,6 +52,8 @@ soak: setup
 	@$(WITH_TOOLS) && scripts/generate tests/calls tests/futures tests/types tests/network tests/crates/web && cd tests && \
 		go test -count=1 -timeout=30m ./stress -soak=3m && \
 		go test -count=1 -timeout=30m -run=AllAtOnce ./network ./crates/web -soak=2m && \
+		go test -count=1 -timeout=30m -run=OutOfDescriptors ./network -soak=1m && \
+		go test -count=50 -timeout=30m -run=OutOfDescriptors ./crates/web && \
 		RUSTGO_FULL_SIZE=true go test -count=1 -v -run=Resident ./types
 
 # Random inputs for every parser, for FUZZ_SECONDS each. The test target tries only fixed ones.

@@ -3,8 +3,10 @@
 package network
 
 import (
+	"os"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/rustgo/rustgo/internal/foreigntest"
 )
@@ -16,11 +18,14 @@ func TestRunningOutOfDescriptorsLeaksNone(t *testing.T) {
 		}
 		const tooMany = 24 // Linux's EMFILE
 		before, number := Exhaust()
-		for _, name := range []string{"streams::refused", "streams::reset", "streams::close_during_a_read", "failures::a_cancel_at_every_await"} {
-			Check(name, "")
+		for end, again := time.Now().Add(must(time.ParseDuration(os.Getenv("SOAK")))), true; again; again = time.Now().Before(end) {
+			for _, name := range []string{"streams::refused", "streams::reset", "streams::close_during_a_read", "failures::a_cancel_at_every_await"} {
+				Check(name, "")
+			}
+			WaitWithNoDescriptorLeft()
+			if after, _ := Exhaust(); number != tooMany || before == 0 || after != before {
+				t.Fatalf("error %d came after %d sockets, and then after %d", number, before, after)
+			}
 		}
-		if after, _ := Exhaust(); number != tooMany || before == 0 || after != before {
-			t.Errorf("error %d came after %d sockets, and then after %d", number, before, after)
-		}
-	})
+	}, "SOAK="+min(*soak, time.Minute).String()) // a child has two minutes
 }

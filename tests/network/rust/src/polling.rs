@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::{self, Read, Write};
-use std::net::{Shutdown, TcpStream};
+use std::net::{Shutdown, TcpListener, TcpStream};
 use std::os::fd::{AsRawFd, FromRawFd, RawFd};
 use std::os::unix::net::UnixStream;
 use std::path::Path;
@@ -316,6 +316,23 @@ fn duplicates(_: &Path) {
     assert_eq!(epoll.wait(1), []);
     client.read_exact(&mut [0]).unwrap();
     send_at_edges(&epoll, twin, server);
+}
+
+/// Sockets go on working in an epoll, though there is no descriptor for one of the system's.
+#[rustgo::export]
+pub fn wait_with_no_descriptor_left() {
+    let (epoll, (mut client, server)) = (Epoll::new(), connection());
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let _caller = TcpStream::connect(listener.local_addr().unwrap()).unwrap();
+    let mut hogs: Vec<_> = std::iter::from_fn(|| TcpListener::bind("127.0.0.1:0").ok()).collect();
+    fails(listener.accept(), libc::EMFILE);
+    fails(TcpStream::connect(listener.local_addr().unwrap()), libc::EMFILE);
+    epoll.add(&server, EPOLLIN, 1);
+    assert_eq!(epoll.wait(1), []);
+    client.write_all(b"x").unwrap();
+    assert_eq!(epoll.wait(FOR_EVER), [(1, EPOLLIN)]);
+    hogs.pop();
+    listener.accept().unwrap();
 }
 
 fn nesting_with_a_socket(_: &Path) {
