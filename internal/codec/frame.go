@@ -23,6 +23,7 @@ const (
 	wordRoom    = 1 // the address of room for the reply
 	wordLength  = 1 // then the reply's length
 	wordError   = 2 // the handle of the callback's error
+	wordTenure  = 2 // before that, for an async method, the address of its call's tenure or 0
 )
 
 // Method returns the number of the method that Rust calls. A func has only 0.
@@ -70,6 +71,10 @@ func (f *Frame) ReturnError(e *Encoder, err error) {
 	}
 	f.reply(e)
 }
+
+// unwind answers with the token of a panic that has been caught already. The word for that comes before
+// the frame, in the call-out's request.
+func (f *Frame) unwind(token uint64) { *(*uint64)(unsafe.Add(unsafe.Pointer(f), -8)) = token }
 
 func (f *Frame) fail(err error) {
 	failure := &target{err: err}

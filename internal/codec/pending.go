@@ -76,7 +76,7 @@ func (f *Frame) Go(notify Notify, method func(context.Context) (reply func(*Fram
 		origin = lock.Caller()
 	}
 	// The paused call goes on, and may end before the method does.
-	if p.visit = lock.Detach(f.held, origin); p.siblings != nil {
+	if p.visit = lock.Detach(f.held, origin, f.words[wordTenure]); p.siblings != nil {
 		p.siblings.add(p)
 	}
 	go p.run(ctx, notify, method)
@@ -116,7 +116,9 @@ func (p *pending) run(ctx context.Context, notify Notify, method func(context.Co
 	defer func() {
 		var token uint64
 		if reply == nil {
+			// The caller will panic with the same value, but its traceback cannot show this goroutine.
 			token = unwind.Token(recover())
+			unwind.Print(token)
 		}
 		p.endVisit()
 		p.cancel()
@@ -154,10 +156,14 @@ func (p *pending) serve(f *Frame) {
 	reply, token := p.reply, p.token
 	p.token = 0
 	p.mu.Unlock()
-	if token != 0 {
+	switch {
+	case token == 0:
+		reply(f)
+	case unwind.IsExit(token):
 		unwind.CarryOn(token)
+	default:
+		f.unwind(token)
 	}
-	reply(f)
 }
 
 func (p *pending) drop() {

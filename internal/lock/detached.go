@@ -2,6 +2,7 @@ package lock
 
 import (
 	"runtime"
+	"sync/atomic"
 	"unsafe"
 
 	"github.com/rustgo/rustgo/internal/foreign"
@@ -10,17 +11,26 @@ import (
 
 // A Detached is a Visit that can outlast the pause of its call, as it has a copy of the claims.
 type Detached struct {
+	// locks comes first, so that the visit's Held leads here.
 	locks  heldLocks
 	claims []heldClaim
 	origin uint64
 	visit  Visit
+	// tenure, unless nil, is a word of Rust's that has the value during for as long as the call lasts.
+	tenure *atomic.Uint64
+	during uint64
 }
 
-// Detach takes what the fields Held and Origin of a Visit would be. The result is on the heap.
+// Detach takes what the fields Held and Origin of a Visit would be, and the address of the call's
+// tenure or 0. The result is on the heap.
 //
 //go:noinline
-func Detach(held, origin uint64) *Detached {
+func Detach(held, origin, tenure uint64) *Detached {
 	d := &Detached{origin: origin}
+	if tenure != 0 {
+		d.tenure = (*atomic.Uint64)(foreign.Pointer(uintptr(tenure)))
+		d.during = d.tenure.Load()
+	}
 	if held == 0 {
 		return d
 	}
@@ -48,6 +58,15 @@ func (d *Detached) End() {
 		d.visit.End()
 	}
 	runtime.KeepAlive(d)
+}
+
+// hasLapsed reports whether the visit has outlived its call. Its shard's lock keeps the Detached alive.
+func (v Visit) hasLapsed() bool {
+	if !v.detached {
+		return false
+	}
+	d := (*Detached)(foreign.Pointer(uintptr(v.Held)))
+	return d.tenure != nil && d.tenure.Load() != d.during
 }
 
 // runsBeside reports whether this goroutine serves a call in the home that has not paused for it.

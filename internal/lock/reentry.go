@@ -102,7 +102,7 @@ func anyCaller(matches func(Visit) bool) (found bool) {
 		s := shardOf(waiting[i])
 		s.Lock()
 		for _, v := range s.list {
-			if v.Goroutine != waiting[i] || found {
+			if v.Goroutine != waiting[i] || found || v.hasLapsed() {
 				continue
 			}
 			found = matches(v)
@@ -129,7 +129,7 @@ func anyVisit(matches func(Visit) bool) (found bool) {
 	for i := 0; i < len(visits) && !found; i++ {
 		s := &visits[i]
 		s.Lock()
-		found = slices.ContainsFunc(s.list, matches)
+		found = slices.ContainsFunc(s.list, func(v Visit) bool { return !v.hasLapsed() && matches(v) })
 		s.Unlock()
 	}
 	return found

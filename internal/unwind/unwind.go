@@ -62,6 +62,12 @@ func take(token uint64) *goPanic {
 	return p
 }
 
+// IsExit reports whether a token is that of a Goexit.
+func IsExit(token uint64) bool { return token&exiting != 0 }
+
+// Print prints a token's panic now, and not again.
+func Print(token uint64) { find(token).print() }
+
 // Forget drops a token that Rust has caught, and prints its panic.
 func Forget(token uint64) { take(token).print() }
 

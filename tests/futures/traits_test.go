@@ -4,7 +4,9 @@ import (
 	"context"
 	"errors"
 	"io"
+	"os"
 	"runtime"
+	"strings"
 	"testing"
 	"time"
 )
@@ -49,6 +51,24 @@ func TestAsyncMethodsOfGoValues(t *testing.T) {
 
 	equal(t, list(Describe(background, s)), list("Go 3 [1, 1]", nil))
 	equal(t, list(Describe(background, filler{s})), list("Go 3 [0, 9]", nil))
+}
+
+//go:noinline
+func fallInAMethod(context.Context, string) ([]byte, bool, error) { panic("the method fell") }
+
+func TestPanicInAnAsyncMethodShowsItsStackOnce(t *testing.T) {
+	begin(t)
+	file := must(os.CreateTemp("", "stderr"))
+	defer os.Remove(file.Name())
+	defer file.Close()
+	defer func(stderr *os.File) { os.Stderr = stderr }(os.Stderr)
+	os.Stderr = file
+	equal(t, recovered(func() { Fetch(background, store(fallInAMethod), "") }), any("the method fell"))
+	equal(t, list(Survive(background, store(fallInAMethod))), list(true, nil))
+	text := string(must(os.ReadFile(file.Name())))
+	if strings.Count(text, "the method fell\n") != 2 || strings.Count(text, "futures.fallInAMethod\n") != 2 {
+		t.Errorf("want two reports that name the method, in:\n%s", text)
+	}
 }
 
 func TestDroppingTheFutureEndsTheMethodsContext(t *testing.T) {
@@ -135,7 +155,13 @@ func TestFuturesThatOutlastTheirValue(t *testing.T) {
 }
 
 func TestMethodThatOutlivesItsCallWaitsForObjects(t *testing.T) {
-	for _, prefetch := range []func(*Account, Loader) *Prefetch{PrefetchLent, PrefetchKept} {
+	asStore := func(l Loader) Store { return nosyStore{size: func() int { return int(l.Load(background, "")) }} }
+	for _, prefetch := range []func(*Account, Loader) *Prefetch{
+		PrefetchLent,
+		PrefetchKept,
+		func(a *Account, l Loader) *Prefetch { return PrefetchPolled(a, asStore(l)) },
+		func(a *Account, l Loader) *Prefetch { return must(PrefetchPolledLater(background, a, asStore(l))) },
+	} {
 		gate := begin(t)
 		a, goOn, err := account(t, 0), make(chan bool), error(nil)
 		started := prefetch(a, loader(func(context.Context) uint8 {
@@ -167,6 +193,12 @@ func TestReentryThroughAKeptValueIsRefused(t *testing.T) {
 	s := nosyStore{size: func() int { _, err = a.Peek(background, gate); return 0 }}
 	equal(t, a.Visit(background, func() { must(Describe(background, s)) }), nil)
 	isRefusal(t, err, "a")
+	// Later calls are told apart from those that have ended.
+	for range 10 {
+		err = nil
+		must(a.Measure(background, s))
+		isRefusal(t, err, "a")
+	}
 }
 
 func TestAsyncMethodIsAlwaysRefusedItsCallersHome(t *testing.T) {

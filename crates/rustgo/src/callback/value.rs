@@ -57,10 +57,15 @@ impl GoValue {
     ///
     /// Go serves that method so, and it takes the message.
     pub(super) unsafe fn start(&self, method: u32, message: u64, alone: bool) -> (u64, u64) {
-        // Go learns when a call that lent a value ends. Of any other it would list stale objects.
-        let held = if alone && self.kept { 0 } else { self.held() };
+        // Go learns by itself when a call that lent a value ends.
+        let (held, tenure) = match (self.kept, alone) {
+            (false, _) => (self.held, 0),
+            (true, false) => (object::held(), object::tenure()),
+            (true, true) => (0, 0),
+        };
+        let words = [message, 0, tenure];
         // SAFETY: the caller's promise.
-        let answer = unsafe { request::call_by_word(self.handle, method, [message, 0, 0], held) };
+        let answer = unsafe { request::call_by_word(self.handle, method, words, held) };
         answer.unwrap_or_else(|panic| panic.resume())
     }
 

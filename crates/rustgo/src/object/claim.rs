@@ -3,6 +3,7 @@
 mod guests;
 pub(super) mod lasting;
 pub(super) mod single;
+pub(super) mod tenure;
 
 use super::home::{AT_HOME, Home, Stay, Threads};
 use super::lock::{Busy, Slot};
@@ -10,6 +11,7 @@ use super::{Cell, loan};
 use crate::shim::{Reason, Signature, Status};
 use crate::types::Access;
 use std::ptr;
+use tenure::Tenure;
 
 // The details of a wait status.
 const WAIT_EXCLUSIVE: u32 = 1;
@@ -35,17 +37,24 @@ pub struct Claim {
 
 /// The claims of the call that a thread is in, as Go reads them.
 #[repr(C, align(8))]
-#[derive(Clone, Copy)]
 pub struct Held {
     first: u64,
     count: u64,
     stride: u64,
     /// The address of the home that the call is in, or 0.
     pub(super) home: u64,
+    tenure: Tenure,
 }
 
 impl Held {
-    pub(super) const NOTHING: Held = Held { first: 0, count: 0, stride: 0, home: 0 };
+    pub(super) const fn nothing() -> Held {
+        Held { first: 0, count: 0, stride: 0, home: 0, tenure: Tenure::new() }
+    }
+
+    /// Copies what Go reads.
+    pub(super) fn copy(&self) -> Held {
+        Held { tenure: Tenure::new(), ..*self }
+    }
 }
 
 thread_local! {
@@ -261,21 +270,23 @@ impl Drop for Locks<'_> {
 /// Runs `body` while [`held`] describes `claims`.
 #[inline(always)]
 fn holding<R>(claims: &[Claim], body: impl FnOnce() -> R) -> R {
-    struct Restore<'a>(&'a std::cell::Cell<*const Held>, *const Held);
+    struct Restore<'a>(&'a std::cell::Cell<*const Held>, *const Held, &'a Tenure);
     impl Drop for Restore<'_> {
         #[inline(always)]
         fn drop(&mut self) {
             self.0.set(self.1);
+            self.2.end();
         }
     }
 
     let first = claims.as_ptr().expose_provenance() as u64;
     let (count, stride) = (claims.len() as u64, size_of::<Claim>() as u64);
-    let held = Held { first, count, stride, home: if count == 0 { 0 } else { home() } };
+    let home = if count == 0 { 0 } else { home() };
+    let held = Held { first, count, stride, home, tenure: Tenure::new() };
     let _restore = (!claims.is_empty()).then(|| {
         // SAFETY: the variable has no destructor, and the call stays on its Rust thread.
         let current = unsafe { &*HELD.with(ptr::from_ref) };
-        Restore(current, current.replace(&raw const held))
+        Restore(current, current.replace(&raw const held), &held.tenure)
     });
     body()
 }

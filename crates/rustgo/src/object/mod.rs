@@ -11,6 +11,7 @@ mod proof;
 pub(crate) use cell::Cell;
 pub(crate) use claim::lasting::LastingLocks;
 pub(crate) use claim::single::with_object;
+pub(crate) use claim::tenure::tenure;
 pub(crate) use claim::{
     Claim, closing, fallible, held, threads, unless_endless, with_locks, with_objects,
 };

@@ -7,10 +7,11 @@ use futures_core::future::BoxFuture;
 use rustgo::Error;
 use std::future::poll_fn;
 use std::marker::PhantomData;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::pin::Pin;
 use std::rc::Rc;
 use std::sync::Arc;
-use std::task::Poll;
+use std::task::{Context, Poll, Waker};
 
 #[rustgo::export]
 #[async_trait]
@@ -35,6 +36,17 @@ pub async fn describe(store: Arc<dyn Store>) -> String {
     let mut buffer = [0; 2];
     store.fill(&mut buffer).await;
     format!("{} {} {buffer:?}", store.name(), store.size().await)
+}
+
+/// Reports whether the method panicked.
+#[rustgo::export]
+pub async fn survive(store: &dyn Store) -> bool {
+    let mut get = store.get("");
+    poll_fn(|context| match catch_unwind(AssertUnwindSafe(|| get.as_mut().poll(context))) {
+        Ok(polled) => polled.map(|_| false),
+        Err(_) => Poll::Ready(true),
+    })
+    .await
 }
 
 /// Asks for all keys at once, and drops the other futures when one is ready.
@@ -81,6 +93,10 @@ pub trait Bell {
 
 #[rustgo::export]
 impl Account {
+    pub async fn measure(&mut self, store: Arc<dyn Store>) -> usize {
+        store.size().await
+    }
+
     pub async fn announce(&mut self, bell: &mut dyn Bell) -> Result<(), Error> {
         bell.ring().await
     }
@@ -144,6 +160,18 @@ impl Prefetch {
 
     pub fn kept(_account: &mut Account, loader: Arc<dyn Loader>) -> Prefetch {
         Prefetch(loader.load("key"))
+    }
+
+    /// The future borrows a kept value. It starts under this call's lock, and is then passed on.
+    pub fn polled(_account: &mut Account, store: Arc<dyn Store>) -> Prefetch {
+        let mut size = Box::pin(async move { store.size().await as u8 });
+        assert!(size.as_mut().poll(&mut Context::from_waker(Waker::noop())).is_pending());
+        Prefetch(size)
+    }
+
+    pub async fn polled_later(account: &mut Account, store: Arc<dyn Store>) -> Prefetch {
+        pause().await;
+        Prefetch::polled(account, store)
     }
 
     pub async fn finish(self) -> u8 {

@@ -17,7 +17,7 @@ impl<const N: usize> LastingLocks<N> {
     /// Holds no lock yet.
     #[inline(always)]
     pub fn new(direct: [Claim; N], all: Vec<Claim>) -> Self {
-        LastingLocks { direct, all, held: Held { home: home(), ..Held::NOTHING } }
+        LastingLocks { direct, all, held: Held { home: home(), ..Held::nothing() } }
     }
 
     /// Takes all the locks or none. `only` is the argument that alone can be an object, if any.
@@ -44,7 +44,7 @@ impl<const N: usize> LastingLocks<N> {
             first: locks.claims.as_mut_ptr().expose_provenance() as u64,
             count: locks.count as u64,
             stride: size_of::<Claim>() as u64,
-            ..self.held
+            ..self.held.copy()
         };
         std::mem::forget(locks);
         Ok(())
@@ -70,6 +70,7 @@ impl<const N: usize> LastingLocks<N> {
 impl<const N: usize> Drop for LastingLocks<N> {
     #[inline(always)]
     fn drop(&mut self) {
+        self.held.tenure.end();
         let count = std::mem::take(&mut self.held.count) as usize;
         if count != 0 {
             let first = ptr::with_exposed_provenance_mut(self.held.first as usize);

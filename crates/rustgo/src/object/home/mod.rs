@@ -153,7 +153,7 @@ impl Home {
             token: Cell::new(0),
             members: Cell::new(0),
             loops: Cell::new(0),
-            held: Held::NOTHING,
+            held: Held::nothing(),
             thread: UnsafeCell::new(None),
         }));
         home.held.home = home.address();

@@ -35,7 +35,7 @@ pub unsafe fn pause(request: &mut Request) {
     };
     let address = tagged & !(AT_HOME | BETWEEN_ITEMS);
     // SAFETY: the caller's promise.
-    let mut held = unsafe { *ptr::with_exposed_provenance::<Held>(address as usize) };
+    let mut held = unsafe { &*ptr::with_exposed_provenance::<Held>(address as usize) }.copy();
     // On a thread that the call has started, the home is still running.
     let Some(home) = Home::current().filter(|home| home.address() == held.home) else {
         return ask(address);
