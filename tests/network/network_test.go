@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"github.com/rustgo/rustgo/internal/foreigntest"
+	"github.com/rustgo/rustgo/internal/services/poll"
 )
 
 // deadline stops the program, with every goroutine's stack, if the test hangs.
@@ -43,6 +44,8 @@ func TestMain(m *testing.M) {
 // applies reports whether a check can hold on this system.
 func applies(name string) bool {
 	switch {
+	case name == "polling::linux_edges_are_exact":
+		return poll.CanDelegate()
 	case strings.Contains(name, "::linux_"):
 		return runtime.GOOS == "linux"
 	case strings.Contains(name, "::unix_"):
@@ -129,7 +132,7 @@ func TestIdleClientsOfTokioTakeFewThreads(t *testing.T) {
 		}
 		checkThreads(t)
 		// A goroutine between a socket and Tokio's worker would cost each message the wake of a thread.
-		if count := runtime.NumGoroutine(); runtime.GOOS == "linux" && count > 50 {
+		if count := runtime.NumGoroutine(); poll.CanDelegate() && count > 50 {
 			t.Errorf("there are %d goroutines", count)
 		}
 		// Dropping the runtime closes its sockets.

@@ -16,7 +16,8 @@ type harvest struct {
 	to          uint64
 	most, count int64
 	err         error
-	listFirst   bool
+	// last says that no sleep follows, and listFirst that the list comes before the system's epoll.
+	last, listFirst bool
 	// onEdge is collect for Go's poller. A closure for each wait would be an allocation.
 	onEdge func(uintptr) bool
 }
@@ -35,7 +36,8 @@ func (e *epoll) wait(c kernel.Call) (int64, error) {
 	*h = harvest{e: e, to: c.Words[1], most: int64(c.Int(2)), listFirst: e.turn.Add(1)%2 == 0, onEdge: h.onEdge}
 	e.await(c.Long(3), func(left int64) bool {
 		system := e.system.Load()
-		return system != nil && left != 0 && system.park(&e.Queue, left, h.onEdge) || h.collect()
+		h.last = left == 0
+		return system != nil && !h.last && system.park(&e.Queue, left, h.onEdge) || h.collect()
 	})
 	count, err := h.count, h.err
 	h.e = nil
@@ -56,7 +58,7 @@ func (h *harvest) collect() bool {
 	}
 	if system := h.e.system.Load(); system != nil && h.count < h.most {
 		var taken int64
-		taken, h.err = system.take(h.next(), h.most-h.count)
+		taken, h.err = system.take(h.next(), h.most-h.count, h.last)
 		h.count += taken
 	}
 	if !h.listFirst && h.count < h.most {

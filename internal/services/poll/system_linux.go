@@ -20,6 +20,9 @@ type systemEpoll struct {
 	file   *os.File
 	conn   syscall.RawConn
 
+	// asking lets one of our calls look at the kernel's list at a time. While one does, the list can seem
+	// empty to an epoll_wait with a limit of 0, and no edge follows. Go's poller looks too, but then reports one.
+	asking sync.Mutex
 	// parking belongs to the one goroutine that may wait in the poller, and parked says that it is a waiter.
 	parking sync.Mutex
 	parked  atomic.Bool
@@ -27,8 +30,31 @@ type systemEpoll struct {
 	watched atomic.Bool
 }
 
+// CanDelegate reports whether the kernel's epolls nest well. Before Linux 5.5 an inner one with an event
+// keeps waking the outer, so that Go's poller would spin. From then until 5.7 it can lose a wake.
+func CanDelegate() bool {
+	var name syscall.Utsname
+	return syscall.Uname(&name) == nil && isAtLeast(name.Release[:], 5, 7)
+}
+
+// isAtLeast compares a release such as "6.1.0-18-amd64".
+func isAtLeast(release []int8, major, minor int) bool {
+	var found [2]int
+	for part, i := 0, 0; part < len(found) && i < len(release); i++ {
+		if digit := int(release[i]) - '0'; digit >= 0 && digit <= 9 {
+			found[part] = 10*found[part] + digit
+		} else {
+			part++
+		}
+	}
+	return found[0] > major || found[0] == major && found[1] >= minor
+}
+
 // newSystemEpoll returns nil if there is none to be had.
 func newSystemEpoll() *systemEpoll {
+	if !CanDelegate() {
+		return nil
+	}
 	handle, err := syscall.EpollCreate1(syscall.EPOLL_CLOEXEC)
 	if err != nil {
 		return nil
@@ -51,16 +77,34 @@ func (s *systemEpoll) control(operation int, source Source, event uint64) error 
 }
 
 // take writes at most that many events to Rust's memory, without waiting, and returns their number.
-func (s *systemEpoll) take(to uint64, most int64) (int64, error) {
-	count, err := native.Quick(syscall.SYS_EPOLL_PWAIT, uintptr(s.handle), uintptr(to), uintptr(most), 0, 0, 0)
-	return int64(count), err
+// Unless this is the caller's last try, it may miss those of which Go's poller is about to tell.
+func (s *systemEpoll) take(to uint64, most int64, last bool) (int64, error) {
+	s.asking.Lock()
+	defer s.asking.Unlock()
+	for {
+		count, err := native.Quick(syscall.SYS_EPOLL_PWAIT, uintptr(s.handle), uintptr(to), uintptr(most), 0, 0, 0)
+		if count > 0 || err != nil || !last || !s.isReadable() {
+			return int64(count), err
+		}
+	}
 }
 
 // hasEvents leaves them where they are.
 func (s *systemEpoll) hasEvents() bool {
+	s.asking.Lock()
+	defer s.asking.Unlock()
+	return s.isReadable()
+}
+
+// isReadable is exact, as the kernel takes its own lock for a poll.
+func (s *systemEpoll) isReadable() bool {
 	r, now := request{number: int32(s.handle), wanted: uint16(In)}, syscall.Timespec{}
-	count, _ := native.Long(syscall.SYS_PPOLL, uintptr(unsafe.Pointer(&r)), 1, uintptr(unsafe.Pointer(&now)), 0, 0, 0)
-	return count > 0
+	for {
+		_, _, err := syscall.RawSyscall6(syscall.SYS_PPOLL, uintptr(unsafe.Pointer(&r)), 1, uintptr(unsafe.Pointer(&now)), 0, 0, 0)
+		if err != syscall.EINTR {
+			return Events(r.happened)&In != 0
+		}
+	}
 }
 
 // park calls done now and after each new event, until that reports true, nanos have passed or Notify
