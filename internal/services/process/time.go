@@ -3,9 +3,9 @@
 package process
 
 import (
-	"encoding/binary"
 	"math"
 	"time"
+	"unsafe"
 
 	"github.com/rustgo/rustgo/internal/numbers"
 	"github.com/rustgo/rustgo/internal/services/errno"
@@ -43,7 +43,8 @@ func splitTime(c kernel.Call) (int64, error) {
 		int32(t.Year() - 1900), int32(t.Weekday()), int32(t.YearDay() - 1), summer,
 	})
 	zone, offset := t.Zone()
-	var name [16]byte
-	copy(name[:len(name)-1], zone)
-	return c.AnswerWords([6]uint64{0, uint64(offset), binary.LittleEndian.Uint64(name[:]), binary.LittleEndian.Uint64(name[8:])})
+	// The name ends in NUL.
+	var name [2]uint64
+	copy((*[15]byte)(unsafe.Pointer(&name))[:], zone)
+	return c.AnswerWords([6]uint64{0, uint64(offset), name[0], name[1]})
 }
