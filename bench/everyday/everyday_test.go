@@ -149,6 +149,21 @@ func BenchmarkSharedGetter(b *testing.B) {
 		go func() { other <- get(counter, n) }()
 		return get(counter, n) + <-other
 	})
+
+	// Plain Go shows what the machine itself loses when both cores work.
+	goCounter := plain.NewCounter(1)
+	getInGo := func(n int) (sum uint64) {
+		for range n {
+			sum += goCounter.Get()
+		}
+		return sum
+	}
+	run(b, "goOneCore", 1, getInGo)
+	run(b, "goTwoCores", 2, func(n int) uint64 {
+		other := make(chan uint64)
+		go func() { other <- getInGo(n) }()
+		return getInGo(n) + <-other
+	})
 }
 
 func BenchmarkSetter(b *testing.B) {
