@@ -33,6 +33,14 @@ TEXT blocking<>(SB), NOSPLIT, $112
 	JCC  slow
 	MOVQ Entry_slots(DX), R12
 	MOVQ (R12)(R13*8), R13
+	CMPQ R14, stackHeader_User(R13)
+	JEQ  seated
+	XORL R13, R13
+	CALL seat<>(SB)
+	CMPQ R13, $0
+	JEQ  slow
+
+seated:
 	CMPL stackHeader_Busy(R13), $0
 	JNE  slow
 

@@ -9,6 +9,7 @@ import (
 	"testing"
 	"unsafe"
 
+	"github.com/rustgo/rustgo/internal/numbers"
 	"github.com/rustgo/rustgo/internal/preempt"
 	"github.com/rustgo/rustgo/internal/stack"
 )
@@ -26,6 +27,7 @@ var frozen = map[string]struct{ now, always uintptr }{
 	"entry_sizeLimit":     {unsafe.Offsetof(Entry{}.sizeLimit), 72},
 	"entry_countLimit":    {unsafe.Offsetof(Entry{}.countLimit), 80},
 	"entry_rejoin":        {unsafe.Offsetof(Entry{}.rejoin), 88},
+	"entry_seat":          {unsafe.Offsetof(Entry{}.seat), 96},
 	"stack_busy":          {unsafe.Offsetof(stack.Stack{}.Busy), 0},
 	"stack_goSP":          {unsafe.Offsetof(stack.Stack{}.GoSP), 8},
 	"stack_goBP":          {unsafe.Offsetof(stack.Stack{}.GoBP), 16},
@@ -34,6 +36,8 @@ var frozen = map[string]struct{ now, always uintptr }{
 	"stack_out":           {unsafe.Offsetof(stack.Stack{}.Out), 64},
 	"stack_signals":       {unsafe.Offsetof(stack.Stack{}.Signals), 128},
 	"stack_caller":        {unsafe.Offsetof(stack.Stack{}.Caller), 136},
+	"stack_user":          {unsafe.Offsetof(stack.Stack{}.User), 144},
+	"stack_p":             {unsafe.Offsetof(stack.Stack{}.P), 152},
 	"FLAG_DIRECT":         {flagDirect, 1},
 	"FLAG_ADAPTIVE":       {flagAdaptive, 2},
 	"FLAG_LOOPS":          {flagLoops, 4},
@@ -68,6 +72,14 @@ func TestStubsFindTheirFields(t *testing.T) {
 		if f := frozen[define[1]]; define[2] != strconv.Itoa(int(f.always)) {
 			t.Errorf("%s is %s in the generator; it must stay %d", define[1], define[2], f.always)
 		}
+	}
+}
+
+func TestShimsFindTheirFields(t *testing.T) {
+	var s stack.Stack
+	got := [...]uintptr{stack.HeaderOffset, unsafe.Offsetof(s.Busy), unsafe.Offsetof(s.Note), unsafe.Offsetof(s.Counted)}
+	if want := [...]uintptr{numbers.HeaderBelowTop, numbers.HeaderBusy, numbers.HeaderNote, numbers.HeaderCounted}; got != want {
+		t.Errorf("the header and its fields are at %d; Rust looks at %d", got, want)
 	}
 }
 

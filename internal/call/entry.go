@@ -45,7 +45,7 @@ type EntrySpec struct {
 }
 
 // An Entry is what the func values of Bind point to. Go calls its first word,
-// with its address in a register. Stubs read the fields up to rejoin by
+// with its address in a register. Stubs read the fields up to seat by
 // offset: never move them.
 type Entry struct {
 	// code is slow, or the entry's stub once that is known to suit.
@@ -61,6 +61,8 @@ type Entry struct {
 	sizeLimit, countLimit uint64
 	// rejoin is the routine through which an inline stub leaves once it has given way.
 	rejoin uintptr
+	// seat is the routine that finds the stack for an amd64 stub whose guess was wrong.
+	seat uintptr
 
 	way preempt.Stub
 	// fast is code as a switch, if the entry loops and has a stub.
@@ -105,7 +107,7 @@ func newEntry(im *Image, index int, spec EntrySpec) *Entry {
 	layout := &goruntime.Layout
 	e.room, e.slots, e.pOffset = adoptionRoom, &im.pool.Slots, layout.P
 	e.markOffset, e.libcallOffset, e.rejoin = layout.Mark, layout.Libcall, routines.rejoin
-	e.sizeLimit, e.countLimit = math.MaxUint64, math.MaxUint64
+	e.sizeLimit, e.countLimit, e.seat = math.MaxUint64, math.MaxUint64, routines.seat
 	e.describe(im, spec)
 	e.way.Arguments = uint32(len(e.buffers))
 	for i, b := range e.buffers {

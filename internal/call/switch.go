@@ -12,7 +12,7 @@ import (
 )
 
 // routines holds the addresses of the assembly that stubs and images jump to.
-var routines struct{ slow, finish, late, pause, rejoin uintptr }
+var routines struct{ slow, finish, late, pause, rejoin, seat uintptr }
 
 // These are offsets in the runtime's m, for assembly. When markOffset is 0 no
 // call leaves a mark for the profiler, and no stub is used.

@@ -264,7 +264,8 @@ DATA ·routines+8(SB)/8, $finish<>(SB)
 DATA ·routines+16(SB)/8, $late<>(SB)
 DATA ·routines+24(SB)/8, $pause<>(SB)
 DATA ·routines+32(SB)/8, $rejoin<>(SB)
-GLOBL ·routines(SB), NOPTR, $40
+GLOBL ·routines(SB), NOPTR, $48
 
 #include "blocking_amd64.h"
 #include "relay_amd64.h"
+#include "seat_amd64.h"

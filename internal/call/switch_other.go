@@ -6,7 +6,7 @@ import "github.com/rustgo/rustgo/internal/stack"
 
 // No image has assembly for this platform, so none ever starts.
 
-var routines struct{ slow, finish, late, pause, rejoin uintptr }
+var routines struct{ slow, finish, late, pause, rejoin, seat uintptr }
 
 const markOffset = 0
 

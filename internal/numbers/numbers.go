@@ -41,6 +41,14 @@ const (
 	ReasonPaused     = 18 // The object is in use by a sequence that `iter.Pull` has paused.
 )
 
+// Where a shim finds the header of its Rust stack, and the offsets of fields in that.
+const (
+	HeaderBelowTop = 4096 // The distance from the header up to the stack's top.
+	HeaderBusy     = 0    // A `u32` that is not 0 once the call may have lost its processor.
+	HeaderNote     = 160  // The address of the cell that the call reads with no lock, or 0.
+	HeaderCounted  = 168  // The same, once Go has counted the call among that cell's readers.
+)
+
 // The tray, in which a Rust stack's header holds a small result. The word before it says that it is taken.
 const (
 	TraySize     = 504  // How many bytes it holds.

@@ -24,6 +24,7 @@ var crates = map[string][]enum{
 	"rustgo": {
 		{group: "Status", name: "StatusKind"},
 		{group: "Reason", name: "Reason"},
+		{group: "Header", name: "HeaderField"},
 		{group: "Tray", name: "TrayMeasure"},
 		{group: "Callback", name: "CallbackOp"},
 		{group: "Signal", name: "Signal"},

@@ -20,7 +20,7 @@ const granule = 64 << 10
 // A Pool is a set of stacks of one size. It lives as long as the process.
 type Pool struct {
 	// Slots holds each P's stack, and is never nil. Only the holder of a P touches
-	// its slot. Code that cannot be preempted may run on the stack while its Busy
+	// its slot, unless the stack [follows] its user. Code that cannot be preempted may run on the stack while its Busy
 	// is 0; to go on without the P, it sets Busy to 1 first.
 	Slots [Slots]*Stack
 	// Advice ends the message about an overflow. Set it before the first call.
@@ -130,10 +130,12 @@ func (s *Stack) claim() (was uint32, ok bool) {
 //
 //go:norace
 func (p *Pool) claimSlot() (s *Stack, was uint32) {
-	if id := goruntime.ProcPin(); id < Slots && p.Slots[id] != &empty {
-		var ok bool
-		if was, ok = p.Slots[id].claim(); ok {
-			s = p.Slots[id]
+	if id := goruntime.ProcPin(); id < Slots {
+		if seated := p.seat(id); seated != nil {
+			var ok bool
+			if was, ok = seated.claim(); ok {
+				s = seated
+			}
 		}
 	}
 	goruntime.ProcUnpin()
@@ -146,7 +148,10 @@ func (p *Pool) claimSlot() (s *Stack, was uint32) {
 func (p *Pool) install(s *Stack) *Stack {
 	if id := goruntime.ProcPin(); id < Slots {
 		goruntime.NoteProcessor()
-		s, p.Slots[id] = p.Slots[id], s
+		if old := p.seat(id); old != nil {
+			p.replace(id, old, s)
+			s = old
+		}
 	}
 	goruntime.ProcUnpin()
 	return s

@@ -14,7 +14,7 @@ const HeaderOffset = 4096
 // which the collector does not scan, so it must hold no Go pointer. Foreign
 // frames grow down from its address, which is 16-byte aligned.
 //
-// Generated stubs use the fields up to Caller by offset: never move them.
+// Generated stubs use the fields up to Counted by offset: never move them.
 type Stack struct {
 	// Busy is non-zero while a call that can lose its P owns the stack. A call
 	// that cannot be preempted uses its P's stack without setting it.
@@ -39,6 +39,15 @@ type Stack struct {
 	Signals uint32
 	// Caller is, on arm64, a goroutine that has switched here: perhaps not the last one.
 	Caller uintptr
+	// User is the goroutine that may use the stack, on amd64: see [follows]. It is 0 outside a slot.
+	// P is 0, or the address of the P whose slot holds the stack.
+	User, P uintptr
+	// Note is 0, or the address of an object's cell that the running call reads with no lock. Counted
+	// is that address once Go has counted the call among the cell's readers.
+	Note, Counted uintptr
+
+	// Slot is the index of the user's slot, and Seating is 1 while either may change.
+	Slot, Seating uint32
 
 	// ForeignSP is where a paused call saved its registers.
 	ForeignSP uintptr

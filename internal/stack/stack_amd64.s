@@ -11,13 +11,15 @@ TEXT ·claimFree(SB), NOSPLIT, $0-16
 	MOVQ  Pool_pOffset(AX), BX
 	TESTQ BX, BX
 	JZ    none
-	MOVQ  (TLS), CX
-	MOVQ  g_m(CX), CX
+	MOVQ  (TLS), DX
+	MOVQ  g_m(DX), CX
 	MOVQ  (CX)(BX*1), CX
 	MOVL  (CX), CX
 	CMPL  CX, $const_Slots
 	JCC   none
 	MOVQ  Pool_Slots(AX)(CX*8), AX
+	CMPQ  DX, Stack_User(AX)
+	JNE   none
 	CMPL  Stack_Busy(AX), $const_free
 	JNE   none
 	MOVL  $const_owned, Stack_Busy(AX)

@@ -1,6 +1,7 @@
 package stack
 
 import (
+	"iter"
 	"sync"
 	"sync/atomic"
 
@@ -41,6 +42,25 @@ func allPools() []*Pool {
 	return pools
 }
 
+// All yields the stacks of all pools.
+func All() iter.Seq[*Stack] {
+	return func(yield func(*Stack) bool) {
+		for _, p := range allPools() {
+			for _, s := range p.stacks() {
+				if !yield(s) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func (p *Pool) stacks() []*Stack {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.all
+}
+
 func sweep(collected bool) (unfinished bool) {
 	if collected {
 		for _, p := range allPools() {
@@ -60,10 +80,7 @@ func sweep(collected bool) (unfinished bool) {
 
 // sweepAll requires that the world has stopped since it last ran.
 func (p *Pool) sweepAll() {
-	p.mu.Lock()
-	all := p.all
-	p.mu.Unlock()
-	for _, s := range all {
+	for _, s := range p.stacks() {
 		if s.age() {
 			p.trim(s)
 		}

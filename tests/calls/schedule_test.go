@@ -13,9 +13,9 @@ import (
 	"github.com/rustgo/rustgo/internal/preempt"
 )
 
-// kindOf reads how an entry gives way, which follows the twelve words of an rt.Entry that stubs read.
+// kindOf reads how an entry gives way, which follows the thirteen words of an rt.Entry that stubs read.
 func kindOf[F any](entry F) preempt.Kind {
-	return *(*preempt.Kind)(unsafe.Add(*(*unsafe.Pointer)(unsafe.Pointer(&entry)), 96))
+	return *(*preempt.Kind)(unsafe.Add(*(*unsafe.Pointer)(unsafe.Pointer(&entry)), 104))
 }
 
 // The tests of long calls would prove little if the compiler gave their stubs other shapes.

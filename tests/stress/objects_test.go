@@ -59,6 +59,7 @@ var objectJobs = []job{
 			for range 1000 {
 				tilt |= balance.Tilt()
 			}
+			tilt |= balance.SlowTilt(n%100_000, n%3 == 0)
 			if n%61 == 0 {
 				balance.Load(n)
 			}

@@ -6,16 +6,21 @@ import (
 	"slices"
 	"sync/atomic"
 	"testing"
+	"time"
 	"unsafe"
 
 	"github.com/rustgo/rustgo"
 )
 
-// isPeekable reads the lock, as docs/wire.md describes it.
-func isPeekable[T any](o *T) bool {
+// lockOf reads the lock, which docs/wire.md describes.
+func lockOf[T any](o *T) uint32 {
 	defer runtime.KeepAlive(o)
-	return (**(***atomic.Uint32)(unsafe.Pointer(o))).Load()>>31 != 0
+	return (**(***atomic.Uint32)(unsafe.Pointer(o))).Load()
 }
+
+func isPeekable[T any](o *T) bool { return lockOf(o)>>31 != 0 }
+
+func readersOf[T any](o *T) uint32 { return lockOf(o) << 3 >> 7 }
 
 // detectsRaces is set under -race, where every call takes the slow path.
 var detectsRaces bool
@@ -92,13 +97,67 @@ func TestOneStopEndsThePeeksOfAll(t *testing.T) {
 	equal(t, slices.ContainsFunc(balances, isPeekable), false)
 }
 
-func TestOnlyShortReadsLeadToPeeks(t *testing.T) {
-	balance, abacus := NewBalance(), NewAbacus()
+func TestOnlyReadsThatMayOverlapLeadToPeeks(t *testing.T) {
+	abacus := NewAbacus()
 	for range 40_000 {
-		balance.Label()
 		abacus.Add(1)
 	}
-	equal(t, list(isPeekable(balance), isPeekable(abacus)), list(false, false))
+	balance := muchRead(NewBalance(), func(b *Balance) uint64 { return uint64(b.Label()) })
+	equal(t, list(isPeekable(balance), isPeekable(abacus)), list(usesStubs(), false))
+}
+
+func TestAWriterWaitsForALongPeek(t *testing.T) {
+	for _, c := range []struct{ pauses, panics bool }{{false, false}, {true, false}, {false, true}, {true, true}} {
+		balance, other := NewBalance(), NewBalance()
+		watch := func() {
+			panicked := recovered(func() { equal(t, balance.Watch(c.pauses, c.panics), 0) })
+			equal(t, panicked != nil, c.panics)
+		}
+		awaitWatch := func() {
+			for !BalanceIsWatched() {
+				runtime.Gosched()
+			}
+		}
+		// An export's first call takes the slow path, and so the lock.
+		together(watch, func() { awaitWatch(); EndBalanceWatch() })
+
+		muchRead(balance, (*Balance).Tilt)
+		var written atomic.Bool
+		together(watch, func() {
+			awaitWatch()
+			// The call is counted once, however often peeks begin and end around it.
+			for range 2 {
+				muchRead(balance, (*Balance).Tilt)
+				muchRead(other, (*Balance).Tilt).Load(1)
+				equal(t, readersOf(balance), 1)
+			}
+			together(func() { balance.Load(1); written.Store(true) }, func() {
+				time.Sleep(5 * time.Millisecond)
+				equal(t, written.Load(), false)
+				EndBalanceWatch()
+			})
+		})
+		equal(t, []uint64{uint64(readersOf(balance)), balance.Weight()}, []uint64{0, 1})
+	}
+}
+
+func TestALongPeekRefusesAWriteFromItsCallback(t *testing.T) {
+	var bell *Bell
+	var readers uint32
+	bell = NewBell(func() {
+		readers = readersOf(bell)
+		equal(t, bell.Ring(false), 0)
+		refuses(t, "b", "in use", func() { bell.Tune(1) })
+		isRefusal(t, bell.Close(), "b", "in use")
+	})
+	muchRead(bell, func(b *Bell) uint64 { return b.Ring(false) })
+	// A call on the slow path takes the lock, as the first after a collection does.
+	for bell.Ring(true); usesStubs() && readers != 0 && !t.Failed(); {
+		bell.Ring(true)
+	}
+	bell.Tune(2)
+	equal(t, bell.Ring(false), 2)
+	equal(t, bell.Close(), nil)
 }
 
 // The count of reads may be full when the object can no longer be read.
@@ -128,7 +187,12 @@ func TestPeeksNeverMeetAWriter(t *testing.T) {
 			t.Error("a reader saw half a write")
 		}
 	})
-	together(read, read, func() {
+	readSlowly := untilClosed(t, &reads, func() {
+		if balance.SlowTilt(1000, reads.Load()%8 == 0) != 0 {
+			t.Error("a long reader met a write")
+		}
+	})
+	together(read, read, readSlowly, func() {
 		for range 2 {
 			muchRead(balance, (*Balance).Tilt).LoadAround(runtime.Gosched)
 			muchRead(balance, (*Balance).Tilt).Load(1)

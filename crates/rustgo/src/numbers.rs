@@ -63,6 +63,19 @@ pub enum Reason {
     Paused = 18,
 }
 
+/// Where a shim finds the header of its Rust stack, and the offsets of fields in that.
+#[derive(Clone, Copy)]
+pub enum HeaderField {
+    /// The distance from the header up to the stack's top.
+    BelowTop = 4096,
+    /// A `u32` that is not 0 once the call may have lost its processor.
+    Busy = 0,
+    /// The address of the cell that the call reads with no lock, or 0.
+    Note = 160,
+    /// The same, once Go has counted the call among that cell's readers.
+    Counted = 168,
+}
+
 /// The tray, in which a Rust stack's header holds a small result. The word before it says that it is taken.
 #[derive(Clone, Copy)]
 pub enum TrayMeasure {

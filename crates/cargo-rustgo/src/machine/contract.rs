@@ -39,6 +39,7 @@ pub const DEFINES: &str = "\
 #define entry_markOffset 56
 #define entry_libcallOffset 64
 #define entry_rejoin 88
+#define entry_seat 96
 
 // Fields of a Rust stack's header.
 #define stack_busy 0
@@ -48,6 +49,8 @@ pub const DEFINES: &str = "\
 #define stack_entry 32
 #define stack_out 64
 #define stack_caller 136
+#define stack_user 144
+#define stack_p 152
 
 // The number of per-P stack slots.
 #define SLOTS 1024

@@ -5,6 +5,9 @@
 //! in slots of their own instead. A writer ends the bias, and turns those readers into counted ones.
 
 mod brief;
+mod note;
+
+pub use note::Note;
 
 use crate::host;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release, SeqCst};
@@ -23,7 +26,7 @@ const READERS: u32 = BRIEF - READER;
 const BRIEF: u32 = 1 << 29;
 /// Go keeps writers out while it allows peeks or ends them.
 const FROZEN: u32 = 1 << 30;
-/// Attempts may read with no lock. Only Go sets and clears it.
+/// Attempts, and calls that leave a note, may read with no lock. Only Go sets and clears it.
 const PEEKABLE: u32 = 1 << 31;
 
 /// How often readers meet before the lock becomes biased. It pays for a writer's walk of the slots.
@@ -50,7 +53,7 @@ fn own_slot() -> &'static Slot {
 pub struct Lock {
     state: AtomicU32,
     meetings: AtomicU16,
-    /// Those that attempts have made since the last writer.
+    /// Those that could have been peeks, since the last writer.
     reads: AtomicU16,
 }
 
@@ -127,11 +130,17 @@ impl Lock {
     /// Takes the lock for writing.
     #[inline(always)]
     pub fn try_exclusive(&self) -> Result<(), Busy> {
-        if self.state.compare_exchange(0, WRITER, Acquire, Relaxed).is_err() {
+        if !self.try_unused() {
             self.displace_readers()?;
         }
         self.note_write();
         Ok(())
+    }
+
+    /// The same, if nobody else has any use for it.
+    #[inline(always)]
+    pub fn try_unused(&self) -> bool {
+        self.state.compare_exchange(0, WRITER, Acquire, Relaxed).is_ok()
     }
 
     /// Makes the writer a reader.

@@ -12,6 +12,7 @@ mod layout;
 mod output;
 mod overlap;
 mod panic;
+mod stack;
 mod status;
 mod waker;
 
@@ -26,6 +27,7 @@ pub use output::Output;
 #[cfg(feature = "image")]
 pub(crate) use panic::drop_payload;
 pub(crate) use panic::{GoPanic, Interrupted, catch};
+pub(crate) use stack::stack_top;
 pub use status::{Reason, Refusal, Status};
 
 /// A `uint64` in Go's memory. Go aligns it to a pointer, which on 32-bit ARM is less than a `u64`.

@@ -4,7 +4,8 @@
 //! to free, whereas Go hands the tray back with one store.
 
 use crate::numbers::TrayMeasure;
-use std::ptr::NonNull;
+use crate::shim::stack_top;
+use std::ptr::{self, NonNull};
 use std::sync::atomic::{AtomicU64, Ordering};
 
 /// A tray that this thread has taken. Whoever ends up with it, Rust or Go, must hand it back.
@@ -20,12 +21,20 @@ impl Tray {
     /// Takes the running stack's tray, unless it still holds a result.
     #[inline(always)]
     pub fn take() -> Option<Tray> {
-        let tray = Tray(NonNull::new(own_bytes())?);
-        // Only code on this stack sets the flag, so there is no need to swap it.
-        if tray.taken().load(Ordering::Acquire) != 0 {
-            return None;
+        let bytes = ptr::with_exposed_provenance_mut(stack_top()? - TrayMeasure::BelowTop as usize);
+        // SAFETY: no stack lies at the address 0.
+        let tray = Tray(unsafe { NonNull::new_unchecked(bytes) });
+        // Only code on this stack sets the flag, so there is no need to swap it. An atomic access would
+        // keep the compiler from making a result in the tray rather than in the heap first.
+        let taken = tray.taken().as_ptr();
+        // SAFETY: each is one aligned access. What the caller writes depends on the branch, and no
+        // processor makes a store before the load that it depends on, so Go's reads are over.
+        unsafe {
+            if taken.read_volatile() != 0 {
+                return None;
+            }
+            taken.write_volatile(1);
         }
-        tray.taken().store(1, Ordering::Relaxed);
         Some(tray)
     }
 
@@ -49,33 +58,4 @@ impl Tray {
         // SAFETY: the flag is the word before the bytes, and a stack's header is never unmapped.
         unsafe { AtomicU64::from_ptr(self.bytes().cast::<u64>().sub(1)) }
     }
-}
-
-#[cfg(all(feature = "image", not(feature = "cgo")))]
-#[inline(always)]
-fn own_bytes() -> *mut u8 {
-    unsafe extern "C" {
-        /// To name this also keeps a shim off the goroutine's stack.
-        static rustgo_stack_mask: usize;
-    }
-    let sp: usize;
-    // SAFETY: it only reads the stack pointer, and a mask that is written once before any call.
-    let top = unsafe {
-        #[cfg(target_arch = "x86_64")]
-        std::arch::asm!("mov {}, rsp", out(reg) sp, options(pure, nomem, nostack, preserves_flags));
-        #[cfg(target_arch = "aarch64")]
-        std::arch::asm!("mov {}, sp", out(reg) sp, options(pure, nomem, nostack, preserves_flags));
-        (sp | rustgo_stack_mask) + 1
-    };
-    let bytes = top - TrayMeasure::BelowTop as usize;
-    // SAFETY: no stack lies at the address 0.
-    unsafe { std::hint::assert_unchecked(bytes != 0) };
-    std::ptr::with_exposed_provenance_mut(bytes)
-}
-
-/// Only an image's stacks have a header.
-#[cfg(not(all(feature = "image", not(feature = "cgo"))))]
-#[inline(always)]
-fn own_bytes() -> *mut u8 {
-    std::ptr::null_mut()
 }

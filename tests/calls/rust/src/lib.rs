@@ -11,6 +11,7 @@ pub mod frames;
 pub mod long;
 pub mod relayed;
 pub mod sections;
+pub mod threads;
 pub mod time;
 pub mod ways;
 

@@ -1,11 +1,13 @@
-//! Methods so short that their stubs run them, with a brief lock or none.
+//! Methods that take a brief lock, or none.
 
 use rustgo::export;
 use std::cell::Cell;
+use std::hint::black_box;
 use std::rc::Rc;
-use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::SeqCst};
 
 static DROPPED: AtomicU64 = AtomicU64::new(0);
+static WATCHED: AtomicBool = AtomicBool::new(false);
 
 thread_local! {
     static MARK: Cell<u64> = const { Cell::new(0) };
@@ -14,6 +16,16 @@ thread_local! {
 #[export]
 pub fn dropped_balances() -> u64 {
     DROPPED.load(SeqCst)
+}
+
+#[export]
+pub fn balance_is_watched() -> bool {
+    WATCHED.load(SeqCst)
+}
+
+#[export]
+pub fn end_balance_watch() {
+    WATCHED.store(false, SeqCst);
 }
 
 /// Its pans hold the same, unless a reader meets a writer or a drop.
@@ -58,6 +70,29 @@ impl Balance {
         self.left.to_string().len()
     }
 
+    /// Reads until `end_balance_watch`, and then panics or returns the change in weight.
+    pub fn watch(&self, pauses: bool, panics: bool) -> u64 {
+        let before = *self.left;
+        WATCHED.store(true, SeqCst);
+        while WATCHED.load(SeqCst) {
+            if pauses {
+                std::thread::yield_now();
+            }
+        }
+        assert!(!panics, "the watch is over");
+        before ^ *black_box(self).left
+    }
+
+    /// Is `tilt` with some time between the pans.
+    pub fn slow_tilt(&self, steps: u64, pauses: bool) -> u64 {
+        let left = *self.left;
+        (0..steps).for_each(|step| _ = black_box(step));
+        if pauses {
+            std::thread::yield_now();
+        }
+        left ^ *black_box(self).right
+    }
+
     pub fn load(&mut self, weight: u64) {
         *self.left += weight;
         *self.right += weight;
@@ -75,6 +110,27 @@ impl Balance {
 
     pub fn dial(&mut self) -> Dial<'_> {
         Dial(self)
+    }
+}
+
+/// Keeps a func, and calls it from a method that takes none.
+pub struct Bell(Box<dyn Fn() + Send + Sync>, u64);
+
+#[export]
+impl Bell {
+    pub fn new(on_ring: impl Fn() + Send + Sync + 'static) -> Self {
+        Bell(Box::new(on_ring), 0)
+    }
+
+    pub fn ring(&self, aloud: bool) -> u64 {
+        if aloud {
+            self.0();
+        }
+        self.1
+    }
+
+    pub fn tune(&mut self, pitch: u64) {
+        self.1 = pitch;
     }
 }
 

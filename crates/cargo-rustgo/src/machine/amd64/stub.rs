@@ -225,15 +225,16 @@ impl Stub<'_> {
 
     /// A call on this P's Rust stack. R12 holds the mark, R13 the stack, R15 the caller's SP.
     fn switched(&mut self) {
-        const HASH: &str = "MOVL R14, R13; SHRL $8, R13; ANDL $4095, R13";
+        let hash = |to| format!("MOVL R14, {to}; SHRL $8, {to}; ANDL $4095, {to}");
         self.out.code(match self.plan.has_buffers() {
             true => "LEAQ -ROOM(SP), R12; CMPQ R12, g_stackguard(R14); JLS slow",
             false => "CMPQ SP, g_stackguard(R14); JLS slow",
         });
-        // The chain of loads to the P's slot is long. The CPU can run ahead on a guess, which is only compared with it.
-        self.out.code(HASH);
-        self.out.code("LEAQ guesses<>(SB), R15; MOVQ (R15)(R13*8), R13");
-        self.out.code(&format!("MOVQ g_m(R14), R12; {FIND_SLOT}; CMPQ R13, (R15); JNE guess"));
+        // The chain of loads to the P's slot is long. A guess is as good, if that stack names this g and this P.
+        self.out.code(&hash("R13"));
+        self.out.code("LEAQ guesses<>(SB), R15; MOVQ (R15)(R13*8), R13; TESTQ R13, R13; JEQ guess");
+        self.out.code("MOVQ g_m(R14), R12; MOVQ entry_pOffset(DX), R15; MOVQ (R12)(R15*1), R15");
+        self.out.code("CMPQ R14, stack_user(R13); JNE guess; CMPQ R15, stack_p(R13); JNE guess");
         self.out.label("found");
         self.out.code("CMPL stack_busy(R13), $0; JNE slow");
         if self.image.uses_x87 {
@@ -285,9 +286,10 @@ impl Stub<'_> {
             stub.out.code("RET");
         });
         self.out.label("guess");
-        self.out.code(HASH);
-        self.out.code("MOVQ (R15), R15; LEAQ guesses<>(SB), R12; MOVQ R15, (R12)(R13*8)");
-        self.out.code("MOVQ R15, R13; MOVQ g_m(R14), R12; JMP found");
+        self.out.code("MOVQ entry_seat(DX), R15; CALL R15; TESTQ R13, R13; JEQ slow");
+        self.out.code(&hash("R15"));
+        self.out.code("LEAQ guesses<>(SB), R12; MOVQ R13, (R12)(R15*8)");
+        self.out.code("MOVQ g_m(R14), R12; JMP found");
         self.out.label("finish");
         self.out.code("MOVQ stack_entry(R13), CX; MOVQ entry_finish(CX), CX; JMP CX");
         self.exits("");

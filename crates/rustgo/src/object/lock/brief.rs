@@ -3,7 +3,7 @@
 //! An attempt takes the lock *briefly*, as a writer even if it only reads. Once an object has been read
 //! often enough, Go lets attempts *peek* at it with no lock at all: see `internal/object/peek.go`.
 
-use super::{BRIEF, Lock, PEEKABLE, WRITER};
+use super::{BIASED, BRIEF, Lock, PEEKABLE, WRITER};
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
 /// The reads in a row after which Go is asked for peeks. They take longer than ending those does.
@@ -74,13 +74,16 @@ impl Lock {
         self.state.load(Acquire) & PEEKABLE != 0
     }
 
-    /// Notes a reader that is no attempt, and returns whether it is time to ask Go for peeks.
+    /// Notes a reader that is no attempt, and returns whether it is time to ask Go for peeks. It
+    /// `counts` if it could use them itself.
     #[inline(always)]
-    pub fn wants_peeks(&self) -> bool {
+    pub fn wants_peeks(&self, counts: bool) -> bool {
         let reads = self.reads.load(Relaxed);
         let is_due = reads & READS != 0;
-        if is_due || reads < SHARING {
-            self.reads.store(SHARING | reads & !READS, Relaxed);
+        // Readers of a biased lock keep off its cache line.
+        let counts = counts && self.state.load(Relaxed) & BIASED == 0;
+        if counts || is_due || reads < SHARING {
+            self.reads.store((SHARING | reads & !READS) + u16::from(counts), Relaxed);
         }
         is_due
     }
