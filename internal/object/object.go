@@ -58,8 +58,11 @@ type cell struct {
 	_    [32 - 3*unsafe.Sizeof(uintptr(0))]byte
 }
 
-// words is for copying, which need not keep fields that have no name.
-func (c *cell) words() *[6]uint64 { return (*[6]uint64)(unsafe.Pointer(c)) }
+// copy goes by words, since an assignment need not keep fields that have no name, and calls memmove.
+func (c *cell) copy(from *cell) {
+	a, b := (*[6]uint64)(unsafe.Pointer(c)), (*[6]uint64)(unsafe.Pointer(from))
+	a[0], a[1], a[2], a[3], a[4], a[5] = b[0], b[1], b[2], b[3], b[4], b[5]
+}
 
 // A seed is what Rust gives for a new object.
 type seed struct {
@@ -95,7 +98,7 @@ func New[T any](word uint64, release func(cell uint64)) *T { return (*T)(newObje
 
 func newObject(word uint64, release func(cell uint64)) unsafe.Pointer {
 	seed := (*seed)(foreign.Pointer(uintptr(word &^ seedBit)))
-	if word&seedBit != 0 && seed.lenders == 0 {
+	if mayBeYoung && word&seedBit != 0 && seed.lenders == 0 {
 		if y := newYoung(&seed.cell, release); y != nil {
 			return unsafe.Pointer(y)
 		}
@@ -107,7 +110,7 @@ func newObject(word uint64, release func(cell uint64)) unsafe.Pointer {
 	r := &both.record
 	r.cell, r.release = &both.cell, release
 	if word&seedBit != 0 {
-		if *r.cell.words() = *seed.cell.words(); seed.lenders != 0 {
+		if r.cell.copy(&seed.cell); seed.lenders != 0 {
 			r.borrowFrom(seed.lenders)
 		}
 	} else {
@@ -124,11 +127,13 @@ func newObject(word uint64, release func(cell uint64)) unsafe.Pointer {
 func Cell[T any](object *T) *uint64 { return (*Handle[T])(unsafe.Pointer(object)).cell }
 
 // Closed cancels the cleanup of an object, or of a copy of one, if it is closed. It may be nil.
-func Closed[T any](object *T) {
-	if object == nil || Cell(object) == nil {
+func Closed[T any](object *T) { closed((*Handle[byte])(unsafe.Pointer(object))) }
+
+func closed(h *Handle[byte]) {
+	if h == nil || h.cell == nil {
 		return
 	}
-	if o := unsafe.Add(unsafe.Pointer(Cell(object)), -int(unsafe.Offsetof(owner{}.address))); !isYoung(o) {
+	if o := unsafe.Add(unsafe.Pointer(h.cell), -int(unsafe.Offsetof(owner{}.address))); !isYoung(o) {
 		(*owner)(o).cancel()
 	}
 }

@@ -115,7 +115,7 @@ func (p *pacer) look() {
 	}
 
 	isDue := size > p.live+max(p.goal.before, heap.Step)
-	if isDue && flushDue.Load() {
+	if isDue && flushes.Load() != 0 {
 		// The growth may be that of young objects, which are not counted yet.
 		flushNurseries()
 	}

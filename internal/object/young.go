@@ -15,6 +15,8 @@ import (
 // trusted is how many objects must have been closed since a young one was last found open.
 const trusted = 64
 
+const batchSize, flushTwice = 16, 2
+
 // A young object starts as an owner does, where a pointer has 64 bits. It is as small as can be, since
 // the collector's work for it is most of its price.
 type young struct {
@@ -35,15 +37,15 @@ type nursery struct {
 	young  [4]atomic.Pointer[young]
 	closed atomic.Int32
 	// Only a goroutine that is pinned to the processor uses these.
-	turn  uint32
-	spare []cell
-	_     [64]byte // a cache line between two
+	batch *[batchSize]cell
+	left  uint
+	_     [72]byte // a cache line between two, and a size that is a power of two
 }
 
 var (
 	nurseries [256]nursery
-	// flushDue reports that the next collection will empty them.
-	flushDue atomic.Bool
+	// flushes is how many collections from now on will empty them.
+	flushes atomic.Int32
 )
 
 // pinNursery pins the goroutine. It returns nil if the processor has none.
@@ -64,50 +66,77 @@ func noteClosed() {
 
 // newYoung returns nil if the object should have a cleanup from the start.
 func newYoung(seed *cell, release func(cell uint64)) *young {
-	n := pinNursery()
-	if n == nil || n.closed.Load() < trusted {
+	id := uint(goruntime.ProcPin())
+	if id >= uint(len(nurseries)) || nurseries[id].closed.Load() < trusted {
 		goruntime.ProcUnpin()
 		return nil
 	}
-	if len(n.spare) == 0 {
+	n := &nurseries[id]
+	if n.left == 0 {
 		goruntime.ProcUnpin()
 		n.refill()
 		return newYoung(seed, release)
 	}
-	c, place := &n.spare[0], &n.young[n.turn%uint32(len(n.young))]
-	n.spare, n.turn = n.spare[1:], n.turn+1
+	// A pinned goroutine may allocate, as in sync.Pool. It helps the collector only in refill.
+	y := new(young)
+	n.left--
+	c, place := &n.batch[n.left%batchSize], &n.young[n.left%uint(len(n.young))]
+	c.copy(seed)
+	y.cell, y.release = c, release
+	y.handle.cell = (*uint64)(unsafe.Pointer(&y.cell))
+	old := place.Load()
+	if runtime.GOARCH == "amd64" {
+		// Every store has release order here. But this one is no barrier, so a flush may miss it.
+		*(**young)(unsafe.Pointer(place)) = y
+	} else {
+		place.Store(y)
+	}
 	goruntime.ProcUnpin()
 
-	*c.words() = *seed.words()
-	y := &young{cell: c, release: release}
-	y.handle.cell = (*uint64)(unsafe.Pointer(&y.cell))
-	if old := place.Swap(y); old != nil && !old.cell.finished() {
+	if old != nil && !old.cell.finished() {
 		n.graduate(old)
 	}
-	if !flushDue.Load() && !flushDue.Swap(true) {
-		runtime.AddCleanup(new(*byte), func(struct{}) { flushNurseries() }, struct{}{})
+	if flushes.Load() != flushTwice {
+		planFlushes()
 	}
 	return y
 }
 
 // refill allocates several cells at once. One that lives long keeps the others' memory.
 func (n *nursery) refill() {
-	batch := new([16]cell)
+	batch := new([batchSize]cell)
 	if pinNursery() == n {
-		n.spare = batch[:]
+		n.batch, n.left = batch, batchSize
 	}
 	goruntime.ProcUnpin()
 }
 
-// graduate gives a young object that is still open its cleanup.
+// graduate gives a young object that is still open its cleanup. If a flush meets newYoung, it gets
+// two, of which one finds it closed.
 func (n *nursery) graduate(y *young) {
 	n.closed.Store(0)
 	runtime.AddCleanup(y, unreachable, &record{cell: y.cell, release: y.release})
 	pace.kept.Add(1)
 }
 
+// planFlushes has the nurseries emptied after each of the next two collections. The second finds any
+// object whose maker saw this plan and was missed by the first, since the world stops in between.
+func planFlushes() {
+	if flushes.Swap(flushTwice) == 0 {
+		flushAfterCollection()
+	}
+}
+
+func flushAfterCollection() {
+	runtime.AddCleanup(new(*byte), func(struct{}) {
+		left := flushes.Add(-1)
+		if flushNurseries(); left > 0 {
+			flushAfterCollection()
+		}
+	}, struct{}{})
+}
+
 func flushNurseries() {
-	flushDue.Store(false)
 	for i := range nurseries {
 		n := &nurseries[i]
 		for j := range n.young {

@@ -32,6 +32,8 @@ pub struct Cell {
     pub(super) borrows: bool,
     /// Whether `&` calls may overlap: the type is `Sync`, or they are all on one thread.
     pub(super) sync: bool,
+    /// Whether to close it only frees its box: it is `Send`, borrows nothing and has no destructor.
+    pub(super) is_plain: bool,
 }
 
 /// What Go makes an object from.
@@ -138,6 +140,7 @@ impl Cell {
                 send,
                 borrows: lenders != 0,
                 sync: sync || !send,
+                is_plain: send && lenders == 0 && !std::mem::needs_drop::<T>(),
             });
         }
         boxed.expose_provenance() as u64 | SEED_BIT
@@ -277,6 +280,7 @@ impl Cell {
     /// # Safety
     ///
     /// Nothing else uses the value.
+    #[inline(always)]
     unsafe fn detach(&self) -> *mut () {
         // SAFETY: the caller's promise. Go reads the word at any time, so the write is atomic.
         let value = unsafe { AtomicPtr::from_ptr(self.value.get()) };
@@ -288,6 +292,26 @@ impl Cell {
         }
         self.lock.announce_closing();
         taken
+    }
+
+    /// Closes an object that is plain, open and unused, and reports whether it was all that. No code of
+    /// the crate's runs, so no callback can ask what the call holds.
+    #[cfg_attr(not(feature = "image"), expect(dead_code, reason = "only an image has `Close`"))]
+    #[inline(always)]
+    pub(super) fn try_close_plain(&self) -> bool {
+        if !self.is_plain || !self.lock.try_unused() {
+            return false;
+        }
+        // SAFETY: the lock is held for writing, and a value that is neither lent nor a guest has no other user.
+        unsafe {
+            let is_free =
+                !self.value::<()>().is_null() && self.lent.allows(false) && self.home().is_none();
+            if is_free {
+                (self.drop)(self.detach());
+            }
+            self.lock.unlock_exclusive();
+            is_free
+        }
     }
 
     /// Closes the object, if it is open.

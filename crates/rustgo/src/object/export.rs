@@ -128,6 +128,20 @@ mod entries {
     #[unsafe(no_mangle)]
     unsafe extern "C" fn rustgo_close(object: u64) -> Status {
         // SAFETY: the caller's promise.
+        unsafe {
+            if Cell::check(object).is_ok() && Cell::of(object).try_close_plain() {
+                return Status::done(0);
+            }
+            close_any(object)
+        }
+    }
+
+    /// # Safety
+    ///
+    /// As for [`rustgo_close`].
+    #[inline(never)]
+    unsafe fn close_any(object: u64) -> Status {
+        // SAFETY: the caller's promise.
         let close = || unsafe {
             Cell::check(object).map_err(|refusal| refusal.of(0))?;
             close_cell(Cell::of(object))
