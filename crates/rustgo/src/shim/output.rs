@@ -70,8 +70,12 @@ impl<'a> Output<'a> {
     /// Returns flat values that are in Go's range.
     #[inline(always)]
     pub(crate) fn buffer<T>(&mut self, values: Vec<T>) {
-        let words = in_tray(&values).unwrap_or_else(|| on_heap(values));
-        self.buffer_words(words);
+        // Go never gets a short vector's own memory, so the compiler may do without allocating that.
+        if cfg!(not(feature = "cgo")) && size_of_val(&values[..]) <= Tray::SIZE {
+            self.copied_buffer(&values);
+        } else {
+            self.buffer_words(on_heap(values));
+        }
     }
 
     /// Returns such values that the export's result borrows.

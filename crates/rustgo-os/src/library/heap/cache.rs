@@ -54,7 +54,7 @@ unsafe fn list(cache: *mut Cache, chunk: usize) -> *mut List {
 /// `cache` is the running stack's, and `size` is within that limit.
 #[inline(always)]
 pub unsafe fn take(cache: *mut Cache, size: usize) -> *mut u8 {
-    let chunk = (size + HEAD).next_multiple_of(ALIGN).max(MIN_CHUNK);
+    let chunk = ((size + HEAD + ALIGN - 1) & !(ALIGN - 1)).max(MIN_CHUNK);
     let list = list(cache, chunk);
     let block = (*list).first;
     if block.is_null() {
