@@ -39,6 +39,8 @@ pub struct InputSection {
     pub object: String,
     /// Its own name.
     pub name: String,
+    /// Whether it is the OS layer's. A crate's objects may have a name like those.
+    pub is_os_layer: bool,
 }
 
 /// Links the image.
@@ -83,8 +85,10 @@ pub fn link(job: &Job, build: &Build, inputs: &Inputs) -> Result<Linked> {
     let read =
         |path| std::fs::read(path).with_context(|| format!("cannot read {}", Path::display(path)));
     let map = read(&map)?;
+    let os_archive = inputs.archives[0].file_name().unwrap_or_default().to_string_lossy();
+    let map = String::from_utf8_lossy(&map);
     let mut sections: Vec<_> =
-        String::from_utf8_lossy(&map).lines().filter_map(input_section).collect();
+        map.lines().filter_map(|line| input_section(line, &os_archive)).collect();
     let section_edges = sections.iter().flat_map(|s| [s.range.start, s.range.end]).collect();
     // Thread-locals that start as zeros take no addresses of their own.
     sections.retain(|s| Region::of(s.range.start).is_some() && !s.name.starts_with(".tbss"));
@@ -95,7 +99,7 @@ pub fn link(job: &Job, build: &Build, inputs: &Inputs) -> Result<Linked> {
 
 /// Reads a line of the linker's map: two addresses, a size, an alignment and a name. Input
 /// sections are indented by eight spaces, output sections by none, and symbols by sixteen.
-fn input_section(line: &str) -> Option<InputSection> {
+fn input_section(line: &str, os_archive: &str) -> Option<InputSection> {
     let (address, rest) = line.trim_start().split_once(' ')?;
     let (_, rest) = rest.trim_start().split_once(' ')?;
     let (size, rest) = rest.trim_start().split_once(' ')?;
@@ -104,9 +108,12 @@ fn input_section(line: &str) -> Option<InputSection> {
     // It is `FOLDER/OBJECT:(SECTION)` or `FOLDER/ARCHIVE(OBJECT):(SECTION)`.
     let name = name.strip_prefix("        ").filter(|name| !name.starts_with(' '))?;
     let (file, name) = name.strip_suffix(')')?.rsplit_once(":(")?;
-    let object = file.trim_end_matches(')').rsplit(['/', '\\', '(']).next()?.to_owned();
+    let mut parts = file.trim_end_matches(')').rsplit(['/', '\\', '(']);
+    let object = parts.next()?.to_owned();
+    // That archive also holds the compiler's built-in functions.
+    let is_os_layer = parts.next() == Some(os_archive) && object.starts_with("rustgo_os");
     let range = number(address)?..number(address)? + number(size)?;
-    Some(InputSection { range, object, name: name.to_owned() })
+    Some(InputSection { range, object, name: name.to_owned(), is_os_layer })
 }
 
 /// The script's line that moves the sections of one name.
@@ -194,4 +201,22 @@ SECTIONS {{
 "
     )?;
     Ok(script)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_os_layer_is_known_by_its_archive() {
+        for (file, is_it) in [
+            ("/cache/os/amd64-1f.a(rustgo_os-6e.rcgu.o)", true),
+            (r"C:\cache (old)\amd64-1f.a(rustgo_os-6e.rcgu.o)", true),
+            ("/cache/os/amd64-1f.a(compiler_builtins-7a.rcgu.o)", false),
+            ("/target/amd64.a(rustgo_osm-6e.rcgu.o)", false),
+        ] {
+            let line = format!("  1000  1000  20  16         {file}:(.text.open)");
+            assert_eq!(input_section(&line, "amd64-1f.a").unwrap().is_os_layer, is_it, "{file}");
+        }
+    }
 }

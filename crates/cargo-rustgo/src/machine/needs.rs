@@ -102,7 +102,7 @@ pub fn list(image: &Image, owners: &Owners) -> Vec<Need> {
         let name = name.strip_suffix("64").unwrap_or(name);
         // A crate may have its own function of such a name.
         let section = target.and_then(|target| owners.section_at(target));
-        let Some(section) = section.filter(|s| s.object.starts_with("rustgo_os")) else { continue };
+        let Some(section) = section.filter(|s| s.is_os_layer) else { continue };
         let number = (name == "syscall").then(|| constant_argument(image, place, 0)).flatten();
         let label = number.map_or(name.to_owned(), |number| format!("{name}({number})"));
         let mut add = |kind, supported| {

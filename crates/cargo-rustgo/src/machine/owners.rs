@@ -108,7 +108,7 @@ impl<'a> Owners<'a> {
             }
             if let Some(owner) = self.at(place, section) {
                 owners.insert(owner);
-            } else if !section.object.starts_with("rustgo_os") && seen.insert(section.range.start) {
+            } else if !section.is_os_layer && seen.insert(section.range.start) {
                 pending.extend(self.referrers.get(&section.range.start).into_iter().flatten());
             }
         }
@@ -133,10 +133,11 @@ impl<'a> Owners<'a> {
 
     /// Who supplies the code at `address`, which has no Rust source.
     pub fn maker(&self, address: u64) -> &'a str {
-        let object = self.section_at(address).map_or("", |section| &section.object);
+        let section = self.section_at(address);
+        let object = section.map_or("", |section| &section.object);
         match self.origins.of_object(object) {
             Some(origin) => &origin.name,
-            None if object.starts_with("rustgo_os") => "rustgo_os",
+            None if section.is_some_and(|section| section.is_os_layer) => "rustgo_os",
             None if object.ends_with(".rcgu.o") => "(assembly)",
             None => "(C library)",
         }

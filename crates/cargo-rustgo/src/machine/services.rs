@@ -39,8 +39,7 @@ pub type Packages = BTreeSet<&'static str>;
 
 /// What `image` needs.
 pub fn needed(image: &Image, owners: &Owners) -> Packages {
-    let os_section =
-        |address| owners.section_at(address).filter(|it| it.object.starts_with("rustgo_os"));
+    let os_section = |address| owners.section_at(address).filter(|it| it.is_os_layer);
     let needs_system = |&Use { place, name, target }: &Use| {
         let Some(target) = target.filter(|_| os_section(place).is_none()) else { return false };
         let Some(section) = os_section(target) else { return false };
