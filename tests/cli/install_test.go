@@ -144,6 +144,7 @@ func fromModuleZipAndByVendoring(u *user) {
 		go tool rustgo init` + reuseBuild + mainJob + `
 		go mod tidy
 		go mod vendor
+		for file in $(git -C "$RUSTGO" ls-files rt); do test -d "vendor/$M/${file%/*}"; done
 		go clean -modcache
 		export GOPROXY=off
 		rm -r rustgo_* rust/rustgo_support
