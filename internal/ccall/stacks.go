@@ -13,6 +13,8 @@ import (
 
 const stackSize = 8 << 20
 
+func init() { goruntime.OpenPoller() }
+
 // A program that makes no such call pays for no pool.
 var blockingPool = sync.OnceValue(newPool)
 

@@ -15,10 +15,13 @@ import (
 	"syscall"
 	"unsafe"
 
+	"github.com/rustgo/rustgo/internal/goruntime"
 	"github.com/rustgo/rustgo/internal/library"
 	"github.com/rustgo/rustgo/internal/stack"
 	"github.com/rustgo/rustgo/rt/core"
 )
+
+func init() { goruntime.OpenPoller() }
 
 // Spec describes a generated package. See "The cgo backend" in docs/contract.md.
 type Spec struct {

@@ -3,7 +3,6 @@
 // code is known to do without.
 package system
 
-import "time"
+import "github.com/rustgo/rustgo/internal/goruntime"
 
-// Go's first timer opens its poller, and stops the program if Rust has used up the descriptors by then.
-func init() { time.AfterFunc(time.Hour, func() {}).Stop() }
+func init() { goruntime.OpenPoller() }
