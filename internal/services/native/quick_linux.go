@@ -3,6 +3,7 @@
 package native
 
 import (
+	"sync"
 	"sync/atomic"
 	"syscall"
 	"time"
@@ -23,16 +24,36 @@ const (
 	callsPerLease = 32
 )
 
-var (
-	leased        atomic.Bool
-	ordinaryCalls atomic.Uint32
-)
+var lease struct {
+	// held is set only while the timer is pending, or its func is about to run.
+	held  atomic.Bool
+	calls atomic.Uint32
+
+	sync.Mutex
+	timer *time.Timer
+}
+
+// renew begins a lease, or lengthens it. A timer that stays far off also costs Go's poller less.
+func renew() {
+	lease.Lock()
+	defer lease.Unlock()
+	// If the monitor is asleep already, the caller's ordinary call wakes it to see the timer.
+	if lease.held.Store(true); lease.timer == nil {
+		lease.timer = time.AfterFunc(leaseTime, func() { lease.held.Store(false) })
+	} else {
+		lease.timer.Reset(leaseTime)
+	}
+}
 
 // Quick is Long for a call that never waits, and takes little time.
 //
 //go:uintptrescapes
 func Quick(function, a, b, c, d, e, f uintptr) (uintptr, error) {
-	if leased.Load() {
+	held := lease.held.Load()
+	if lease.calls.Add(1)%callsPerLease == 0 && !goruntime.InBubble() {
+		renew()
+	}
+	if held {
 		switch result, _, err := syscall.RawSyscall6(function, a, b, c, d, e, f); err {
 		case 0:
 			return result, nil
@@ -40,9 +61,6 @@ func Quick(function, a, b, c, d, e, f uintptr) (uintptr, error) {
 		default:
 			return 0, err
 		}
-	} else if ordinaryCalls.Add(1)%callsPerLease == 0 && !goruntime.InBubble() && !leased.Swap(true) {
-		// If the monitor is asleep already, the call below wakes it to see this timer.
-		time.AfterFunc(leaseTime, func() { leased.Store(false) })
 	}
 	return Long(function, a, b, c, d, e, f)
 }

@@ -26,3 +26,6 @@ func setBytes(h handle, level, name int, value []byte) error {
 func lingerBytes(on, seconds uint32) []byte {
 	return append(intBytes(int(on)), intBytes(int(seconds))...)
 }
+
+// receiveOne and sendOne transfer one piece of memory.
+var receiveOne, sendOne uintptr = native.Read, native.Write

@@ -10,6 +10,9 @@ import (
 	"github.com/rustgo/rustgo/internal/services/poll"
 )
 
+// These skip the checks that read and write make for files.
+const receiveOne, sendOne = syscall.SYS_RECVFROM, syscall.SYS_SENDTO
+
 // Handle makes a socket a poll.Delegable.
 func (s *socket) Handle() uintptr { return uintptr(s.handle) }
 

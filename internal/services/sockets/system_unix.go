@@ -18,17 +18,20 @@ const (
 )
 
 func readNow(h handle, to kernel.Buffer) (int64, error) {
-	return transfer(h, to, native.Read, native.Readv)
+	return transfer(h, to, receiveOne, native.Read, native.Readv)
 }
 
 // writeNow may raise SIGPIPE, which Go ignores for a socket.
 func writeNow(h handle, from kernel.Buffer) (int64, error) {
-	return transfer(h, from, native.Write, native.Writev)
+	return transfer(h, from, sendOne, native.Write, native.Writev)
 }
 
-func transfer(h handle, b kernel.Buffer, function, forMany uintptr) (int64, error) {
+func transfer(h handle, b kernel.Buffer, function, forNone, forMany uintptr) (int64, error) {
 	if b.Many {
 		function = forMany
+	} else if b.Size == 0 {
+		// Unlike recv, read returns at once for no bytes.
+		function = forNone
 	}
 	// A socket never waits, but a long copy should not keep Go's processor.
 	const mostForQuick = 64 << 10
