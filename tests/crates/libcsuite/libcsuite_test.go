@@ -10,14 +10,10 @@ import (
 
 // differences holds the programs that fail, with a part of their output. docs/c.md lists the causes.
 var differences = map[string]string{
-	"libc-testsuite/fnmatch":       `fnmatch("[[?*\\]"`, // a backslash in brackets, and malformed ones
-	"libc-testsuite/sscanf":        `"%6lc %5lc%lc"`,    // the width of %lc counts bytes
-	"test-stdio/test-printf-scanf": "or -1 != 1",        // the same
-	"test-stdio/test-fmemopen":     "buf[0] == 1",       // mode "wb+" clears the first byte
-	"test-ctype/test-ctype":        "0xdf80 in C",       // bytes above 127 in the C locale
-	"test-strftime":                `"%s"`,              // it sets TZ
-	"test-wcsftime":                `"%s"`,              // the same
-	"time-tests":                   "Test t2 failed",    // the same
+	"libc-testsuite/fnmatch":   `fnmatch("[[?*\\]"`,  // a backslash in brackets, and "[:" with no end
+	"libc-testsuite/sscanf":    "failed, 2 error(s)", // %2c with one character left fails, as ISO C says
+	"test-stdio/test-fmemopen": "buf[0] == 1",        // mode "wb+" clears the first byte, as POSIX says
+	"test-ctype/test-ctype":    "0xdf80 in C",        // bytes above 127 are characters in the C locale, as POSIX says
 }
 
 func TestPrograms(t *testing.T) {

@@ -64,6 +64,12 @@ int habit_failure(void) {
 	tzset();
 	CHECK(!strcmp(tzname[0], "CET") && !strcmp(tzname[1], "CEST") && timezone == -3600 && daylight);
 	CHECK(mktime(&summer) == 1215000000 && summer.tm_isdst == 1);
+	char text[40];
+	wchar_t wide[40];
+	summer.tm_gmtoff = 0;
+	CHECK(strftime(text, sizeof text, "%s", &summer) && !strcmp(text, "1215000000"));
+	summer.tm_year = -4 - 1900;
+	CHECK(wcsftime(wide, 40, L"%l%P %Y %y", &summer) && !wcscmp(wide, L" 2pm -4 96"));
 	setenv("TZ", "ART3", 1);
 	tzset();
 	CHECK(!strcmp(tzname[1], "ART") && timezone == 3 * 3600 && !daylight);
