@@ -4,9 +4,11 @@ package files
 
 import (
 	"errors"
+	"io"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"sync"
 	"syscall"
@@ -30,12 +32,13 @@ func (at place) rename(to place) error {
 	names.RUnlock()
 	if err == errNoPOSIX {
 		names.Lock()
-		err = replaceInSteps(at.name(), to.name())
+		err = at.renameInSteps(to)
 		names.Unlock()
 	}
 	return to.explain(at.explain(err))
 }
 
+// renameAtOnce returns errNoPOSIX if the target must first be moved out of the way.
 func (at place) renameAtOnce(to place) error {
 	from, onto := at.kind(false), to.kind(false)
 	switch {
@@ -45,12 +48,9 @@ func (at place) renameAtOnce(to place) error {
 	case from != modeDirectory && onto == modeDirectory:
 		return errno.EISDIR
 	case from == modeDirectory:
-		// Unix replaces an empty directory.
 		old, _ := os.Lstat(at.name())
 		if target, _ := os.Lstat(to.name()); !os.SameFile(old, target) {
-			if err := to.remove(true); err != nil {
-				return err
-			}
+			return errNoPOSIX
 		}
 	}
 	err := os.Rename(at.name(), to.name())
@@ -60,23 +60,64 @@ func (at place) renameAtOnce(to place) error {
 	return err
 }
 
-// replaceInSteps needs the lock on names.
-func replaceInSteps(from, to string) error {
+// renameInSteps needs the lock on names.
+func (at place) renameInSteps(to place) error {
 	// Even stat opens a file for a moment. If only such a call was in the way, the lock has waited for it.
-	err := os.Rename(from, to)
-	if !errors.Is(err, syscall.ERROR_ACCESS_DENIED) || (place{path: to}).kind(false) == modeDirectory {
+	err := os.Rename(at.name(), to.name())
+	target, missing := to.stat(false)
+	isDirectory := target.Mode&^modePermissions == modeDirectory
+	switch {
+	case err == nil || missing != nil || isDirectory != (at.kind(false) == modeDirectory):
+		return err
+	case isDirectory:
+		if err := checkEmpty(to.name()); err != nil {
+			return err
+		}
+	case !errors.Is(err, syscall.ERROR_ACCESS_DENIED):
+		return err
+	case target.Mode&0o200 == 0 && target.Links == 1 && os.Chmod(to.name(), 0o600) == nil:
+		// A file that is only protected can still go in one step.
+		if os.Rename(at.name(), to.name()) == nil {
+			return nil
+		}
+		_ = os.Chmod(to.name(), 0o400) // it could just be changed
+	}
+
+	spare := spareName(filepath.Dir(filepath.Clean(to.name())))
+	if os.Rename(to.name(), spare) != nil {
 		return err
 	}
-	spare := spareName(filepath.Dir(to))
-	if os.Rename(to, spare) != nil {
+	if err = os.Rename(at.name(), to.name()); err != nil && moveBack(spare, to.name()) {
 		return err
 	}
-	if err := os.Rename(from, to); err != nil {
-		_ = os.Rename(spare, to) // the first error says more
+	// The old file has lost its name, whatever these say.
+	if isDirectory {
+		_ = os.Remove(spare)
+	} else if unlink(spare) != nil {
+		removeLater(spare)
+	}
+	return err
+}
+
+func checkEmpty(directory string) error {
+	opened, err := os.Open(directory)
+	if err != nil {
 		return err
 	}
-	_ = unlink(spare) // the file is replaced, whatever this says
-	return nil
+	defer opened.Close()
+	if _, err = opened.Readdirnames(1); err == nil {
+		return errno.ENOTEMPTY
+	} else if err == io.EOF {
+		return nil
+	}
+	return err
+}
+
+// moveBack reports false only if another file has taken the name, which os.Rename would replace.
+func moveBack(spare, path string) bool {
+	from, _ := syscall.UTF16PtrFromString(spare) // both have just been used
+	to, _ := syscall.UTF16PtrFromString(path)
+	return !errors.Is(syscall.MoveFile(from, to), os.ErrExist)
 }
 
 // unlink removes what is no directory.
@@ -88,17 +129,43 @@ func unlink(path string) error {
 	} else if err != errNoPOSIX {
 		return os.Remove(path)
 	}
+	removeLeftovers()
 	// A spare name would keep its directory from being removed, so it goes elsewhere if the volume allows.
 	for _, directory := range [...]string{os.TempDir(), filepath.Dir(path)} {
 		if spare := spareName(directory); os.Rename(path, spare) == nil {
 			err := os.Remove(spare)
-			if err != nil && (place{path: path}).kind(false) == 0 {
-				_ = os.Rename(spare, path) // the first error says more
+			if err != nil && !moveBack(spare, path) {
+				removeLater(spare)
+				return nil
 			}
 			return err
 		}
 	}
 	return os.Remove(path)
+}
+
+// leftovers holds the spare names of files that could not be removed, as some file systems refuse
+// while one is mapped.
+var leftovers struct {
+	sync.Mutex
+	paths []string
+}
+
+func removeLater(spare string) {
+	if path, err := filepath.Abs(spare); err == nil {
+		leftovers.Lock()
+		defer leftovers.Unlock()
+		leftovers.paths = append(leftovers.paths, path)
+	}
+}
+
+func removeLeftovers() {
+	leftovers.Lock()
+	defer leftovers.Unlock()
+	leftovers.paths = slices.DeleteFunc(leftovers.paths, func(path string) bool {
+		err := os.Remove(path)
+		return err == nil || errors.Is(err, os.ErrNotExist)
+	})
 }
 
 func spareName(directory string) string {

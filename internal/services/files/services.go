@@ -12,7 +12,7 @@ import (
 func init() {
 	kernel.Standard = standardStream
 	provideLookUp(numbers.ServiceOpen, open)
-	provideLookUp(numbers.ServiceStat, stat)
+	providePlaced(numbers.ServiceStat, stat)
 	provideLookUp(numbers.ServiceReadLink, func(c kernel.Call) (int64, error) { return c.Answer(readLink(c)) })
 	provideLookUp(numbers.ServiceRealPath, func(c kernel.Call) (int64, error) { return c.Answer(realPath(c)) })
 	kernel.Provide(numbers.ServiceSetDirectory, setDirectory)
@@ -35,21 +35,34 @@ func init() {
 	kernel.Provide(numbers.ServiceRename, atPlace(between(place.rename))) // it locks names itself
 }
 
-// provideLookUp provides a service that must not see a rename half done.
-func provideLookUp(number int, serve func(kernel.Call) (int64, error)) {
+// lookUp runs a service that must not see a rename half done.
+func lookUp(serve kernel.Service, c kernel.Call) (int64, error) {
+	names.RLock()
+	defer names.RUnlock()
+	return serve(c)
+}
+
+func provideLookUp(number int, serve kernel.Service) {
+	kernel.Provide(number, func(c kernel.Call) (int64, error) { return lookUp(serve, c) })
+}
+
+// providePlaced is for a service whose second argument is a path, or 0 for a descriptor itself. That
+// needs no name, and may wait for long behind another call on the descriptor.
+func providePlaced(number int, serve kernel.Service) {
 	kernel.Provide(number, func(c kernel.Call) (int64, error) {
-		names.RLock()
-		defer names.RUnlock()
-		return serve(c)
+		if c.Words[1] == 0 {
+			return serve(c)
+		}
+		return lookUp(serve, c)
 	})
 }
 
 func provideAt(number int, serve func(place, kernel.Call) error) {
-	provideLookUp(number, atPlace(serve))
+	providePlaced(number, atPlace(serve))
 }
 
 // atPlace is for a service whose first two arguments are a place.
-func atPlace(serve func(place, kernel.Call) error) func(kernel.Call) (int64, error) {
+func atPlace(serve func(place, kernel.Call) error) kernel.Service {
 	return func(c kernel.Call) (int64, error) {
 		at, err := placeOf(c, 0)
 		if err != nil {

@@ -7,6 +7,7 @@ package process
 import (
 	"os"
 	"runtime"
+	"time"
 
 	"github.com/rustgo/rustgo/internal/numbers"
 	"github.com/rustgo/rustgo/internal/services/errno"
@@ -34,6 +35,10 @@ func getEnv(name string) (string, error) {
 }
 
 func setEnv(c kernel.Call) (int64, error) {
+	if c.Text(0) == "TZ" {
+		// Go reads it at the first use of local time, and would keep a passing value for good.
+		time.Now().Zone()
+	}
 	if c.Words[1] == 0 {
 		return 0, os.Unsetenv(c.Text(0))
 	}

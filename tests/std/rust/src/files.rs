@@ -164,6 +164,9 @@ fn renaming(directory: &Path) {
     assert_fails(fs::rename(&b, &empty), IsADirectory);
     assert_fails(fs::rename(&empty, &b), NotADirectory);
     assert_fails(fs::rename(&empty, &full), DirectoryNotEmpty);
+    let inner = full.join("inner");
+    fs::create_dir(&inner).unwrap();
+    assert!(fs::rename(&full, &inner).is_err() && inner.is_dir());
     fs::rename(&full, &empty).unwrap();
     assert_eq!(text(empty.join("c")), "third");
 }
