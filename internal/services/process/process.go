@@ -37,7 +37,7 @@ func getEnv(name string) (string, error) {
 func setEnv(c kernel.Call) (int64, error) {
 	if c.Text(0) == "TZ" {
 		// Go reads it at the first use of local time, and would keep a passing value for good.
-		time.Now().Zone()
+		_ = time.Local.String()
 	}
 	if c.Words[1] == 0 {
 		return 0, os.Unsetenv(c.Text(0))
