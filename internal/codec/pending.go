@@ -23,6 +23,8 @@ type pending struct {
 	mu sync.Mutex
 	// visit says on whose behalf the method runs. It is nil once nobody waits for the method.
 	visit *lock.Detached
+	// goroutine is the method's, once that has started.
+	goroutine uint64
 	// reply is set if the method has returned, and token if it has panicked or called Goexit.
 	reply func(*Frame)
 	token uint64
@@ -107,8 +109,8 @@ func methodContext() (context.Context, func()) {
 
 func (p *pending) run(ctx context.Context, notify Notify, method func(context.Context) func(*Frame)) {
 	p.mu.Lock()
-	if p.visit != nil {
-		p.visit.Begin()
+	if p.goroutine = goruntime.Goroutine(); p.visit != nil {
+		p.visit.Begin(p.goroutine)
 	}
 	p.mu.Unlock()
 
@@ -151,7 +153,27 @@ func (p *pending) settle() {
 	}
 }
 
+// follow has the method run on behalf of the call that now waits for it.
+func (p *pending) follow(f *Frame) {
+	visit := lock.Detach(f.held, lock.Caller(), f.words[wordTenure])
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.visit == nil {
+		return
+	}
+	if p.goroutine != 0 {
+		visit.Begin(p.goroutine)
+	}
+	p.visit.End()
+	p.visit = visit
+}
+
 func (p *pending) serve(f *Frame) {
+	const methodFollow = 1
+	if f.Method() == methodFollow {
+		p.follow(f)
+		return
+	}
 	p.mu.Lock()
 	reply, token := p.reply, p.token
 	p.token = 0

@@ -6,7 +6,6 @@ import (
 	"unsafe"
 
 	"github.com/rustgo/rustgo/internal/foreign"
-	"github.com/rustgo/rustgo/internal/goruntime"
 )
 
 // A Detached is a Visit that can outlast the pause of its call, as it has a copy of the claims.
@@ -43,11 +42,11 @@ func Detach(held, origin, tenure uint64) *Detached {
 	return d
 }
 
-// Begin notes the visit for this goroutine.
-func (d *Detached) Begin() {
+// Begin notes the visit for a goroutine.
+func (d *Detached) Begin(goroutine uint64) {
 	if len(d.claims) != 0 || d.origin != 0 {
 		held := uint64(uintptr(unsafe.Pointer(&d.locks)))
-		d.visit = Visit{Goroutine: goruntime.Goroutine(), Held: held, Origin: d.origin, detached: true}
+		d.visit = Visit{Goroutine: goroutine, Held: held, Origin: d.origin, detached: true}
 		d.visit.Begin()
 	}
 }

@@ -14,7 +14,8 @@ import (
 // MayEnter reports whether this goroutine runs the callback for which a home has paused with token.
 // If it does not, and waits is set, it returns when the home may be free.
 func MayEnter(home, token uint64, waits bool, sleep wait.Sleeper) bool {
-	if token != 0 && anyCaller(func(v Visit) bool { return v.Held == token }) && !runsBeside(home) {
+	// A detached visit can end or begin between two looks.
+	if token != 0 && !runsBeside(home) && anyCaller(func(v Visit) bool { return v.Held == token }) && !runsBeside(home) {
 		return true
 	}
 	// A loop that is in progress cannot be refused, so it polls for the pause that lets it in.

@@ -179,6 +179,26 @@ func TestMethodThatOutlivesItsCallWaitsForObjects(t *testing.T) {
 	}
 }
 
+func TestMethodIsRefusedWhatALaterCallHoldsThatAwaitsIt(t *testing.T) {
+	// With a delay, the method is waiting for the account by the time that it is awaited.
+	for _, delay := range []time.Duration{0, 20 * time.Millisecond} {
+		gate := begin(t)
+		a, goOn, err := account(t, 0), make(chan bool), error(nil)
+		started := PrefetchPolled(a, nosyStore{size: func() int {
+			<-goOn
+			_, err = a.Peek(background, gate)
+			return 1
+		}})
+		resumed := start(func() uint8 { return must(a.Resume(background, gate, started)) })
+		reached(gate, 1)
+		close(goOn)
+		time.Sleep(delay)
+		Open(gate, 1)
+		equal(t, resumed(), 1)
+		isRefusal(t, err, "a")
+	}
+}
+
 // A nosyStore uses an account.
 type nosyStore struct {
 	store

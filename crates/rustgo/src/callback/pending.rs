@@ -3,17 +3,20 @@
 use super::GoValue;
 use super::signature::{CallbackArguments, CallbackResult};
 use crate::flag::{Flag, Raised};
+use crate::object;
 use crate::wire::{Decoder, Encoder};
 use std::marker::PhantomData;
 use std::pin::Pin;
-use std::task::{Context, Poll, ready};
+use std::task::{Context, Poll};
 
 /// The future of such a call. Dropping it ends the method's context.
 pub struct Pending<A: CallbackArguments, R> {
     /// Borrows from `call`, and so comes first.
     returned: Raised<'static>,
-    /// Its one method replies as the Go method did.
+    /// Its method 0 replies as the Go method did, and 1 has that run on behalf of the asking call.
     call: GoValue,
+    /// The tenure of the call on whose behalf it runs, if that is whichever polls the future.
+    tenure: Option<[u64; 2]>,
     sent: Option<Sent<A>>,
     result: PhantomData<fn() -> R>,
 }
@@ -87,7 +90,8 @@ impl<A: CallbackArguments, R> Pending<A, R> {
         unsafe {
             let (flag, handle) = value.start(method, arguments.message(), alone);
             let (returned, call) = (Flag::at(flag).raised(), GoValue::owning(handle));
-            Pending { returned, call, sent: Some(sent), result: PhantomData }
+            let tenure = (value.is_kept() && !alone).then(object::tenure);
+            Pending { returned, call, tenure, sent: Some(sent), result: PhantomData }
         }
     }
 }
@@ -96,7 +100,18 @@ impl<A: CallbackArguments, R: CallbackResult> Future for Pending<A, R> {
     type Output = R;
 
     fn poll(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<R> {
-        ready!(Pin::new(&mut self.returned).poll(context));
+        if Pin::new(&mut self.returned).poll(context).is_pending() {
+            if let Some(last) = self.tenure
+                && let now = object::tenure()
+                && now[0] != 0
+                && now != last
+            {
+                self.tenure = Some(now);
+                // SAFETY: Go takes that method's words as those of a start with no message.
+                unsafe { self.call.start(1, 0, false) };
+            }
+            return Poll::Pending;
+        }
         let sent = self.sent.take().expect("a future was polled after it was ready");
         // SAFETY: the reply is that of a method with this signature.
         Poll::Ready(unsafe { self.call.call(0, sent) })

@@ -51,6 +51,10 @@ impl GoValue {
         }
     }
 
+    pub(super) fn is_kept(&self) -> bool {
+        self.kept
+    }
+
     /// Starts an async method, and returns Go's two words. If it runs `alone`, it may outlive the call.
     ///
     /// # Safety
@@ -60,7 +64,7 @@ impl GoValue {
         // Go learns by itself when a call that lent a value ends.
         let (held, tenure) = match (self.kept, alone) {
             (false, _) => (self.held, 0),
-            (true, false) => (object::held(), object::tenure()),
+            (true, false) => (object::held(), object::tenure()[0]),
             (true, true) => (0, 0),
         };
         let words = [message, 0, tenure];

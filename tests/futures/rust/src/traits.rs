@@ -97,6 +97,11 @@ impl Account {
         store.size().await
     }
 
+    pub async fn resume(&mut self, gate: u32, started: Prefetch) -> u8 {
+        pass(gate).await;
+        started.0.await
+    }
+
     pub async fn announce(&mut self, bell: &mut dyn Bell) -> Result<(), Error> {
         bell.ring().await
     }

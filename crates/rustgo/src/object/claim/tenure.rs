@@ -53,12 +53,13 @@ fn begin() -> Counter {
     counter
 }
 
-/// The address of a word that changes when the call that this thread is in ends, or 0 if it is in none.
-pub fn tenure() -> u64 {
+/// Names the call that this thread is in: the address and the value of a word that changes when the
+/// call ends. Both are 0 if it is in none.
+pub fn tenure() -> [u64; 2] {
     // SAFETY: whoever sets the variable restores it before that `Held` is gone. Only the thread that
     // has it there touches its tenure.
-    let Some(held) = (unsafe { HELD.get().as_ref() }) else { return 0 };
+    let Some(held) = (unsafe { HELD.get().as_ref() }) else { return [0; 2] };
     let counter = held.tenure.0.get().unwrap_or_else(begin);
     held.tenure.0.set(Some(counter));
-    ptr::from_ref(counter).expose_provenance() as u64
+    [ptr::from_ref(counter).expose_provenance() as u64, counter.load(Relaxed)]
 }
