@@ -150,6 +150,14 @@ func BenchmarkSharedGetter(b *testing.B) {
 		return get(counter, n) + <-other
 	})
 
+	// Two objects show what it costs to share one.
+	second := exports.NewCounter(1)
+	run(b, "twoObjects", 2, func(n int) uint64 {
+		other := make(chan uint64)
+		go func() { other <- get(second, n) }()
+		return get(counter, n) + <-other
+	})
+
 	// Plain Go shows what the machine itself loses when both cores work.
 	goCounter := plain.NewCounter(1)
 	getInGo := func(n int) (sum uint64) {

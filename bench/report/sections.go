@@ -33,7 +33,8 @@ var sections = []section{
 	}},
 	{folder: "everyday", only: "SharedGetter", runs: 5, repeats: 5, rows: []row{
 		{label: "that getter on two cores that share the object, against one core", ours: "SharedGetter/twoCores", peer: "SharedGetter/oneCore", target: 1},
-		{label: "a getter in Go, likewise", ours: "SharedGetter/goTwoCores", peer: "SharedGetter/goOneCore", target: none},
+		{label: "the same, against two cores with an object each", ours: "SharedGetter/twoCores", peer: "SharedGetter/twoObjects", target: none},
+		{label: "a getter in Go on two cores, against one", ours: "SharedGetter/goTwoCores", peer: "SharedGetter/goOneCore", target: none},
 	}},
 	{folder: "examples/regex", only: "Sentence/./rustgo|Sentence/./native", runs: 3, repeats: 5, rows: []row{
 		{label: "the regex example on one short line, speed against native Rust", compare: speed, ours: "Sentence/*/rustgo", peer: "Sentence/*/native", target: 0.8},
