@@ -3,7 +3,6 @@
 package calls
 
 import (
-	"os"
 	"runtime"
 	"testing"
 	"unsafe"
@@ -71,8 +70,6 @@ func measure(entry func(uint64) uint64) (used, room uintptr) {
 	}
 	return used, (*(**[5]uintptr)(unsafe.Pointer(&entry)))[4]
 }
-
-func stubsAreUsed() bool { return os.Getenv("RUSTGO_DEBUG") == "" }
 
 func TestProvedBoundsHoldAndAreTight(t *testing.T) {
 	for name, entry := range map[string]func(uint64) uint64{

@@ -1,6 +1,7 @@
 package calls
 
 import (
+	"os"
 	"runtime"
 	"sync"
 	"sync/atomic"
@@ -9,6 +10,8 @@ import (
 
 	"github.com/rustgo/rustgo/internal/goruntime"
 )
+
+func stubsAreUsed() bool { return os.Getenv("RUSTGO_DEBUG") == "" && !goruntime.Race }
 
 func processor() int {
 	defer goruntime.ProcUnpin()
@@ -53,7 +56,7 @@ func TestARustThreadFollowsItsGoroutine(t *testing.T) {
 		}
 	})
 	// A call on the slow path takes whichever its P has.
-	follows := runtime.GOARCH == "amd64" && stubsAreUsed() && !goruntime.Race
+	follows := runtime.GOARCH == "amd64" && stubsAreUsed()
 	if follows && kept < moves*3/4 {
 		t.Errorf("the goroutine kept its thread through %d of %d moves", kept, moves)
 	}
