@@ -41,7 +41,7 @@ async fn accept(listener: TcpListener, tls: Option<TlsAcceptor>) {
         };
         while connections.try_join_next().is_some() {}
         let _ = stream.set_nodelay(true);
-        match tls.as_ref().map(TlsAcceptor::clone) {
+        match tls.clone() {
             None => connections.spawn(converse(stream)),
             Some(tls) => connections.spawn(async move {
                 if let Ok(stream) = tls.accept(stream).await {
