@@ -25,14 +25,7 @@ func TestReadAnswersAsTheSystemDoes(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		number := kernel.Add(&file{os: opened, native: opened.Fd()})
-		t.Cleanup(func() {
-			kernel.Serve(nil, &kernel.Request{Service: numbers.ServiceClose, Args: [6]uint64{uint64(number)}})
-			if opened.Close() == nil {
-				t.Error("a read has kept the file open")
-			}
-		})
-		return number
+		return descriptorOf(t, opened)
 	}
 	digits, directory := open(path), open(folder)
 	buffer := new([4]byte)
@@ -58,4 +51,16 @@ func TestReadAnswersAsTheSystemDoes(t *testing.T) {
 			t.Errorf("%+v: got %d and %q", c, got, buffer)
 		}
 	}
+}
+
+// descriptorOf gives the file a number until the test ends. Closing that must then close the file.
+func descriptorOf(t *testing.T, opened *os.File) int64 {
+	number := kernel.Add(&file{os: opened, native: opened.Fd()})
+	t.Cleanup(func() {
+		kernel.Serve(nil, &kernel.Request{Service: numbers.ServiceClose, Args: [6]uint64{uint64(number)}})
+		if opened.Close() == nil {
+			t.Error("a call has kept the file open")
+		}
+	})
+	return number
 }

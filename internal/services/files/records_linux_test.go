@@ -21,14 +21,7 @@ func TestRecordLocksAnswerAsTheSystemDoes(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		number := kernel.Add(&file{os: opened, native: opened.Fd()})
-		t.Cleanup(func() {
-			kernel.Serve(nil, &kernel.Request{Service: numbers.ServiceClose, Args: [6]uint64{uint64(number)}})
-			if opened.Close() == nil {
-				t.Error("a lock has kept the file open")
-			}
-		})
-		return number
+		return descriptorOf(t, opened)
 	}
 	writer, reader := open(os.O_RDWR), open(os.O_RDONLY)
 	record := new(kernel.Record)
